@@ -1,0 +1,283 @@
+package page
+
+import (
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+	"golang.org/x/net/html/atom"
+
+	"github.com/cif/cif/internal/markup"
+)
+
+// An HTML is the markup.Sink that writes the text which a browser would show.
+// It is the one normalizer for both a stream and a selector's tree.
+type HTML struct {
+	w      *Writer
+	stack  []context
+	reveal int // so many levels of hiding are disregarded
+
+	hidden, shown int  // bytes of unlinked text
+	cellHasText   bool // the current table cell
+	breakDue      bool // a block ended inside the current cell
+	firstCell     bool // the next cell is the first of its row
+	starts        bool // the next block is the first of a section element
+	titled        bool
+}
+
+// context is what an element passes on to its content.
+type context struct {
+	region  Region
+	path    uint32
+	flags   Flags
+	heading uint8
+	hiding  uint8 // how many elements around are hidden
+	after   boundary
+	target  string // an address to write after the content
+
+	mute, style, linked, pre, inCell, isRegion bool
+}
+
+// A boundary is what an element puts between its text and the text around it.
+type boundary uint8
+
+const (
+	joined boundary = iota
+	spaced
+	soft // a new block, except at the edge of a table cell
+	hard // a new block
+)
+
+// NewHTML returns a sink that writes to w. With reveal, the outermost hidden
+// elements count as shown.
+func NewHTML(w *Writer, reveal bool) *HTML {
+	h := &HTML{w: w, stack: make([]context, 1, 48), firstCell: true}
+	if reveal {
+		h.reveal = 1
+	}
+	return h
+}
+
+// MostlyHidden reports whether nearly all prose was in hidden elements, as on
+// a page that a script shows once it has loaded.
+func (h *HTML) MostlyHidden() bool { return h.hidden > 4*h.shown }
+
+// Break ends the current block, between two trees.
+func (h *HTML) Break() {
+	h.w.Break()
+	h.firstCell = true
+}
+
+// Open implements markup.Sink.
+func (h *HTML) Open(e *markup.Element) {
+	h.stack = append(h.stack, h.stack[len(h.stack)-1])
+	c := &h.stack[len(h.stack)-1]
+	c.after, c.isRegion, c.target = joined, false, ""
+	if h.w.opts.Look {
+		h.look(e, c)
+	}
+	if c.mute {
+		return
+	}
+	var a attributes
+	a.read(e)
+	if a.hides(e) && c.hiding < 255 {
+		c.hiding++
+	}
+	if c.mute = h.unseen(e, &a); c.mute {
+		return
+	}
+	if e.Atom == atom.A && a.href != nil || e.Atom == atom.Button || e.Atom == atom.Select {
+		c.linked = true
+	}
+	if int(c.hiding) > h.reveal {
+		return
+	}
+	h.lay(e, c)
+	if e.Block() && e.Atom != atom.Br || e.Atom == 0 && !e.Foreign {
+		c.isRegion = true
+		c.region = Region{Atom: e.Atom, Role: a.role, Class: a.class, ID: a.id, First: int32(h.w.Len())}
+	}
+	if a.role == "timer" || strings.Contains(a.class, "ountdown") {
+		c.flags |= Timer
+	}
+	h.content(e, &a, c)
+}
+
+// unseen reports whether the element's content is never shown as text.
+func (h *HTML) unseen(e *markup.Element, a *attributes) bool {
+	switch e.Atom {
+	case atom.Script:
+		h.w.page.Scripted = h.w.page.Scripted || !strings.Contains(a.kind, "json")
+		return true
+	case atom.Style, atom.Noscript, atom.Iframe, atom.Noembed, atom.Noframes, atom.Datalist, atom.Desc,
+		atom.Audio, atom.Video, atom.Canvas, atom.Annotation:
+		return true
+	case atom.Template:
+		return !a.shadowRoot
+	case atom.Title:
+		return e.Foreign || h.titled
+	}
+	return e.Foreign && (e.Name == "defs" || e.Name == "symbol" || e.Name == "metadata")
+}
+
+// lay places the element in the flow of text.
+func (h *HTML) lay(e *markup.Element, c *context) {
+	if e.Block() {
+		c.after, c.path = soft, c.path*31+uint32(e.Atom)
+	}
+	switch e.Atom {
+	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
+		c.heading = e.Name[1] - '0'
+	case atom.Br:
+		if c.heading != 0 || c.inCell && len(h.w.buf)-h.w.start < 200 {
+			c.after = spaced
+		}
+	case atom.Button, atom.Img, atom.Input, atom.Textarea:
+		c.after = spaced
+	case atom.Pre:
+		c.pre = true
+	case atom.Section:
+		h.separate(c.after, c)
+		h.starts = true
+	case atom.Title:
+		c.after, c.flags, h.titled = hard, c.flags|Title, true
+	case atom.Table, atom.Tr, atom.Caption:
+		c.after, c.inCell, h.firstCell = hard, false, true
+	case atom.Td, atom.Th:
+		if !h.firstCell {
+			h.w.Cell()
+		}
+		c.after, c.inCell = joined, true
+		h.firstCell, h.cellHasText, h.breakDue = false, false, false
+	}
+	h.separate(c.after, c)
+}
+
+func (h *HTML) separate(b boundary, c *context) {
+	switch {
+	case b == joined:
+	case b == spaced:
+		h.w.space = true
+	case b == soft && c.inCell:
+		h.breakDue = h.cellHasText
+	default:
+		h.w.Break()
+		h.breakDue = false
+	}
+}
+
+// content writes what the element shows by its attributes.
+func (h *HTML) content(e *markup.Element, a *attributes, c *context) {
+	switch {
+	case a.email != "":
+		if address, ok := decodeEmail(a.email); ok {
+			h.Text(address)
+			c.mute = true
+		}
+	case e.Atom == atom.A && a.href != nil:
+		if strings.Contains(a.rel, "sponsored") {
+			c.flags |= Sponsored
+		}
+		c.target = CleanTarget(a.href.Value())
+	case e.Atom == atom.Img:
+		if a.alt != nil {
+			h.Text(a.alt.Value())
+		}
+		if a.src != nil {
+			c.target = CleanTarget(a.src.Value())
+		}
+	case e.Atom == atom.Button || e.Atom == atom.Select || a.role == "button":
+		c.flags |= Control
+	case e.Atom == atom.Input && a.value != nil && (strings.EqualFold(a.kind, "submit") || strings.EqualFold(a.kind, "button")):
+		c.flags, c.linked = c.flags|Control, true
+		h.Text(a.value.Value())
+	}
+	if c.target != "" && !h.w.opts.InlineTargets {
+		h.w.page.Targets = append(h.w.page.Targets, c.target)
+		c.target = ""
+	}
+}
+
+// Text implements markup.Sink.
+func (h *HTML) Text(s string) {
+	c := &h.stack[len(h.stack)-1]
+	switch {
+	case c.style:
+		h.w.page.Look = h.w.page.Look*31 + xxhash.Sum64String(s)
+	case c.mute:
+	case int(c.hiding) > h.reveal:
+		if !c.linked {
+			h.hidden += len(strings.TrimSpace(s))
+		}
+	case c.pre:
+		for line := range strings.Lines(s) {
+			h.write(line, c)
+			if strings.HasSuffix(line, "\n") {
+				h.separate(soft, c)
+			}
+		}
+	default:
+		h.write(s, c)
+	}
+}
+
+func (h *HTML) write(s string, c *context) {
+	w := h.w
+	if h.breakDue && strings.TrimSpace(s) != "" {
+		h.separate(hard, c)
+	}
+	before := len(w.buf)
+	w.Write(s)
+	n := len(w.buf) - before
+	if n == 0 {
+		return
+	}
+	if before == w.start {
+		w.block.Path, w.block.Heading = c.path, c.heading
+	}
+	w.block.Flags |= c.flags
+	if h.starts {
+		w.block.Flags |= Starts
+	}
+	h.cellHasText, h.starts = true, false
+	if c.linked {
+		w.block.Linked += int32(n)
+	} else if c.flags&Title == 0 {
+		h.shown += n
+	}
+}
+
+// Close implements markup.Sink.
+func (h *HTML) Close() {
+	c := &h.stack[len(h.stack)-1]
+	if c.target != "" {
+		h.w.space = true
+		h.write("<"+c.target+">", c)
+	}
+	h.separate(c.after, c)
+	if c.isRegion && int(c.region.First) < h.w.Len() || c.isRegion && c.region.Atom == atom.Main {
+		c.region.End = int32(h.w.Len())
+		if r := &c.region; r.Class != "" || r.ID != "" || r.Role != "" || r.Atom != atom.P && r.Atom != atom.Li {
+			h.w.page.Regions = append(h.w.page.Regions, *r)
+		}
+	}
+	h.stack = h.stack[:len(h.stack)-1]
+}
+
+// look adds to the hash of all that can change how the page looks.
+func (h *HTML) look(e *markup.Element, c *context) {
+	c.style = e.Atom == atom.Style
+	for i := range e.Attrs {
+		a := &e.Attrs[i]
+		switch a.Name {
+		case "href":
+			if e.Atom != atom.Link && !e.Foreign {
+				continue
+			}
+		case "class", "style", "src", "srcset", "poster", "hidden", "width", "height", "disabled", "open", "fill", "stroke", "d":
+		default:
+			continue
+		}
+		h.w.page.Look = h.w.page.Look*31 + xxhash.Sum64String(a.Raw()) + uint64(len(a.Name))
+	}
+}

@@ -1,0 +1,85 @@
+// Package page turns HTML, JSON, XML and plain text into blocks: the
+// paragraphs, headings, list items and table rows that a reader sees.
+package page
+
+import (
+	"errors"
+
+	"github.com/cespare/xxhash/v2"
+	"golang.org/x/net/html/atom"
+)
+
+// Errors for input past a limit.
+var (
+	ErrTooManyBlocks = errors.New("page: too many blocks")
+	ErrJSONTooDeep   = errors.New("page: JSON too deeply nested")
+)
+
+// A Page is the text of a capture, with what the markup says about its layout.
+type Page struct {
+	// Text is all blocks, each followed by a line feed.
+	Text   string
+	Blocks []Block
+	// Regions lists the elements that hold blocks, each after those inside it.
+	Regions []Region
+	// Targets holds the link and image addresses of all blocks.
+	Targets []string
+	// Scripted reports whether the page runs scripts.
+	Scripted bool
+	// Look is a hash of images, classes and styles, if Options.Look asks for it.
+	Look uint64
+}
+
+// A Block is one unit of text. It holds no line feed and no repeated space;
+// a tab stands between the cells of a row.
+type Block struct {
+	Text string
+	Hash uint64
+	// Path is a hash of the names of the elements around the block. The items
+	// of one list share it.
+	Path uint32
+	// Linked counts the bytes of Text that are in links and controls.
+	Linked int32
+	// Page.Targets[FirstTarget:EndTarget] are the block's addresses, and
+	// TargetHash is their hash, or zero if there are none.
+	FirstTarget, EndTarget int32
+	TargetHash             uint32
+	// Heading is the level of a heading, or zero.
+	Heading uint8
+	Flags   Flags
+}
+
+// Flags are facts about a block.
+type Flags uint8
+
+// The flags.
+const (
+	Title     Flags = 1 << iota // the document's title
+	Control                     // holds a button or a form control
+	Sponsored                   // holds a link that is marked as paid
+	Timer                       // inside an element that is marked as a countdown
+	Excluded                    // matched by an ignore selector
+	Starts                      // first in a section element
+	Record                      // made of JSON keys and values
+)
+
+// A Region is an element and the blocks Blocks[First:End] inside it. Its
+// attribute values are as written.
+type Region struct {
+	Atom            atom.Atom
+	Role, Class, ID string
+	First, End      int32
+}
+
+// Options say what to keep.
+type Options struct {
+	MaxBlocks int
+	// InlineTargets writes the address of each link and image into the text.
+	InlineTargets bool
+	// Look turns on Page.Look.
+	Look bool
+}
+
+// Hash is the hash of a block's text. It is never zero, and has 48 bits: enough
+// that no edit goes unseen by chance, and few enough to store one per block.
+func Hash(text string) uint64 { return max(xxhash.Sum64String(text)>>16, 1) }
