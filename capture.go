@@ -1,0 +1,34 @@
+package cif
+
+import "time"
+
+// A Capture is one response for a URL. Only Body is required.
+type Capture struct {
+	// Body is HTML, JSON, XML or plain text. cif neither changes nor keeps it.
+	Body []byte
+	// ContentType is the header of that name. Its charset counts as it does in a
+	// browser, so add "; charset=utf-8" for markup that does not declare its own.
+	ContentType string
+	// Status is the HTTP status. Zero means 200, and 304 the last usable body.
+	Status int
+	// URL is the address that answered.
+	URL string
+	// Time is when the page was fetched. Zero turns off the rules that need it.
+	Time time.Time
+
+	// Repeat marks a fetch made right after the last one. What differs between
+	// the two is learned as noise at once, unless it is a price or availability.
+	Repeat bool
+	// Rendered marks HTML that a browser has built by running the page's scripts.
+	Rendered bool
+	// Screenshot feeds the visual layer, if that is on.
+	Screenshot *Screenshot
+
+	// Validators let the next [Request] be conditional.
+	Validators Validators
+}
+
+const statusNotModified = 304
+
+// failed reports whether the status says that the body is not the page.
+func (c *Capture) failed() bool { return c.Status != 0 && (c.Status < 200 || c.Status > 299) }

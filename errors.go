@@ -1,0 +1,61 @@
+package cif
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/cif/cif/internal/markup"
+	"github.com/cif/cif/internal/page"
+)
+
+// The errors that errors.Is tells apart. None of them changes a state.
+var (
+	// ErrOption is returned for an option that is out of range, or a selector
+	// or pattern that does not compile. The message names the option.
+	ErrOption = errors.New("cif: bad option")
+
+	// ErrBinary is returned for a body that is not text, such as an image or a PDF.
+	ErrBinary = errors.New("cif: binary data")
+
+	// ErrLimit is returned for input past one of the [Limits], which the message names.
+	ErrLimit = errors.New("cif: past a limit")
+
+	// ErrDamagedState is returned for bytes that are not a whole [State] or
+	// [Field]. Restore them, or start again from the zero State.
+	ErrDamagedState = errors.New("cif: damaged state")
+
+	// ErrNewerState is returned for a [State] or [Field] that a later version of
+	// cif wrote. Upgrade, and it will open.
+	ErrNewerState = errors.New("cif: state from a newer version")
+
+	// ErrNotFound is returned for feedback on an edit or a section that the
+	// state does not hold.
+	ErrNotFound = errors.New("cif: not in the state")
+
+	// ErrConflict is returned by a [Store] when another writer came first.
+	ErrConflict = errors.New("cif: stored version has changed")
+)
+
+func optionError(name string, problem error) error {
+	return fmt.Errorf("%w: %s: %w", ErrOption, name, problem)
+}
+
+func limitError(name string, limit int) error {
+	return fmt.Errorf("%w: Limits.%s is %d", ErrLimit, name, limit)
+}
+
+// explain names the limit behind an error of the readers, and returns nil for
+// any other error.
+func (l *Limits) explain(err error) error {
+	switch {
+	case errors.Is(err, ErrLimit):
+		return err
+	case errors.Is(err, markup.ErrTooDeep):
+		return limitError("MaxNesting", l.MaxNesting)
+	case errors.Is(err, page.ErrTooManyBlocks):
+		return limitError("MaxBlocks", l.MaxBlocks)
+	case errors.Is(err, page.ErrJSONTooDeep):
+		return limitError("MaxJSONDepth", l.MaxJSONDepth)
+	}
+	return nil
+}

@@ -1,0 +1,45 @@
+package cif
+
+import (
+	"fmt"
+	"slices"
+)
+
+// MarkNoise returns a state which knows that the given edits, from an earlier
+// [Result], were noise. For good, it mutes the least that explains each one: the
+// figure, price or words that differed, the block's coming and going, or the
+// order of its list. The rest of the block stays watched.
+//
+// It fails with [ErrNotFound] if an edit's block has left the page and been forgotten.
+func (d *Detector) MarkNoise(s State, edits ...Edit) (State, error) {
+	next := s
+	for _, e := range edits {
+		if s.known == nil {
+			return s, fmt.Errorf("%w: it has no baseline", ErrNotFound)
+		}
+		slots, ok := next.known.slots.MarkNoise(&d.judge.config, e.internal())
+		if !ok {
+			return s, fmt.Errorf("%w: the edit with key %q", ErrNotFound, e.Key)
+		}
+		next.known = &knowledge{*slots, next.known.ledger}
+	}
+	return next, nil
+}
+
+// NeverMute returns a state in which every difference in a section alerts,
+// whatever its form, its history or the scope. The section is given by its ID in
+// the last usable capture, and is followed from there.
+//
+// It fails with [ErrNotFound] if there is no such section.
+func (d *Detector) NeverMute(s State, sectionID string) (State, error) {
+	if s.known != nil {
+		g := s.known.ledger
+		if i := slices.IndexFunc(g.records, func(r record) bool { return r.hash != 0 && r.id.String() == sectionID }); i >= 0 {
+			g.records = slices.Clone(g.records)
+			g.records[i].pinned = true
+			s.known = &knowledge{*s.known.slots.Pin(uint32(g.records[i].id)), g}
+			return s, nil
+		}
+	}
+	return s, fmt.Errorf("%w: the section %q", ErrNotFound, sectionID)
+}

@@ -1,0 +1,55 @@
+// Package localfile makes captures of files, which come with no header.
+package localfile
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"mime"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/gabriel-vasile/mimetype"
+
+	"github.com/cif/cif"
+)
+
+// maxBytes is the default of Limits.MaxBodyBytes.
+const maxBytes = 32 << 20
+
+// The whole file decides its charset, since the first accent may come late.
+func init() { mimetype.SetLimit(0) }
+
+// Read reads a file or a pipe, and refuses one that is past the size of a body.
+func Read(name string) ([]byte, error) {
+	f, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	var size int64
+	if info, err := f.Stat(); err == nil {
+		size = info.Size()
+	}
+	body := bytes.NewBuffer(make([]byte, 0, min(size, maxBytes)+bytes.MinRead))
+	if _, err = body.ReadFrom(io.LimitReader(f, maxBytes+1)); body.Len() > maxBytes {
+		err = fmt.Errorf("%s: %w: Limits.MaxBodyBytes is %d", name, cif.ErrLimit, maxBytes)
+	}
+	return body.Bytes(), err
+}
+
+// mediaTypes are by a name's ending, which knows a fragment of HTML or broken
+// JSON for what it is.
+var mediaTypes = map[string]string{
+	".html": "text/html", ".htm": "text/html", ".json": "application/json", ".txt": "text/plain",
+}
+
+// Capture gives a file's content the type that a server would.
+func Capture(name string, body []byte) cif.Capture {
+	mediaType, params, _ := mime.ParseMediaType(mimetype.Detect(body).String())
+	if named, ok := mediaTypes[strings.ToLower(filepath.Ext(name))]; ok {
+		mediaType = named
+	}
+	return cif.Capture{Body: body, ContentType: mime.FormatMediaType(mediaType, params)}
+}

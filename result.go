@@ -1,0 +1,147 @@
+package cif
+
+// A Result is the verdict on one capture. Its JSON is stable: fields may be
+// added, and none will go or change its meaning.
+type Result struct {
+	// Changed is the alert. When it is set, Diff or Visual shows why.
+	Changed bool       `json:"changed"`
+	Type    ResultType `json:"type"`
+	// Fault says why a capture is unusable, and Detail adds a sentence if it can.
+	Fault  Fault  `json:"reason,omitempty"`
+	Detail string `json:"detail,omitempty"`
+
+	// Score, from 0 to 1, is the larger of the layers. It is measured against the
+	// last accepted version, also while it is too small to alert.
+	Score  float64     `json:"score"`
+	Layers Layers      `json:"layers"`
+	Blocks BlockCounts `json:"blocks"`
+	Diff   Diff        `json:"diff"`
+	// Edits is the diff in the page's order, uncapped, with sections and keys.
+	Edits []Edit `json:"-"`
+	// Events are a feed's new items. They are in Diff.Added too.
+	Events []Item `json:"events,omitempty"`
+	// Visual is set if the screenshots differ by more than noise.
+	Visual *PixelResult `json:"visual,omitempty"`
+
+	// SectionsChanged holds the IDs of the sections with edits, and
+	// EstimatedChangePercentage is their share of all sections.
+	SectionsChanged           []string `json:"sections_changed"`
+	EstimatedChangePercentage float64  `json:"estimated_change_percentage"`
+
+	// ContentHash is the SHA-256 hash of all normalized text, and StableHash is
+	// [Field.StableHash] after this capture. An unusable capture has neither.
+	ContentHash string `json:"content_hash"`
+	StableHash  string `json:"stable_hash"`
+
+	// Ignored lists what differs from the last usable capture and is not
+	// reported, and all edits that are still too small. IgnoredOmitted counts
+	// the entries that did not fit in [Limits.MaxDiffBytes].
+	Ignored        []Ignored `json:"ignored"`
+	IgnoredOmitted int       `json:"ignored_omitted,omitempty"`
+
+	// A [Monitor] sets the rest. CostUSD is Usage at the monitor's prices.
+	CheckID   string  `json:"check_id,omitempty"`
+	MonitorID string  `json:"monitor_id,omitempty"`
+	Usage     Usage   `json:"usage,omitzero"`
+	CostUSD   float64 `json:"cost_usd,omitempty"`
+	Summary   string  `json:"summary,omitempty"`
+}
+
+// A ResultType says what a capture turned out to be.
+type ResultType string
+
+// The types of result. The three kinds of change come with Changed set.
+const (
+	TypeInitial         ResultType = "initial"          // the baseline
+	TypeUnchanged       ResultType = "unchanged"        // nothing to report
+	TypeContentChange   ResultType = "content_change"   // blocks or pixels changed
+	TypeStructureChange ResultType = "structure_change" // sections came, went or moved
+	TypeRedesign        ResultType = "redesign"         // most stable text was replaced at once
+	TypeUnusable        ResultType = "unusable"         // no version of the page; see Fault
+	// TypeRebaselined is a new body under another selector, scope, source or
+	// version of cif. The diff is given, but may be due to that alone.
+	TypeRebaselined ResultType = "rebaselined"
+)
+
+// A Fault is why a capture is unusable.
+type Fault string
+
+// The faults.
+const (
+	FaultStatus      Fault = "http_status"  // not a success
+	FaultBotCheck    Fault = "bot_check"    // a challenge or a block page
+	FaultErrorPage   Fault = "error_page"   // an error or maintenance notice with status 200
+	FaultEmpty       Fault = "empty"        // no text
+	FaultScriptShell Fault = "script_shell" // only scripts would give it text
+	FaultTruncated   Fault = "truncated"    // the download was cut off
+	FaultCollapsed   Fault = "collapsed"    // nearly all is gone; the third time, that is a change
+	FaultNoMatch     Fault = "no_match"     // the selector matches nothing
+	FaultUnreadable  Fault = "unreadable"   // broken JSON or XML, or a selector that fails on it
+	FaultCheckFailed Fault = "check_failed" // a [Monitor] got no capture that it could read
+)
+
+// Layers are the scores of the two ways to compare, each from 0 to 1.
+type Layers struct {
+	// DOM is the length of the added, removed and modified blocks over that of
+	// the watched text.
+	DOM float64 `json:"dom"`
+	// Visual is the share of the screenshot that differs.
+	Visual float64 `json:"visual"`
+}
+
+// BlockCounts counts edits by kind, those past the diff's cap included.
+type BlockCounts struct {
+	Added    int `json:"added"`
+	Removed  int `json:"removed"`
+	Modified int `json:"modified"`
+	Moved    int `json:"moved"`
+}
+
+// An Ignored is a difference that was not reported. Before is empty for a block
+// that came and After for one that went; for one that moved, or whose link
+// changed, they are equal.
+type Ignored struct {
+	Reason Reason `json:"reason"`
+	Before string `json:"before"`
+	After  string `json:"after"`
+}
+
+// A Reason is the rule by which a difference was ignored.
+type Reason string
+
+// The rules that [Options.Disable] can switch off.
+const (
+	ReasonClock          Reason = "clock"           // an age, or a date or time that tracks the visit
+	ReasonCountdown      Reason = "countdown"       // the time left until something
+	ReasonCounter        Reason = "counter"         // a count of views or comments
+	ReasonGenerationTime Reason = "generation_time" // when or how fast the page was made
+	ReasonRequestID      Reason = "request_id"      // a labelled id of the request or session
+	ReasonVisitor        Reason = "visitor"         // a greeting or the count of a cart
+	ReasonPriceFormat    Reason = "price_format"    // the same price, written another way
+	ReasonCurrency       Reason = "currency"        // known prices in a currency seen before
+	ReasonCyclic         Reason = "cyclic"          // a known variant
+	ReasonChaotic        Reason = "chaotic"         // words or an id that are new on every visit
+	ReasonOrder          Reason = "order"           // a list that is shuffled
+	ReasonReflow         Reason = "reflow"          // the same words, split into other blocks
+)
+
+// The rules that follow from the options, from feedback, or from the format.
+const (
+	ReasonChrome         Reason = "chrome"          // outside the scope
+	ReasonSelector       Reason = "selector"        // matched by an ignore selector
+	ReasonPattern        Reason = "pattern"         // matched by an ignore pattern
+	ReasonTarget         Reason = "target"          // only the address of a link or image
+	ReasonFeedback       Reason = "feedback"        // see [Detector.MarkNoise]
+	ReasonDropped        Reason = "dropped"         // an item left a feed, or came back
+	ReasonBelowThreshold Reason = "below_threshold" // a real edit, too small so far
+	ReasonSectionModel   Reason = "section_model"   // in a section that [ModelSection] mutes
+	ReasonVisualNoise    Reason = "visual_noise"    // an area of the screenshot that keeps changing
+)
+
+// newResult returns a result whose lists are empty, and not null in JSON.
+func newResult(t ResultType) Result {
+	return Result{
+		Type: t, SectionsChanged: []string{}, Ignored: []Ignored{},
+		Diff: Diff{Added: []string{}, Removed: []string{}, Changed: []Change{}, Moved: []string{}},
+	}
+}

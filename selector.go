@@ -1,0 +1,110 @@
+package cif
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/andybalholm/cascadia"
+	"golang.org/x/net/html"
+)
+
+// A Selector picks a part of a capture. The zero Selector picks none.
+type Selector struct {
+	// Kind is the language of Expr. Empty means [SelectCSS].
+	Kind SelectorKind `json:"kind,omitempty"`
+	Expr string       `json:"expr,omitempty"`
+}
+
+// A SelectorKind names a language of selectors.
+type SelectorKind string
+
+// The kinds that this module has. All but CSS need the [Engine] from the
+// package of their name.
+const (
+	SelectCSS   SelectorKind = "css"
+	SelectXPath SelectorKind = "xpath"
+	SelectJQ    SelectorKind = "jq"
+	// SelectFeed takes no expression. Its engine also reads every capture that
+	// is a feed when there is no selector.
+	SelectFeed SelectorKind = "feed"
+)
+
+// An Engine gives a detector one kind of selector.
+type Engine interface {
+	// Kind returns the kind of the selectors that the engine compiles.
+	Kind() SelectorKind
+	// Compile prepares an expression. The limits have their defaults filled in.
+	Compile(expr string, limits Limits) (Extractor, error)
+}
+
+// An Extractor returns the selected parts of a capture in order, and none if
+// nothing matches. It must be safe for concurrent use. An error that wraps
+// [ErrLimit] or the context's fails the detection; any other makes the
+// capture unusable.
+type Extractor func(ctx context.Context, c Capture) ([]Fragment, error)
+
+// A Fragment is one selected part. Set one field.
+type Fragment struct {
+	// Node is an HTML element, which is read as it would be in a whole page.
+	Node *html.Node
+	// JSON is one JSON value.
+	JSON []byte
+	// Item is an item of a feed.
+	Item *Item
+	// Text is plain text, read by lines.
+	Text string
+}
+
+// An Item is an entry of a feed. All of it is plain text, and any may be empty.
+type Item struct {
+	ID        string `json:"id,omitempty"`
+	Title     string `json:"title,omitempty"`
+	Link      string `json:"link,omitempty"`
+	Published string `json:"published,omitempty"`
+	Text      string `json:"text,omitempty"`
+}
+
+// compileCSS compiles selectors into one that matches what any of them does.
+func compileCSS(option string, exprs ...string) (cascadia.SelectorGroup, error) {
+	var all cascadia.SelectorGroup
+	for _, expr := range exprs {
+		group, err := cascadia.ParseGroup(expr)
+		if err != nil {
+			if strings.Contains(expr, ":is(") || strings.Contains(expr, ":where(") || strings.Contains(expr, ":has(") {
+				err = errors.Join(err, errors.New(":is(), :where() and :has(> x) are not supported; use a list, or :haschild(x)"))
+			}
+			return nil, optionError(option, fmt.Errorf("%q: %w", expr, err))
+		}
+		all = append(all, group...)
+	}
+	return all, nil
+}
+
+// outermost appends the matches below n that are inside no other match.
+func outermost(found []Fragment, n *html.Node, m cascadia.Matcher) []Fragment {
+	for c := range n.ChildNodes() {
+		if c.Type == html.ElementNode && m.Match(c) {
+			found = append(found, Fragment{Node: c})
+		} else {
+			found = outermost(found, c, m)
+		}
+	}
+	return found
+}
+
+// compileEngine compiles a selector with the engine of its kind, and returns
+// nil if there is no such engine.
+func compileEngine(s Selector, limits Limits, engines []Engine) (Extractor, error) {
+	for _, e := range engines {
+		if e.Kind() == s.Kind {
+			extract, err := e.Compile(s.Expr, limits)
+			if err != nil {
+				return nil, optionError("Selector", fmt.Errorf("%q: %w", s.Expr, err))
+			}
+			return extract, nil
+		}
+	}
+	return nil, nil
+}
