@@ -1,0 +1,73 @@
+// Package jq selects parts of JSON by a jq filter.
+//
+// Each output of the filter is watched as JSON. A filter whose outputs are all
+// null matches nothing. Filters see no environment and no files.
+package jq
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/itchyny/gojq"
+
+	"github.com/cif/cif"
+	"github.com/cif/cif/internal/page"
+)
+
+// Engine is the [cif.Engine] for [cif.SelectJQ].
+type Engine struct{}
+
+// Kind implements [cif.Engine].
+func (Engine) Kind() cif.SelectorKind { return cif.SelectJQ }
+
+// Compile implements [cif.Engine].
+func (Engine) Compile(expr string, limits cif.Limits) (cif.Extractor, error) {
+	query, err := gojq.Parse(expr)
+	if err != nil {
+		return nil, err
+	}
+	code, err := gojq.Compile(query)
+	if err != nil {
+		return nil, err
+	}
+	return func(ctx context.Context, c cif.Capture) ([]cif.Fragment, error) {
+		inputs, err := page.DecodeJSON(c.Body, limits.MaxJSONDepth)
+		if err != nil {
+			return nil, err
+		}
+		ctx, cancel := context.WithTimeout(ctx, limits.MaxSelectTime)
+		defer cancel()
+		found, err := run(ctx, code, inputs, limits)
+		if ctx.Err() != nil {
+			return nil, fmt.Errorf("%w: Limits.MaxSelectTime is %v", cif.ErrLimit, limits.MaxSelectTime)
+		}
+		return found, err
+	}, nil
+}
+
+func run(ctx context.Context, code *gojq.Code, inputs []page.JSONValue, limits cif.Limits) (found []cif.Fragment, err error) {
+	size := 0
+	for _, input := range inputs {
+		outputs := code.RunWithContext(ctx, input)
+		for v, ok := outputs.Next(); ok; v, ok = outputs.Next() {
+			if err, failed := v.(error); failed {
+				return nil, fmt.Errorf("jq: %w", err)
+			}
+			data, err := gojq.Marshal(v)
+			if err != nil {
+				return nil, err
+			}
+			if size += len(data); size > limits.MaxBodyBytes {
+				return nil, fmt.Errorf("%w: the filter's output passes Limits.MaxBodyBytes, which is %d", cif.ErrLimit, limits.MaxBodyBytes)
+			}
+			if found = append(found, cif.Fragment{JSON: data}); len(found) > limits.MaxBlocks {
+				return nil, page.ErrTooManyBlocks
+			}
+		}
+	}
+	if !slices.ContainsFunc(found, func(f cif.Fragment) bool { return string(f.JSON) != "null" }) {
+		return nil, nil
+	}
+	return found, nil
+}
