@@ -5,6 +5,7 @@ package form
 
 import (
 	"math/bits"
+	"slices"
 	"time"
 
 	"github.com/cif/cif/internal/reason"
@@ -55,6 +56,7 @@ type NumeralKind uint8
 const (
 	Figure NumeralKind = iota // news whenever it changes
 	ID                        // letters and digits, of no meaning as a number
+	Dated                     // the date of the visit, where a fixed one stood
 	Today                     // the date of the visit
 	Clock                     // the time of the visit
 )
@@ -78,24 +80,39 @@ func (n Numeral) Follows(m Numeral) bool {
 		n.Kind == m.Kind && n.Kind >= Today && max(n.Offset-m.Offset, m.Offset-n.Offset) <= Drift+1
 }
 
+// Doubt returns v without trust in the dates that are the visit's where old had
+// a fixed one. Such a date is the day of an edit, until it moves with the next
+// visit too. It returns v itself if there are none.
+func (v *Values) Doubt(old *Values) *Values {
+	return v.demote(Dated, func(i int, n Numeral) bool {
+		return n.Kind == Today && len(old.Numerals) == len(v.Numerals) && old.Numerals[i].Kind == Figure
+	})
+}
+
+func (v *Values) demote(to NumeralKind, which func(int, Numeral) bool) *Values {
+	if v == nil || v.ReadAt == 0 {
+		return v
+	}
+	result := v
+	for i, n := range v.Numerals {
+		if which(i, n) {
+			if result == v {
+				result = new(*v)
+				result.Numerals = slices.Clone(v.Numerals)
+			}
+			result.Numerals[i] = Numeral{Hash: n.Hash, Kind: to}
+		}
+	}
+	return result
+}
+
 // Stale returns v with the numerals that, still unchanged at the given time,
 // have shown that they track nothing. It returns v itself if there are none.
 func (v *Values) Stale(at time.Time) *Values {
-	if v == nil || v.ReadAt == 0 || at.IsZero() {
-		return v
-	}
-	age, fresh := at.Sub(v.Time()), v
-	for i, n := range v.Numerals {
-		if n.Kind == Today && age > 26*time.Hour || n.Kind == Clock && age > 15*time.Minute {
-			if fresh == v {
-				stale := *v
-				stale.Numerals = append([]Numeral(nil), v.Numerals...)
-				fresh = &stale
-			}
-			fresh.Numerals[i] = Numeral{Hash: n.Hash}
-		}
-	}
-	return fresh
+	return v.demote(Figure, func(_ int, n Numeral) bool {
+		age := at.Sub(v.Time())
+		return (n.Kind == Today || n.Kind == Dated) && age > 26*time.Hour || n.Kind == Clock && age > 15*time.Minute
+	})
 }
 
 // Key is a hash of all that is not noise. It leaves out the numerals for which

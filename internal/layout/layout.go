@@ -59,6 +59,7 @@ type labeller struct {
 	// main is what the page declares as its content, and may be empty.
 	main     span
 	declared bool
+	footer   span  // the largest
 	headline int32 // the first h1 that is no logo, or -1
 }
 
@@ -90,6 +91,7 @@ func Label(p *page.Page) (labels []Type, contentSize int) {
 	if l.trustsMain() {
 		l.labelOutsideMain()
 	}
+	l.labelAfterFooter()
 	l.labelEdges()
 	for i := range p.Blocks {
 		if p.Blocks[i].Flags&page.Title != 0 {

@@ -22,7 +22,18 @@ func (l *labeller) labelOutsideMain() {
 			l.set(s, Announcement)
 		}
 	})
-	l.eachRun(span{l.main.end, l.all.end}, func(s span) {
+	l.labelTail(l.main.end)
+}
+
+// labelAfterFooter labels the dialogs and widgets that pages keep after their footer.
+func (l *labeller) labelAfterFooter() {
+	if l.footer.end-l.footer.first >= 3 && l.footer.end >= l.main.end {
+		l.labelTail(l.footer.end)
+	}
+}
+
+func (l *labeller) labelTail(from int32) {
+	l.eachRun(span{from, l.all.end}, func(s span) {
 		if !l.readsAsContent(s) {
 			l.set(s, Footer)
 		}
@@ -49,7 +60,7 @@ func (l *labeller) readsAsContent(s span) bool {
 		return false
 	}
 	return m.prose() >= 60 && l.any(s, func(b *page.Block) bool { return b.Heading != 0 }) ||
-		l.any(s, func(b *page.Block) bool { return b.Linked == 0 && len(b.Text) < 60 && hasPrice(b.Text) })
+		l.any(s, func(b *page.Block) bool { return b.Linked == 0 && len(b.Text) < 60 && isPriced(b) })
 }
 
 // labelByHeading labels what introduces itself as an advert or as other pages.
@@ -125,7 +136,7 @@ func (l *labeller) menuEnd(s span) int32 {
 
 func (l *labeller) isMenuItem(i int32) bool {
 	b := &l.Blocks[i]
-	return l.isLink(i) && b.Linked <= menuItem*max(b.EndTarget-b.FirstTarget, 1) && !hasPrice(b.Text)
+	return l.isLink(i) && b.Linked <= menuItem*max(b.EndTarget-b.FirstTarget, 1) && !isPriced(b)
 }
 
 // links counts the links in s, or its blocks if those are more.

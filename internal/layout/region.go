@@ -48,6 +48,9 @@ func (l *labeller) labelRegions() {
 		if t != Content {
 			l.set(l.withoutHero(r.span), t)
 		}
+		if t == Footer && r.size > l.measure(l.footer).size && !r.inArticle {
+			l.footer = r.span
+		}
 	}
 }
 
@@ -96,7 +99,8 @@ func (l *labeller) byLandmark(r *region) Type {
 // byName takes a class or id as a hint, which the text must bear out.
 func (l *labeller) byName(r *region) Type {
 	top, bottom := l.atTop(r.span), l.atBottom(r.span)
-	menu := r.linkDense() && r.linked > 0
+	// One link is no menu: it may be a heading that links to itself.
+	menu := r.linkDense() && l.links(r.span) > 1
 	if !menu && !top && !bottom && r.linked == 0 && r.size > 60 {
 		return Content
 	}
@@ -105,12 +109,12 @@ func (l *labeller) byName(r *region) Type {
 	case hints == 0:
 	case hints&hintConsent != 0 && l.isConsent(r):
 		return Consent
-	case hints&hintAd != 0 && (menu || l.isAd(r)) && r.size < 1000:
+	case hints&hintAd != 0 && (r.linkDense() || l.isAd(r)) && r.size < 1000:
 		return Ad
 	case l.offers(r):
 	case hints&hintFooter != 0 && bottom && (menu && !r.inArticle || l.any(r.span, isCopyright)):
 		return Footer
-	case hints&hintNavigation != 0 && menu && l.isMinor(r), hints&hintHeader != 0 && menu && top:
+	case hints&hintNavigation != 0 && menu && l.isMinor(r) && !l.any(r.span, isPriced), hints&hintHeader != 0 && menu && top:
 		return Navigation
 	case hints&hintSidebar != 0 && menu && l.isMinor(r):
 		return Sidebar
@@ -142,7 +146,7 @@ func (l *labeller) slight(s span) bool {
 
 // offers reports whether r states a price outside its links, like a buy box.
 func (l *labeller) offers(r *region) bool {
-	return r.end-r.first <= 20 && l.any(r.span, func(b *page.Block) bool { return b.Linked == 0 && hasPrice(b.Text) })
+	return r.end-r.first <= 20 && l.any(r.span, func(b *page.Block) bool { return b.Linked == 0 && isPriced(b) })
 }
 
 func (l *labeller) isAd(r *region) bool {
@@ -152,6 +156,8 @@ func (l *labeller) isAd(r *region) bool {
 // isConsent reports whether r speaks of cookies and has a button to agree.
 func (l *labeller) isConsent(r *region) bool {
 	return r.end-r.first <= maxBlocksRead &&
-		l.any(r.span, func(b *page.Block) bool { return b.Linked > 0 && len(b.Text) < 120 && consentAnswers.in(b.Text) }) &&
+		l.any(r.span, func(b *page.Block) bool {
+			return (b.Flags&page.Control != 0 || 2*int(b.Linked) >= len(b.Text)) && consentAnswers.in(b.Text)
+		}) &&
 		l.any(r.span, func(b *page.Block) bool { return consentTopics.in(b.Text) })
 }

@@ -57,7 +57,7 @@ func classify(heading string, blocks []page.Block, first bool) Type {
 	for i := range blocks {
 		b := &blocks[i]
 		size, linked = size+len(b.Text), linked+int(b.Linked)
-		priced = priced || len(b.Text) < 60 && hasPrice(b.Text)
+		priced = priced || len(b.Text) < 60 && isPriced(b)
 	}
 	if priced {
 		return Pricing

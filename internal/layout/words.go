@@ -117,10 +117,10 @@ func isCopyright(b *page.Block) bool {
 	return len(b.Text) < 400 && (copyrights.in(b.Text) || strings.Contains(b.Text, "opyright 19") || strings.Contains(b.Text, "opyright 20"))
 }
 
-// hasPrice reports whether a common currency sign stands next to a digit.
-func hasPrice(text string) bool {
+// isPriced reports whether a common currency sign stands next to a digit.
+func isPriced(b *page.Block) bool {
 	for _, sign := range [...]string{"$", "€", "£", "¥", "₹", "円"} {
-		if before, after, ok := strings.Cut(text, sign); ok {
+		if before, after, ok := strings.Cut(b.Text, sign); ok {
 			before, after = strings.TrimSuffix(before, " "), strings.TrimPrefix(after, " ")
 			if before != "" && isDigit(before[len(before)-1]) || after != "" && isDigit(after[0]) {
 				return true

@@ -129,7 +129,7 @@ type permits struct{ cyclic, chaotic bool }
 // figures is a hash of the numerals that mean something as numbers or dates.
 func figures(v *form.Values, muted uint32) (hash uint64) {
 	for i, n := range v.Numerals {
-		if n.Kind == form.Figure && muted>>i&1 == 0 {
+		if (n.Kind == form.Figure || n.Kind == form.Dated) && muted>>i&1 == 0 {
 			hash = form.Mix(hash, uint64(n.Hash))
 		}
 	}

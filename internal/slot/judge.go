@@ -121,6 +121,7 @@ func (s *Step) judgeChange(sl *slot, mk *mark, allow permits) {
 		s.ignore(byForm, sl, was, &sl.now)
 		return
 	}
+	sl.now.Values = sl.now.Doubt(was.Get())
 	h := sl.ownHistory(was, s.count)
 	h.calm(s.count, s.cfg)
 	c := change{was: was, now: &sl.now, wasTokens: h.chaos.tokens, visit: s.count, repeat: s.visit.Repeat, guessed: mk.guessed}
