@@ -1,0 +1,88 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/natefinch/atomic"
+	"github.com/spf13/pflag"
+
+	"github.com/cif/cif"
+)
+
+// optionFlags declares the flags that set a detector's options.
+func optionFlags(flags *pflag.FlagSet) *cif.Options {
+	var o cif.Options
+	for _, kind := range []cif.SelectorKind{cif.SelectCSS, cif.SelectXPath, cif.SelectJQ} {
+		flags.Func(string(kind), "watch only what this "+string(kind)+" `selector` picks", func(expr string) error {
+			if o.Selector.Kind != "" {
+				return errors.New("give only one of --css, --xpath and --jq")
+			}
+			o.Selector = cif.Selector{Kind: kind, Expr: expr}
+			return nil
+		})
+	}
+	flags.Func("scope", "the `part` to watch: main (default) or page", setWord(&o.Scope))
+	flags.StringArrayVar(&o.IgnoreSelectors, "ignore", nil, "ignore the elements that this CSS `selector` matches; may be repeated")
+	flags.StringArrayVar(&o.IgnorePatterns, "ignore-pattern", nil, "ignore what this `regexp` matches; may be repeated")
+	flags.BoolVar(&o.Targets, "targets", false, "also watch the addresses of links and images")
+	flags.Func("sensitivity", "the least `score` that alerts: low, normal, high or 0 to 1 (default any edit)", func(s string) (err error) {
+		o.Sensitivity, err = parseSensitivity(s)
+		return err
+	})
+	flags.Func("model", "the `model` that learns noise: token (default) or section", setWord(&o.Model))
+	flags.Func("disable", "switch off these `rules`, such as clock,cyclic", func(list string) error {
+		for name := range strings.SplitSeq(strings.ToLower(list), ",") {
+			o.Disable = append(o.Disable, cif.Reason(strings.TrimSpace(name)))
+		}
+		return nil
+	})
+	return &o
+}
+
+func setWord[T ~string](option *T) func(string) error {
+	return func(s string) error {
+		*option = T(strings.ToLower(s))
+		return nil
+	}
+}
+
+func parseSensitivity(s string) (float64, error) {
+	named := map[string]float64{"low": cif.SensitivityLow, "normal": cif.SensitivityNormal, "high": cif.SensitivityHigh, "any": 0}
+	if value, ok := named[strings.ToLower(s)]; ok {
+		return value, nil
+	}
+	value, err := strconv.ParseFloat(s, 64)
+	if err != nil {
+		return 0, fmt.Errorf("%q is not low, normal, high or a number such as 0.05", s)
+	}
+	return value, nil
+}
+
+func printResult(w io.Writer, r cif.Result) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(r)
+}
+
+// writeFile replaces a file by what write gives, whole or not at all. An empty
+// name means that the file was not asked for.
+func writeFile(name string, write func(io.Writer) error) error {
+	if name == "" {
+		return nil
+	}
+	var content bytes.Buffer
+	if err := write(&content); err != nil {
+		return err
+	}
+	if info, err := os.Lstat(name); err != nil || !info.Mode().IsRegular() { // nothing to lose, or a device or link to keep
+		return os.WriteFile(name, content.Bytes(), 0o666)
+	}
+	return atomic.WriteFile(name, &content)
+}

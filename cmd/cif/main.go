@@ -1,0 +1,128 @@
+// Command cif tells real edits of web pages from noise. Run "cif --help".
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/spf13/pflag"
+	"golang.org/x/term"
+)
+
+// A command declares its flags, and returns what runs once they are parsed.
+type command struct {
+	name, arguments, summary string
+	// least and most bound the number of arguments.
+	least, most int
+	setup       func(*pflag.FlagSet) func(ctx context.Context, c *console, args []string) error
+}
+
+var commands = []command{
+	{"diff", "OLD NEW", "Compare two pages, or two PNG images. Exits 0 for no change, 1 for a change.", 2, 2, diff},
+	{"replay", "PATH", "Run a series, a folder of pages in name order, or a file's git history.", 1, 1, replay},
+	{"eval", "PATH...", "Score cif and the baselines on labelled series.", 1, 1 << 20, evaluate},
+	{"sweep", "PATH...", "Score a grid of options on labelled series, as CSV.", 1, 1 << 20, sweep},
+}
+
+// A console is where a command writes.
+type console struct{ out, err io.Writer }
+
+// errChanged makes the exit status 1.
+var errChanged = errors.New("changed")
+
+func main() { os.Exit(run(context.Background(), &console{os.Stdout, os.Stderr}, os.Args[1:])) }
+
+func run(ctx context.Context, c *console, args []string) (status int) {
+	switch err := dispatch(ctx, c, args); {
+	case err == nil:
+		return 0
+	case errors.Is(err, errChanged):
+		return 1
+	default:
+		fmt.Fprintln(c.err, "cif:", printable(strings.ReplaceAll(err.Error(), "cif: ", "")))
+		return 2
+	}
+}
+
+func dispatch(ctx context.Context, c *console, args []string) error {
+	if len(args) == 0 {
+		usage(c.err)
+		return errors.New("no command given")
+	}
+	switch args[0] {
+	case "help", "--help", "-help", "-h":
+		usage(c.out)
+		return nil
+	case "version", "--version", "-version":
+		fmt.Fprintln(c.out, "cif", version())
+		return nil
+	}
+	i := slices.IndexFunc(commands, func(cmd command) bool { return cmd.name == args[0] })
+	if i < 0 {
+		return fmt.Errorf("unknown command %q; see cif --help", args[0])
+	}
+	cmd, flags := commands[i], pflag.NewFlagSet(args[0], pflag.ContinueOnError)
+	flags.SortFlags = false
+	flags.SetOutput(io.Discard)
+	action := cmd.setup(flags)
+	switch err := flags.Parse(longForms(flags, args[1:])); {
+	case errors.Is(err, pflag.ErrHelp):
+		fmt.Fprintf(c.out, "Usage: cif %s [flags] %s\n\n%s\n\nFlags:\n%s", cmd.name, cmd.arguments, cmd.summary, flags.FlagUsages())
+		return nil
+	case err != nil:
+		return fmt.Errorf("%w; see cif %s --help", err, cmd.name)
+	case flags.NArg() < cmd.least || flags.NArg() > cmd.most:
+		return fmt.Errorf("%s takes %s; see cif %[1]s --help", cmd.name, cmd.arguments)
+	}
+	return action(ctx, c, flags.Args())
+}
+
+// longForms lets flags be written with one dash too, as Go's own tools do.
+func longForms(flags *pflag.FlagSet, args []string) []string {
+	args = slices.Clone(args)
+	for i, arg := range args {
+		if name, _, _ := strings.Cut(arg, "="); strings.HasPrefix(name, "-") && flags.Lookup(name[1:]) != nil {
+			args[i] = "-" + arg
+		}
+	}
+	return args
+}
+
+func usage(w io.Writer) {
+	fmt.Fprint(w, "cif tells real edits of web pages from noise.\n\nUsage: cif COMMAND [flags] ARGUMENTS\n\n")
+	for _, cmd := range commands {
+		fmt.Fprintf(w, "  %-16s%s\n", cmd.name+" "+cmd.arguments, cmd.summary)
+	}
+	fmt.Fprint(w, "\nTrouble exits 2. See cif COMMAND --help for the flags, and cif --version.\n")
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
+func isTerminal(w io.Writer) bool {
+	f, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(f.Fd()))
+}
+
+func (c *console) colour() bool { return isTerminal(c.out) && os.Getenv("NO_COLOR") == "" }
+
+// printable keeps names and messages, which may quote a page, from steering the terminal.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r != '\n' && unicode.IsControl(r) {
+			return '\ufffd'
+		}
+		return r
+	}, text)
+}

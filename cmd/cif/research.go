@@ -1,0 +1,87 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"io"
+	"strings"
+
+	"github.com/schollz/progressbar/v3"
+	"github.com/spf13/pflag"
+
+	"github.com/cif/cif"
+	"github.com/cif/cif/eval"
+)
+
+func evaluate(flags *pflag.FlagSet) func(context.Context, *console, []string) error {
+	asJSON := flags.Bool("json", false, "print JSON")
+	asCSV := flags.Bool("csv", false, "print CSV")
+	baselines := flags.Bool("baselines", true, "also score raw bytes, visible text and the section model")
+	opts := optionFlags(flags)
+	return func(ctx context.Context, c *console, args []string) error {
+		write := eval.WriteTable
+		switch {
+		case *asJSON && *asCSV:
+			return errors.New("give only one of --json and --csv")
+		case *asJSON:
+			write = eval.WriteJSON
+		case *asCSV:
+			write = eval.WriteCSV
+		}
+		paths, err := eval.Find(args...)
+		if err != nil {
+			return err
+		}
+		methods := []eval.Method{eval.CIF("cif", *opts)}
+		if *baselines {
+			methods = append(methods, eval.Baselines()...)
+		}
+		scores, err := eval.Evaluate(ctx, paths, methods, c.progress(len(paths)))
+		if err != nil {
+			return err
+		}
+		return write(c.out, scores)
+	}
+}
+
+func sweep(flags *pflag.FlagSet) func(context.Context, *console, []string) error {
+	var g eval.Grid
+	page := flags.String("html", "", "write a plot of recall against false alerts to this `file`")
+	models := flags.StringSlice("model", []string{"token", "section"}, "the `models` to try")
+	levels := flags.StringSlice("sensitivity", []string{"any", "high", "normal", "low"}, "the `sensitivities` to try")
+	flags.IntSliceVar(&g.Windows, "window", []int{10, 20}, "the `windows` to try")
+	flags.Float64SliceVar(&g.Alphas, "alpha", nil, "the `alphas` to try (default 0.35)")
+	flags.Float64SliceVar(&g.StableBelow, "stable-below", nil, "the `entropies` to try as the end of stable (default 0.3)")
+	flags.Float64SliceVar(&g.CyclicBelow, "cyclic-below", nil, "the `entropies` to try as the end of cyclic (default 0.7)")
+	return func(ctx context.Context, c *console, args []string) error {
+		for _, name := range *models {
+			g.Models = append(g.Models, cif.Model(strings.ToLower(strings.TrimSpace(name))))
+		}
+		for _, level := range *levels {
+			value, err := parseSensitivity(strings.TrimSpace(level))
+			if err != nil {
+				return err
+			}
+			g.Sensitivities = append(g.Sensitivities, value)
+		}
+		paths, err := eval.Find(args...)
+		if err != nil {
+			return err
+		}
+		points, err := eval.Sweep(ctx, paths, g, c.progress(len(paths)))
+		if err != nil {
+			return err
+		}
+		return errors.Join(eval.WriteSweepCSV(c.out, points), writeFile(*page, func(w io.Writer) error { return eval.WriteSweepHTML(w, points) }))
+	}
+}
+
+// progress returns what advances a bar over so many series, or nil off a terminal.
+func (c *console) progress(series int) func() {
+	if !isTerminal(c.err) {
+		return nil
+	}
+	bar := progressbar.NewOptions(series, progressbar.OptionSetWriter(c.err), progressbar.OptionShowCount(),
+		progressbar.OptionSetDescription("series"), progressbar.OptionClearOnFinish(), progressbar.OptionSetRenderBlankState(true))
+	return func() { _ = bar.Add(1) } // a bar that cannot be drawn is no reason to stop
+}
