@@ -37,7 +37,7 @@ func BlockDiff(before, after *Document) Result {
 	v := j.weigh(known, second)
 	r := v.result(v.alerts())
 	_, stable := v.learn(v.outcome())
-	r.setHashes(after.contentHash, stable)
+	r.setHashes(after.contentHash(), stable)
 	return r
 }
 

@@ -105,7 +105,11 @@ func (d *Detector) weigh(s State, doc *Document) *hearing {
 	if known == nil {
 		known = &knowledge{}
 	}
-	v := d.judge.weigh(known, doc.visit())
+	in := visit{same: true, at: doc.time, repeat: doc.repeat}
+	if s.fingerprint != doc.fingerprint || s.text != doc.text || doc.items != nil { // more than markup differs
+		in = doc.visit()
+	}
+	v := d.judge.weigh(known, in)
 	history := health.History{Size: s.size, WasComplete: s.complete, Collapses: s.collapses}
 	if history.Lost, _, _ = v.turnover(); doc.health != nil && (doc.selected || s.fingerprint != doc.fingerprint) {
 		history.Lost = max(s.size-doc.health.Size, 0) // the edits cover another part of the page
@@ -154,7 +158,7 @@ func (h *hearing) conclude(c course) (Result, State) {
 	next.sight = h.look(&r, c, renewed)
 	next.known, next.stableHash = h.learn(outcome)
 	next.opts, next.unusable, next.collapses = &h.judge.opts, 0, 0
-	if !h.visit.same {
+	if !s.saw(doc) {
 		next.remember(doc)
 	}
 	r.setHashes(next.contentHash, next.stableHash)
@@ -163,8 +167,11 @@ func (h *hearing) conclude(c course) (Result, State) {
 
 // remember makes doc the last usable capture.
 func (s *State) remember(doc *Document) {
+	if s.text != doc.text {
+		s.text, s.contentHash = doc.text, doc.contentHash()
+	}
 	s.body, s.fingerprint, s.rendered = doc.body, doc.fingerprint, doc.rendered
-	s.contentHash, s.look, s.size, s.complete = doc.contentHash, doc.page.Look, 0, false
+	s.look, s.size, s.complete = doc.page.Look, 0, false
 	if doc.health != nil {
 		s.size, s.complete = doc.health.Size, doc.health.Ending == markup.Complete
 	}

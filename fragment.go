@@ -15,13 +15,9 @@ import (
 )
 
 // readHTML streams the page, and builds a tree only if a selector needs one.
-func (n *normalizer) readHTML(ctx context.Context, d *Document, c *Capture, extract Extractor) error {
-	source, err := page.Decode(c.Body, c.ContentType)
-	if err != nil {
-		return err
-	}
+func (n *normalizer) readHTML(ctx context.Context, d *Document, c *Capture, source string, extract Extractor) error {
 	var ending markup.Ending
-	err = n.write(d, len(source), func(_ *page.Writer, sink *page.HTML) (err error) {
+	w, err := n.write(d, func(_ *page.Writer, sink *page.HTML) (err error) {
 		ending, err = markup.Scan(source, sink, n.limits.MaxNesting)
 		return err
 	})
@@ -29,6 +25,8 @@ func (n *normalizer) readHTML(ctx context.Context, d *Document, c *Capture, extr
 		return err
 	}
 	labels, size := layout.Label(&d.page)
+	d.page.Regions = nil
+	w.Release()
 	d.health = describe(&d.page, labels, size)
 	d.health.Ending = ending
 	if !d.selected && n.ignored == nil {
@@ -60,16 +58,17 @@ func (n *normalizer) selectCSS(source string) ([]Fragment, error) {
 
 // write gives the document the blocks that produce writes. If nearly all of
 // them were hidden, it goes over them again as if they were shown.
-func (n *normalizer) write(d *Document, size int, produce func(*page.Writer, *page.HTML) error) error {
+func (n *normalizer) write(d *Document, produce func(*page.Writer, *page.HTML) error) (*page.Writer, error) {
 	for reveal := false; ; reveal = true {
-		w := page.NewWriter(n.page, size)
+		w := page.NewWriter(n.page)
 		sink := page.NewHTML(w, reveal)
 		if err := produce(w, sink); err != nil {
-			return err
+			return nil, err
 		}
 		if reveal || !sink.MostlyHidden() {
-			return d.setPage(w)
+			return w, d.setPage(w)
 		}
+		w.Release()
 	}
 }
 
@@ -77,7 +76,7 @@ func (n *normalizer) write(d *Document, size int, produce func(*page.Writer, *pa
 // ignore selector matches come last, so that their changes can be listed.
 func (n *normalizer) readFragments(d *Document, fragments []Fragment, feed bool) error {
 	var kept int
-	err := n.write(d, 0, func(w *page.Writer, sink *page.HTML) error {
+	w, err := n.write(d, func(w *page.Writer, sink *page.HTML) error {
 		var excluded []*html.Node
 		walker := markup.Walker{Sink: sink, Skip: func(e *html.Node) bool {
 			skip := n.ignored.Match(e)
@@ -118,6 +117,8 @@ func (n *normalizer) readFragments(d *Document, fragments []Fragment, feed bool)
 		rest.Regions = slices.DeleteFunc(rest.Regions, func(r page.Region) bool { return int(r.End) > kept })
 		labels, _ = layout.Label(&rest)
 	}
+	d.page.Regions = nil
+	w.Release()
 	d.divide(labels)
 	return nil
 }

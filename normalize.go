@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -35,9 +34,8 @@ type Document struct {
 	time             time.Time
 	repeat, rendered bool
 	notModified      bool
-	body             uint64 // hash of the raw bytes
+	body, text       uint64 // quick hashes of the raw bytes, and of the blocks with all that is known of them
 	fingerprint      uint64
-	contentHash      [32]byte
 	shot             *shot
 
 	// fault is what rules the capture out with no history, and detail explains it.
@@ -163,11 +161,12 @@ func (n *normalizer) normalize(ctx context.Context, d *Document, c *Capture) err
 	} else if err != nil {
 		d.fault, d.detail = FaultUnreadable, err.Error()
 	}
-	sum := sha256.New()
-	_, _ = io.Copy(sum, strings.NewReader(d.page.Text)) // a hash takes all that it is given
-	sum.Sum(d.contentHash[:0])
 	return nil
 }
+
+// contentHash takes a tenth of a detection's time, so it is computed only when
+// the text has changed.
+func (d *Document) contentHash() [32]byte { return sha256.Sum256([]byte(d.page.Text)) }
 
 func (n *normalizer) read(ctx context.Context, d *Document, c *Capture) error {
 	f, isFeed, err := page.Sniff(c.Body, c.ContentType)
@@ -179,7 +178,7 @@ func (n *normalizer) read(ctx context.Context, d *Document, c *Capture) error {
 		extract = n.feed
 	}
 	if d.selected = extract != nil || n.css != nil; f == page.FormatHTML || n.css != nil {
-		return n.readHTML(ctx, d, c, extract)
+		return page.WithDecoded(c.Body, c.ContentType, func(source string) error { return n.readHTML(ctx, d, c, source, extract) })
 	}
 	if extract != nil {
 		fragments, err := extract(ctx, *c)
@@ -188,7 +187,8 @@ func (n *normalizer) read(ctx context.Context, d *Document, c *Capture) error {
 		}
 		return n.readFragments(d, fragments, n.isFeed || isFeed && n.feed != nil)
 	}
-	w := page.NewWriter(n.page, len(c.Body))
+	w := page.NewWriter(n.page)
+	defer w.Release()
 	if f, err = n.readData(w, c, f); err != nil {
 		return err
 	}

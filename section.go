@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/cif/cif/internal/form"
 	"github.com/cif/cif/internal/layout"
 )
 
@@ -97,12 +98,15 @@ func (d *Document) divide(labels []layout.Type) {
 	labels = append(labels, make([]layout.Type, len(d.page.Blocks)-len(labels))...)
 	sections := layout.Sections(d.page.Blocks, labels)
 	d.parts = make([]part, len(sections))
+	d.text = 1
 	var counts [layout.NumTypes]sectionID
 	hashes := make([]byte, 0, 1024)
 	for i, s := range sections {
 		hashes = hashes[:0]
 		for k := s.First; k < s.End; k++ {
-			hashes = binary.LittleEndian.AppendUint64(hashes, d.page.Blocks[k].Hash)
+			b := &d.page.Blocks[k]
+			hashes = binary.LittleEndian.AppendUint64(hashes, b.Hash)
+			d.text = form.Mix(d.text^b.Hash, uint64(b.TargetHash)<<32|uint64(b.Flags)<<16|uint64(b.Heading)<<8|uint64(s.Type))
 		}
 		counts[s.Type]++
 		d.parts[i] = part{s, d, counts[s.Type]<<typeBits | sectionID(s.Type), sha256.Sum256(hashes)}

@@ -21,10 +21,10 @@ type State struct {
 	opts  *Options // of the detector that made it
 
 	// The last usable capture.
-	body, fingerprint, look uint64
-	contentHash, stableHash [32]byte
-	size                    int // of its main content
-	rendered, complete      bool
+	body, text, fingerprint, look uint64
+	contentHash, stableHash       [32]byte
+	size                          int // of its main content
+	rendered, complete            bool
 
 	// unusable counts the captures since then, and collapses those that had only shrunk.
 	unusable, collapses int
@@ -53,6 +53,7 @@ func (s *State) code(c *pack.Codec) {
 	pack.Int(c, &s.collapses)
 	if k := pack.Optional(c, &s.known, started); k != nil {
 		pack.Hash(c, &s.body, 8)
+		pack.Hash(c, &s.text, 8)
 		pack.Hash(c, &s.fingerprint, 8)
 		pack.Int(c, &s.look)
 		c.Array(s.contentHash[:])

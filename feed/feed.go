@@ -155,7 +155,8 @@ func plain(source string) string {
 // flatten returns all that write sends, on one line. The body's size bounds it,
 // so it needs no limits of its own and cannot fail.
 func flatten(write func(markup.Sink)) string {
-	w := page.NewWriter(page.Options{MaxBlocks: math.MaxInt}, 0)
+	w := page.NewWriter(page.Options{MaxBlocks: math.MaxInt})
+	defer w.Release()
 	write(page.NewHTML(w, false))
 	p, _ := w.Page()
 	return strings.Join(strings.Fields(p.Text), " ")

@@ -101,7 +101,7 @@ func (l *labeller) byName(r *region) Type {
 	top, bottom := l.atTop(r.span), l.atBottom(r.span)
 	// One link is no menu: it may be a heading that links to itself.
 	menu := r.linkDense() && l.links(r.span) > 1
-	if !menu && !top && !bottom && r.linked == 0 && r.size > 60 {
+	if !top && !bottom && r.linked == 0 && r.size > 60 {
 		return Content
 	}
 	hints := hintsIn(r.Class) | hintsIn(r.ID)

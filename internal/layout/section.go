@@ -1,6 +1,11 @@
 package layout
 
-import "github.com/cif/cif/internal/page"
+import (
+	"slices"
+	"strings"
+
+	"github.com/cif/cif/internal/page"
+)
 
 // A Section is the blocks from First up to End.
 type Section struct {
@@ -53,10 +58,10 @@ func sectionLevel(blocks []page.Block, labels []Type) uint8 {
 
 // classify names a section of the content.
 func classify(heading string, blocks []page.Block, first bool) Type {
-	size, linked, priced := 0, 0, false
+	size, priced := 0, false
 	for i := range blocks {
 		b := &blocks[i]
-		size, linked = size+len(b.Text), linked+int(b.Linked)
+		size += len(b.Text)
 		priced = priced || len(b.Text) < 60 && isPriced(b)
 	}
 	if priced {
@@ -65,8 +70,12 @@ func classify(heading string, blocks []page.Block, first bool) Type {
 	if first && blocks[0].Heading == 1 && size < 600 {
 		return Hero
 	}
+	if heading == "" || len(heading) >= 40 {
+		return Content
+	}
+	heading = strings.ToLower(heading)
 	for _, t := range typeWords {
-		if len(heading) < 60 && t.in(heading) {
+		if slices.ContainsFunc(t.phrases, func(phrase string) bool { return strings.Contains(heading, phrase) }) {
 			return t.Type
 		}
 	}

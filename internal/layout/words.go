@@ -3,6 +3,8 @@ package layout
 import (
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/cif/cif/internal/page"
 )
@@ -36,6 +38,15 @@ var hintWords = func() map[string]hint {
 		}
 	}
 	return all
+}()
+
+// hintLengths has, for each first letter, a bit for the length of each hint. It
+// spares most words a look-up.
+var hintLengths = func() (lengths [26]uint32) {
+	for word := range hintWords {
+		lengths[word[0]-'a'] |= 1 << len(word)
+	}
+	return lengths
 }()
 
 var (
@@ -106,7 +117,7 @@ func hintsIn(name string) (hints hint) {
 		}
 		if n == 0 {
 			i++
-		} else if n > 1 && n <= len(word) {
+		} else if n > 1 && n <= len(word) && hintLengths[word[0]-'a']>>n&1 != 0 {
 			hints |= hintWords[string(word[:n])]
 		}
 	}
@@ -117,15 +128,20 @@ func isCopyright(b *page.Block) bool {
 	return len(b.Text) < 400 && (copyrights.in(b.Text) || strings.Contains(b.Text, "opyright 19") || strings.Contains(b.Text, "opyright 20"))
 }
 
-// isPriced reports whether a common currency sign stands next to a digit.
+// isPriced reports whether a currency sign stands next to a digit.
 func isPriced(b *page.Block) bool {
-	for _, sign := range [...]string{"$", "€", "£", "¥", "₹", "円"} {
-		if before, after, ok := strings.Cut(b.Text, sign); ok {
-			before, after = strings.TrimSuffix(before, " "), strings.TrimPrefix(after, " ")
-			if before != "" && isDigit(before[len(before)-1]) || after != "" && isDigit(after[0]) {
-				return true
-			}
+	text := b.Text
+	for i := range len(text) {
+		if !isDigit(text[i]) {
+			continue
+		}
+		before, _ := utf8.DecodeLastRuneInString(strings.TrimSuffix(text[:i], " "))
+		after, _ := utf8.DecodeRuneInString(strings.TrimPrefix(text[i+1:], " "))
+		if isCurrency(before) || isCurrency(after) {
+			return true
 		}
 	}
 	return false
 }
+
+func isCurrency(r rune) bool { return r == '$' || r == '円' || r > 0x7f && unicode.Is(unicode.Sc, r) }

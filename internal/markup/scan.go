@@ -17,11 +17,16 @@ func Scan(src string, sink Sink, maxDepth int) (Ending, error) {
 			}
 			continue
 		}
-		end := len(src)
-		if n := strings.IndexByte(src[s.pos+1:], '<'); n >= 0 {
+		end := skipSpace(src, s.pos)
+		if end > s.pos && s.inBody && strings.HasPrefix(src[end:], "<") { // indentation, which is most text
+			sink.Text(src[s.pos:end])
+		} else if n := strings.IndexByte(src[s.pos+1:], '<'); n >= 0 {
 			end = s.pos + 1 + n
+			s.bodyText(src[s.pos:end])
+		} else {
+			end = len(src)
+			s.bodyText(src[s.pos:])
 		}
-		s.bodyText(src[s.pos:end])
 		s.pos = end
 	}
 	ending := s.ending()

@@ -5,6 +5,8 @@ import (
 	"encoding/xml"
 	"io"
 	"strings"
+	"sync"
+	"unsafe"
 
 	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding/unicode"
@@ -12,18 +14,36 @@ import (
 )
 
 // Decode returns markup or plain text as UTF-8, by the rules of browsers.
-func Decode(body []byte, contentType string) (string, error) {
+func Decode(body []byte, contentType string) (text string, err error) {
+	err = WithDecoded(body, contentType, func(source string) error {
+		text = strings.Clone(source)
+		return nil
+	})
+	return text, err
+}
+
+var sources = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+// WithDecoded is Decode for a caller that keeps no part of the text once use
+// returns, as a Writer's Page keeps none. It saves allocating a copy of the body.
+func WithDecoded(body []byte, contentType string, use func(source string) error) error {
 	if len(body) == 0 {
-		return "", nil
+		return use("")
 	}
 	r, err := charset.NewReader(bytes.NewReader(body), contentType)
 	if err != nil {
-		return "", err
+		return err
 	}
-	var text strings.Builder
-	text.Grow(len(body) + 8)
-	_, err = io.CopyBuffer(&text, r, make([]byte, 4096))
-	return text.String(), err
+	source := sources.Get().(*bytes.Buffer)
+	if len(body) < largestKept {
+		defer sources.Put(source)
+	}
+	source.Reset()
+	source.Grow(len(body) + 2*bytes.MinRead)
+	if _, err := source.ReadFrom(r); err != nil {
+		return err
+	}
+	return use(unsafe.String(unsafe.SliceData(source.Bytes()), source.Len()))
 }
 
 // NewXMLDecoder returns a decoder that honours a byte-order mark or the

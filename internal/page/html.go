@@ -12,9 +12,11 @@ import (
 // An HTML is the markup.Sink that writes the text which a browser would show.
 // It is the one normalizer for both a stream and a selector's tree.
 type HTML struct {
-	w      *Writer
-	stack  []context
-	reveal int // so many levels of hiding are disregarded
+	w       *Writer
+	stack   []context
+	regions []Region // those that are open
+	targets []string // addresses to write after their links
+	reveal  int      // so many levels of hiding are disregarded
 
 	hidden, shown int  // bytes of unlinked text
 	cellHasText   bool // the current table cell
@@ -26,15 +28,15 @@ type HTML struct {
 
 // context is what an element passes on to its content.
 type context struct {
-	region  Region
 	path    uint32
 	flags   Flags
 	heading uint8
 	hiding  uint8 // how many elements around are hidden
 	after   boundary
-	target  string // an address to write after the content
 
-	mute, style, linked, pre, inCell, isRegion bool
+	mute, style, linked, pre, inCell bool
+	// These say that the element is the last in HTML.regions or HTML.targets.
+	isRegion, hasTarget bool
 }
 
 // A boundary is what an element puts between its text and the text around it.
@@ -71,11 +73,11 @@ func (h *HTML) Break() {
 func (h *HTML) Open(e *markup.Element) {
 	h.stack = append(h.stack, h.stack[len(h.stack)-1])
 	c := &h.stack[len(h.stack)-1]
-	c.after, c.isRegion, c.target = joined, false, ""
+	c.after, c.isRegion, c.hasTarget = joined, false, false
 	if h.w.opts.Look {
 		h.look(e, c)
 	}
-	if c.mute {
+	if c.mute || e.Atom == atom.Meta || e.Atom == atom.Link || e.Foreign && e.Name == "path" { // common, and never with text
 		return
 	}
 	var a attributes
@@ -95,9 +97,9 @@ func (h *HTML) Open(e *markup.Element) {
 	h.lay(e, c)
 	if e.Block() && e.Atom != atom.Br || e.Atom == 0 && !e.Foreign {
 		c.isRegion = true
-		c.region = Region{Atom: e.Atom, Role: a.role, Class: a.class, ID: a.id, First: int32(h.w.Len())}
+		h.regions = append(h.regions, Region{Atom: e.Atom, Role: a.role, Class: a.class, ID: a.id, First: int32(h.w.Len())})
 	}
-	if a.role == "timer" || strings.Contains(a.class, "ountdown") {
+	if a.role == "timer" {
 		c.flags |= Timer
 	}
 	h.content(e, &a, c)
@@ -168,6 +170,7 @@ func (h *HTML) separate(b boundary, c *context) {
 
 // content writes what the element shows by its attributes.
 func (h *HTML) content(e *markup.Element, a *attributes, c *context) {
+	var target string
 	switch {
 	case a.email != "":
 		if address, ok := decodeEmail(a.email); ok {
@@ -178,13 +181,13 @@ func (h *HTML) content(e *markup.Element, a *attributes, c *context) {
 		if strings.Contains(a.rel, "sponsored") {
 			c.flags |= Sponsored
 		}
-		c.target = CleanTarget(a.href.Value())
+		target = CleanTarget(a.href.Value())
 	case e.Atom == atom.Img:
 		if a.alt != nil {
 			h.Text(a.alt.Value())
 		}
 		if a.src != nil {
-			c.target = CleanTarget(a.src.Value())
+			target = CleanTarget(a.src.Value())
 		}
 	case e.Atom == atom.Button || e.Atom == atom.Select || a.role == "button":
 		c.flags |= Control
@@ -192,9 +195,10 @@ func (h *HTML) content(e *markup.Element, a *attributes, c *context) {
 		c.flags, c.linked = c.flags|Control, true
 		h.Text(a.value.Value())
 	}
-	if c.target != "" && !h.w.opts.InlineTargets {
-		h.w.page.Targets = append(h.w.page.Targets, c.target)
-		c.target = ""
+	if target != "" && h.w.opts.InlineTargets {
+		h.targets, c.hasTarget = append(h.targets, target), true
+	} else if target != "" {
+		h.w.page.Targets = append(h.w.page.Targets, target)
 	}
 }
 
@@ -250,18 +254,33 @@ func (h *HTML) write(s string, c *context) {
 // Close implements markup.Sink.
 func (h *HTML) Close() {
 	c := &h.stack[len(h.stack)-1]
-	if c.target != "" {
-		h.w.space = true
-		h.write("<"+c.target+">", c)
+	if c.hasTarget {
+		h.write(" <"+h.targets[len(h.targets)-1]+">", c)
+		h.targets = h.targets[:len(h.targets)-1]
 	}
 	h.separate(c.after, c)
-	if c.isRegion && int(c.region.First) < h.w.Len() || c.isRegion && c.region.Atom == atom.Main {
-		c.region.End = int32(h.w.Len())
-		if r := &c.region; r.Class != "" || r.ID != "" || r.Role != "" || r.Atom != atom.P && r.Atom != atom.Li {
-			h.w.page.Regions = append(h.w.page.Regions, *r)
-		}
+	if c.isRegion {
+		h.closeRegion(&h.regions[len(h.regions)-1])
+		h.regions = h.regions[:len(h.regions)-1]
 	}
 	h.stack = h.stack[:len(h.stack)-1]
+}
+
+// timerBlocks is the most blocks in a countdown: four numbers, their units and a caption.
+const timerBlocks = 12
+
+func (h *HTML) closeRegion(r *Region) {
+	p := &h.w.page
+	r.End = int32(len(p.Blocks))
+	if r.First == r.End || r.Class == "" && r.ID == "" && r.Role == "" && (r.Atom == atom.P || r.Atom == atom.Li) {
+		return
+	}
+	p.Regions = append(p.Regions, *r)
+	if r.End-r.First <= timerBlocks && p.Blocks[r.First].Linked == 0 && strings.Contains(r.Class, "ountdown") {
+		for i := r.First; i < r.End; i++ {
+			p.Blocks[i].Flags |= Timer
+		}
+	}
 }
 
 // look adds to the hash of all that can change how the page looks.

@@ -30,11 +30,11 @@ func Sniff(body []byte, contentType string) (f Format, feed bool, err error) {
 	if isBinary(head) {
 		return 0, false, ErrBinary
 	}
-	head = strings.ToLower(strings.TrimLeft(head, " \t\r\n\ufeff"))
+	head = strings.TrimLeft(head, " \t\r\n\ufeff")
 	mediaType, _, _ := strings.Cut(strings.ToLower(contentType), ";")
 	mediaType = strings.TrimSpace(mediaType)
-	starts := func(prefix string) bool { return strings.HasPrefix(head, prefix) }
-	has := func(s string) bool { return strings.Contains(head, s) }
+	starts := func(prefix string) bool { return strings.EqualFold(head[:min(len(prefix), len(head))], prefix) }
+	has := func(s string) bool { return strings.Contains(strings.ToLower(head), s) }
 	switch {
 	case strings.HasSuffix(mediaType, "json"):
 		return FormatJSON, has("jsonfeed.org"), nil

@@ -1,6 +1,10 @@
 package page
 
 import (
+	"encoding/binary"
+	"slices"
+	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -27,13 +31,29 @@ type Writer struct {
 	Always Flags
 }
 
-// NewWriter returns a Writer for a source of about size bytes.
-func NewWriter(opts Options, size int) *Writer {
-	// A usual page is a sixth text, in blocks of 70 bytes.
-	blocks := min(size/400, 4096) + 16
-	w := &Writer{opts: opts, buf: make([]byte, 0, size/4), ends: make([]int32, 0, blocks)}
-	w.page.Blocks = make([]Block, 0, blocks)
+// NewWriter returns an empty Writer.
+func NewWriter(opts Options) *Writer {
+	w := writers.Get().(*Writer)
+	*w = Writer{
+		opts: opts, buf: w.buf[:0], ends: w.ends[:0],
+		page: Page{Blocks: w.page.Blocks[:0], Regions: w.page.Regions[:0], Targets: w.page.Targets[:0]},
+	}
 	return w
+}
+
+// largestKept is the size, in bytes, past which a buffer is not used again.
+const largestKept = 4 << 20
+
+// writers keeps buffers that have grown to the size of a page.
+var writers = sync.Pool{New: func() any { return new(Writer) }}
+
+// Release gives up the Writer, and with it the Regions of its page.
+func (w *Writer) Release() {
+	if cap(w.buf) < largestKept && cap(w.page.Regions) < largestKept/64 && cap(w.page.Targets) < largestKept/16 {
+		clear(w.page.Regions) // they point into the source
+		clear(w.page.Targets)
+		writers.Put(w)
+	}
 }
 
 // plain marks the bytes that are copied as they are.
@@ -44,20 +64,42 @@ var plain = func() (p [256]bool) {
 	return p
 }()
 
+// plainRun returns how much of s is plain bytes with single spaces between them.
+// Prose is nearly all that, so it tests eight bytes at a time.
+func plainRun(s string) int {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	i := 0
+	for ; i+8 <= len(s); i += 7 { // overlapping by one, to see every pair
+		x := binary.LittleEndian.Uint64([]byte(s[i : i+8]))
+		unprintable := (x | (x + ones) | ^(x + (0x80-' ')*ones)) & highs
+		spaces := ^(x + (0x80-'!')*ones) & highs
+		if unprintable|spaces&(spaces>>8) != 0 {
+			break
+		}
+	}
+	for i < len(s) && (plain[s[i]] || s[i] == ' ' && s[i-1] != ' ') {
+		i++
+	}
+	if s[i-1] == ' ' {
+		i--
+	}
+	return i
+}
+
 // Write adds text to the current block.
 func (w *Writer) Write(s string) {
 	for i := 0; i < len(s); {
 		start := i
-		for i < len(s) && (plain[s[i]] || s[i] == ' ' && i > start && i+1 < len(s) && plain[s[i+1]]) {
-			i++
-		}
-		if i > start {
+		if plain[s[i]] {
+			i += plainRun(s[i:])
 			w.put(s[start:i])
 			continue
 		}
-		if c := s[i]; c == ' ' || '\t' <= c && c <= '\r' {
-			w.space = true
+		for i < len(s) && (s[i] == ' ' || s[i]-'\t' <= '\r'-'\t') {
 			i++
+		}
+		if i > start {
+			w.space = true
 			continue
 		}
 		r, n := utf8.DecodeRuneInString(s[i:])
@@ -148,7 +190,11 @@ func (w *Writer) Page() (*Page, error) {
 		return nil, ErrTooManyBlocks
 	}
 	p := w.page
-	p.Text = string(w.buf)
+	p.Text, p.Blocks, p.Targets = string(w.buf), slices.Clone(p.Blocks), slices.Clone(p.Targets)
+	all := strings.Join(append(p.Targets, ""), "") // a copy, so that the source can go
+	for i, target := range p.Targets {
+		p.Targets[i], all = all[:len(target)], all[len(target):]
+	}
 	start := int32(0)
 	for i, end := range w.ends {
 		b := &p.Blocks[i]

@@ -153,6 +153,9 @@ func (s *Step) advance(old []slot) {
 			sl := &m.next[j]
 			sl.past, sl.id, sl.order = old[i].past, old[i].id, old[i].order
 			sl.order.calm(s.count, s.cfg.CalmAfter)
+			if was := &old[i].now; was.hash == sl.now.hash && was.Skeleton != 0 {
+				sl.now.Reading = was.Reading // its own, and not that of a twin
+			}
 		}
 	}
 	if !s.visit.Feed {

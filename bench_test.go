@@ -1,0 +1,154 @@
+package cif_test
+
+import (
+	"bytes"
+	"path/filepath"
+	"runtime"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	"golang.org/x/net/html"
+
+	"github.com/cif/cif"
+	"github.com/cif/cif/eval"
+	"github.com/cif/cif/internal/testenv"
+)
+
+// A trial is a capture whose bytes differ from the one before, with the states
+// before and after it.
+type trial struct {
+	capture       cif.Capture
+	before, after cif.State
+	stored        []byte // before, as JSON
+}
+
+// trials takes up to four from each series of the corpus, once the state has
+// seen five captures. Without the corpus it takes them from the bundled series.
+var trials = sync.OnceValues(func() (all []trial, err error) {
+	dirs := []string{"testdata/cases", "testdata/demo"}
+	if dir, ok := testenv.CorpusDir(); ok {
+		dirs = []string{filepath.Join(dir, "terms"), filepath.Join(dir, "web")}
+	}
+	paths, err := eval.Find(dirs...)
+	if err != nil {
+		return nil, err
+	}
+	det, _ := cif.NewDetector(cif.Options{})
+	for _, path := range paths {
+		series, err := eval.Load(path)
+		if err != nil {
+			return nil, err
+		}
+		var state cif.State
+		for i, taken := 0, 0; i < len(series.Snapshots) && taken < 4; i++ {
+			t := trial{capture: series.Snapshots[i].Capture, before: state}
+			r, next, err := det.Detect(background, state, t.capture)
+			if err != nil {
+				return nil, err
+			}
+			if state = next; i >= 5 && r.Type != cif.TypeUnusable && bytes.Contains(t.capture.Body, []byte("</")) &&
+				!bytes.Equal(t.capture.Body, series.Snapshots[i-1].Capture.Body) {
+				t.after, taken = next, taken+1
+				t.stored, _ = t.before.MarshalJSON()
+				all = append(all, t)
+			}
+		}
+	}
+	return all, nil
+})
+
+// cost runs f over all trials, and returns its time and allocations.
+func cost(b *testing.B, all []trial, f func(*trial) error) (time.Duration, uint64) {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	start := time.Now()
+	for i := range all {
+		if err := f(&all[i]); err != nil {
+			b.Error(err)
+		}
+	}
+	elapsed := time.Since(start)
+	runtime.ReadMemStats(&after)
+	return elapsed, after.Mallocs - before.Mallocs
+}
+
+func parse(t *trial) error {
+	_, err := html.Parse(bytes.NewReader(t.capture.Body))
+	return err
+}
+
+// BenchmarkDetect runs each kind of work in turn with html.Parse over the same
+// pages, and reports how many times as fast it is. Run it with -cpu 1.
+func BenchmarkDetect(b *testing.B) {
+	all, err := trials()
+	require.NoError(b, err)
+	det := detector(b, cif.Options{})
+	detect := func(s cif.State, t *trial) (cif.State, error) {
+		_, next, err := det.Detect(background, s, t.capture)
+		return next, err
+	}
+	for _, work := range []struct {
+		name string
+		run  func(*trial) (cif.State, error)
+	}{
+		{"BytesDiffer", func(t *trial) (cif.State, error) { return detect(t.before, t) }},
+		{"BytesUnchanged", func(t *trial) (cif.State, error) { return detect(t.after, t) }},
+		{"FirstCapture", func(t *trial) (cif.State, error) { return detect(cif.State{}, t) }},
+		{"StateDecodedAndEncoded", func(t *trial) (s cif.State, err error) {
+			if err = s.UnmarshalJSON(t.stored); err == nil {
+				s, err = detect(s, t)
+			}
+			if err == nil {
+				_, err = s.MarshalJSON()
+			}
+			return s, err
+		}},
+	} {
+		b.Run(work.name, func(b *testing.B) {
+			var ours, theirs time.Duration
+			var ourAllocs, theirAllocs uint64
+			for b.Loop() {
+				elapsed, allocs := cost(b, all, parse)
+				theirs, theirAllocs = theirs+elapsed, theirAllocs+allocs
+				elapsed, allocs = cost(b, all, func(t *trial) error { _, err := work.run(t); return err })
+				ours, ourAllocs = ours+elapsed, ourAllocs+allocs
+			}
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(float64(ours.Microseconds())/float64(b.N*len(all)), "µs/page")
+			b.ReportMetric(float64(theirs)/float64(ours), "x-speed")
+			b.ReportMetric(float64(theirAllocs)/float64(ourAllocs), "x-fewer-allocs")
+		})
+	}
+}
+
+// BenchmarkTwoGoroutines reports the throughput of two goroutines on one
+// detector and two cores, over that of one on one.
+func BenchmarkTwoGoroutines(b *testing.B) {
+	all, err := trials()
+	require.NoError(b, err)
+	det := detector(b, cif.Options{})
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	var elapsed [3]time.Duration
+	for b.Loop() {
+		for n := 1; n <= 2; n++ {
+			runtime.GOMAXPROCS(n)
+			var group sync.WaitGroup
+			start := time.Now()
+			for range n {
+				group.Go(func() {
+					for i := range all {
+						if _, _, err := det.Detect(background, all[i].before, all[i].capture); err != nil {
+							b.Error(err)
+						}
+					}
+				})
+			}
+			group.Wait()
+			elapsed[n] += time.Since(start)
+		}
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(2*float64(elapsed[1])/float64(elapsed[2]), "x-throughput")
+}
