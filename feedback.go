@@ -43,3 +43,14 @@ func (d *Detector) NeverMute(s State, sectionID string) (State, error) {
 	}
 	return s, fmt.Errorf("%w: the section %q", ErrNotFound, sectionID)
 }
+
+// Inherit returns a state that starts with what a sibling URL has learned, such
+// as another product page of the same shop. Call it once s has its baseline;
+// before that it returns s. A block takes over the history of the sibling's block
+// that has had the same text, or that stands between the same two blocks.
+func (d *Detector) Inherit(s State, sibling *Field) State {
+	if s.known != nil && sibling != nil && sibling.known != nil {
+		s.known = &knowledge{*s.known.slots.Inherit(&sibling.known.slots), s.known.ledger}
+	}
+	return s
+}

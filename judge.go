@@ -157,6 +157,9 @@ func (v *verdict) blocks() []slot.Block {
 		for k := p.First; k < p.End; k++ {
 			b := &p.doc.page.Blocks[k]
 			role := shared | roles[b.Flags]
+			if shared == 0 && b.Flags&page.Embedded != 0 {
+				role |= slot.Watched | slot.Rotates
+			}
 			if k == p.First {
 				role |= slot.Opens
 			}
@@ -168,6 +171,9 @@ func (v *verdict) blocks() []slot.Block {
 			}
 			blocks = append(blocks, slot.Block{Block: b, Place: slot.Place{Section: uint32(p.id), Role: role}})
 		}
+	}
+	if len(blocks) == 1 && v.visit.parts[0].doc.selected {
+		blocks[0].Role |= slot.Sole
 	}
 	if v.visit.feed {
 		identifyItems(blocks, v.visit.parts)

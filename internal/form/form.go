@@ -39,6 +39,8 @@ type Values struct {
 	Noise [reason.LastForm + 1]uint8
 	// ReadAt is the time of the visit, in Unix seconds, if a numeral tracks it.
 	ReadAt int64
+	// Ticking says that the block's clock has been seen to move with the visits.
+	Ticking bool
 }
 
 // A Numeral is a figure, a date, an identifier or a word of status.
@@ -80,6 +82,22 @@ func (n Numeral) Follows(m Numeral) bool {
 		n.Kind == m.Kind && n.Kind >= Today && max(n.Offset-m.Offset, m.Offset-n.Offset) <= Drift+1
 }
 
+// Tick returns v as the successor of a block from which it differs by form alone.
+// A clock that has moved so stays a clock, even if a cache then repeats it.
+func (v *Values) Tick(old *Values) *Values {
+	if v == nil || len(old.Numerals) != len(v.Numerals) {
+		return v
+	}
+	for i, n := range v.Numerals {
+		if n.Kind == Clock && (old.Ticking || n.Hash != old.Numerals[i].Hash) {
+			ticking := *v
+			ticking.Ticking = true
+			return &ticking
+		}
+	}
+	return v
+}
+
 // Doubt returns v without trust in the dates that are the visit's where old had
 // a fixed one. Such a date is the day of an edit, until it moves with the next
 // visit too. It returns v itself if there are none.
@@ -111,7 +129,7 @@ func (v *Values) demote(to NumeralKind, which func(int, Numeral) bool) *Values {
 func (v *Values) Stale(at time.Time) *Values {
 	return v.demote(Figure, func(_ int, n Numeral) bool {
 		age := at.Sub(v.Time())
-		return (n.Kind == Today || n.Kind == Dated) && age > 26*time.Hour || n.Kind == Clock && age > 15*time.Minute
+		return (n.Kind == Today || n.Kind == Dated) && age > 26*time.Hour || n.Kind == Clock && age > 15*time.Minute && !v.Ticking
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -39,12 +40,7 @@ func (r *Reader) Read(text string, flags page.Flags) Reading {
 	}
 	r.cell.record, r.cell.timer = flags&page.Record != 0, flags&page.Timer != 0
 	for cell := range strings.SplitSeq(r.mask(text), "\t") {
-		r.cell.split(cell)
-		r.spaced = false
-		for i, start := 0, len(r.skeleton); i < len(r.cell.terms); {
-			r.spaced = len(r.skeleton) > start && (r.spaced || !r.cell.terms[i].glued)
-			i = r.step(&r.cell, i)
-		}
+		r.readCell(cell)
 		r.skeleton = append(r.skeleton, '\t')
 	}
 	reading := Reading{
@@ -60,6 +56,32 @@ func (r *Reader) Read(text string, flags page.Flags) Reading {
 		reading.Values, reading.Blank = &v, noisy && r.kept == 0
 	}
 	return reading
+}
+
+// longestPiece bounds the terms held at once. Longer text is read in pieces,
+// which end with a sentence if there is one.
+const longestPiece = 16 << 10
+
+func (r *Reader) readCell(text string) {
+	r.spaced = false
+	for start, long := len(r.skeleton), len(text) > longestPiece; text != ""; {
+		end := len(text)
+		if end > longestPiece {
+			if end = strings.LastIndex(text[:longestPiece], ". ") + 1; end == 0 {
+				for end = longestPiece; !utf8.RuneStart(text[end]); {
+					end--
+				}
+			}
+		}
+		if r.cell.split(text[:end]); long {
+			r.cell.words += labelWords + 1
+		}
+		for i := 0; i < len(r.cell.terms); {
+			r.spaced = len(r.skeleton) > start && (r.spaced || !r.cell.terms[i].glued)
+			i = r.step(&r.cell, i)
+		}
+		text = text[end:]
+	}
 }
 
 // mask cuts out what the caller's patterns match.
@@ -100,7 +122,7 @@ func (r *Reader) step(c *cell, i int) int {
 		return end
 	}
 	t, v := &c.terms[i], &r.values
-	if t.kind == words.Number || t.classes&currency != 0 {
+	if (t.kind == words.Number || t.classes&currency != 0) && identifier(c, i) <= i+2 { // "12eur", but not "cad7e1"
 		if code, amount, end := readPrice(c, i); end > 0 {
 			if r.Off.Has(reason.PriceFormat) {
 				amount = c.span(i, end)

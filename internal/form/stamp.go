@@ -31,9 +31,14 @@ func readStamp(c *cell, i int) stamp {
 	return s
 }
 
-func atoi(s string) int {
-	n, err := strconv.Atoi(s)
-	if err != nil {
+// atoi reads up to four digits, and gives -1 for anything else.
+func atoi(s string) (n int) {
+	for i := range len(s) {
+		if n = n*10 + int(s[i]-'0'); !isDigit(s[i]) || i >= 4 {
+			return -1
+		}
+	}
+	if s == "" {
 		return -1
 	}
 	return n
@@ -53,7 +58,7 @@ func (s *stamp) readDate(c *cell, i int) bool {
 			}
 		case c.is(i, month) && named < 0 && n < 2:
 			parts[n], named, n = atoi(t.value), n, n+1
-		case c.number(i) && len(t.text) <= 4 && atoi(t.text) > 0 && continuesDate(c, i, end, n, named, parts[0]):
+		case c.number(i) && atoi(t.text) > 0 && continuesDate(c, i, end, n, named, parts[0]):
 			parts[n], n = atoi(t.text), n+1
 		default:
 			return s.setDate(parts[:n], named, marked, c.skip(end, afterDay))

@@ -98,12 +98,25 @@ func Label(p *page.Page) (labels []Type, contentSize int) {
 			l.labels[i] = Navigation
 		} else if l.labels[i] == Content {
 			contentSize += len(p.Blocks[i].Text)
+		} else if l.embedded(int32(i)) {
+			p.Blocks[i].Flags |= page.Embedded
 		}
 	}
 	if contentSize == 0 {
 		clear(l.labels)
 	}
 	return l.labels, contentSize
+}
+
+// embedded reports whether a block of chrome is a link amid the content: a
+// suggestion to read on, or an entry in a table of contents.
+func (l *labeller) embedded(i int32) bool {
+	b := &l.Blocks[i]
+	if !l.main.holds(i) || b.FirstTarget == b.EndTarget {
+		return false
+	}
+	target := l.Targets[b.FirstTarget]
+	return l.labels[i] == Sidebar && i > l.headline || l.labels[i] == Navigation && len(target) > 1 && target[0] == '#'
 }
 
 func (l *labeller) findMain() {

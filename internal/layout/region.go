@@ -55,7 +55,7 @@ func (l *labeller) labelRegions() {
 }
 
 func ownsHeaders(a atom.Atom) bool {
-	return a == atom.Article || a == atom.Section || a == atom.Blockquote || a == atom.Figure || a == atom.Li
+	return a == atom.Article || a == atom.Section || a == atom.Blockquote || a == atom.Figure
 }
 
 // withoutHero returns s up to the page's headline, if that is in it.

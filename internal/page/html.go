@@ -95,7 +95,7 @@ func (h *HTML) Open(e *markup.Element) {
 		return
 	}
 	h.lay(e, c)
-	if e.Block() && e.Atom != atom.Br || e.Atom == 0 && !e.Foreign {
+	if named := a.class != "" || a.id != "" || a.role != ""; isLandmark(e.Atom) || named && (e.Block() || e.Atom == 0 && !e.Foreign) {
 		c.isRegion = true
 		h.regions = append(h.regions, Region{Atom: e.Atom, Role: a.role, Class: a.class, ID: a.id, First: int32(h.w.Len())})
 	}
@@ -103,6 +103,15 @@ func (h *HTML) Open(e *markup.Element) {
 		c.flags |= Timer
 	}
 	h.content(e, &a, c)
+}
+
+// isLandmark reports whether an element tells of the layout by its name alone.
+func isLandmark(a atom.Atom) bool {
+	switch a {
+	case atom.Main, atom.Nav, atom.Header, atom.Footer, atom.Aside, atom.Dialog, atom.Article, atom.Section, atom.Blockquote, atom.Figure:
+		return true
+	}
+	return false
 }
 
 // unseen reports whether the element's content is never shown as text.
@@ -272,7 +281,7 @@ const timerBlocks = 12
 func (h *HTML) closeRegion(r *Region) {
 	p := &h.w.page
 	r.End = int32(len(p.Blocks))
-	if r.First == r.End || r.Class == "" && r.ID == "" && r.Role == "" && (r.Atom == atom.P || r.Atom == atom.Li) {
+	if r.First == r.End {
 		return
 	}
 	p.Regions = append(p.Regions, *r)

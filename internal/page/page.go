@@ -20,7 +20,7 @@ type Page struct {
 	// Text is all blocks, each followed by a line feed.
 	Text   string
 	Blocks []Block
-	// Regions lists the elements that hold blocks, each after those inside it.
+	// Regions lists the landmarks and named elements that hold blocks, each after those inside it.
 	Regions []Region
 	// Targets holds the link and image addresses of all blocks.
 	Targets []string
@@ -61,6 +61,7 @@ const (
 	Excluded                    // matched by an ignore selector
 	Starts                      // first in a section element
 	Record                      // made of JSON keys and values
+	Embedded                    // chrome amid the content, as package layout finds
 )
 
 // A Region is an element and the blocks Blocks[First:End] inside it. Its

@@ -180,6 +180,7 @@ func (c coder) reading(r *form.Reading) {
 	}
 	if timed {
 		pack.Int(c.Codec, &v.ReadAt)
+		c.Flags(&v.Ticking)
 	}
 }
 
@@ -191,7 +192,7 @@ func (c coder) anyValue(v *value) {
 
 func (c coder) history(h *history, now *value) {
 	settled := h.accepted.hash == now.hash
-	chaotic := h.chaos.streak > 0 || h.chaos.framed || h.chaos.tokens != nil || h.chaos.acceptedTokens != nil
+	chaotic := h.chaos.streak > 0 || h.chaos.frame != frame{} || h.chaos.tokens != nil || h.chaos.acceptedTokens != nil
 	told, numbered, priced := h.told.any(), h.numerals != nil, h.currencies != nil
 	c.Flags(&settled, &h.cyclic, &chaotic, &h.chaos.framed, &told, &numbered, &priced)
 	if !settled {

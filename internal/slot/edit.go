@@ -50,6 +50,11 @@ type Edit struct {
 }
 
 func (s *Step) listEdits() {
+	count := 0
+	for k := range s.marks {
+		count += int(min(s.marks[k].edit, 1))
+	}
+	s.Edits = make([]Edit, 0, count)
 	for k := range s.marks {
 		mk, sl := &s.marks[k], &s.next.slots[k]
 		if mk.edit == 0 {
@@ -91,7 +96,7 @@ func (s *Step) wholeSection(k int) bool {
 		return kind == Moved && slots[k].is(Heading)
 	}
 	for k++; k < len(slots) && !slots[k].is(Opens); k++ {
-		if s.marks[k].edit != kind && slots[k].now.present() && slots[k].is(Watched) {
+		if s.marks[k].edit != kind && slots[k].now.present() && slots[k].isContent() {
 			return kind == Removed && s.marks[k].edit == Added
 		}
 	}
@@ -134,7 +139,7 @@ func (s *Step) stableHash(m *Model) [32]byte {
 		if mk.edit == 0 {
 			v = mk.was.accepted()
 		}
-		if !v.present() || !sl.is(Watched) && mk.edit == 0 || v.Blank && mk.edit == 0 {
+		if !v.present() || !sl.isContent() && mk.edit == 0 || v.Blank && mk.edit == 0 {
 			continue
 		}
 		key, past := v.key(), mk.was.past

@@ -94,7 +94,7 @@ func (m *Model) Pin(section uint32) *Model {
 	next.slots = slices.Clone(m.slots)
 	for i := range next.slots {
 		if s := &next.slots[i]; s.Section == section && !s.is(Excluded) {
-			s.Role |= Watched | Pinned
+			s.Role = s.Role&^Rotates | Watched | Pinned
 		}
 	}
 	return &next

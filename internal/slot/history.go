@@ -60,7 +60,7 @@ func (h *history) calm(visit int32, cfg *Config) {
 		h.cycle.end()
 	}
 	if h.chaos.calm(visit, cfg) && !h.told.words {
-		h.chaos.tokens, h.chaos.acceptedTokens = nil, nil
+		h.chaos = chaos{}
 	}
 	active := false
 	for i := range h.numerals {

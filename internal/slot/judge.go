@@ -48,7 +48,7 @@ func (s *Step) judge(first bool) {
 		}
 		was := &mk.was.now
 		switch {
-		case !sl.is(Watched) && !mk.was.is(Watched):
+		case !sl.is(Watched) && !mk.was.is(Watched) || rotated(mk.was, sl):
 			if sl.past = nil; was.hash != sl.now.hash || was.target != sl.now.target {
 				s.ignore(unwatched(sl), sl, was, &sl.now)
 			}
@@ -67,6 +67,11 @@ func (s *Step) judge(first bool) {
 	s.listEdits()
 }
 
+// rotated reports whether a slot has only been given another link, or none.
+func rotated(was, now *slot) bool {
+	return !was.isContent() && !now.isContent() && (was.now.target != now.now.target || !was.is(Watched) || !now.is(Watched))
+}
+
 // survey measures the page, to see what may be muted on it. Nothing may, on a
 // page where nothing keeps still; and what fills much of a page is what the
 // page exists for, however often it is replaced.
@@ -74,10 +79,10 @@ func (s *Step) survey() permits {
 	chaotic, chaoticSize := 0, 0
 	for k := range s.next.slots {
 		sl, was := &s.next.slots[k], s.marks[k].was
-		if was != nil && was.is(Watched) {
+		if was != nil && was.isContent() {
 			s.AcceptedSize += int(was.accepted().size)
 		}
-		if !sl.is(Watched) {
+		if !sl.isContent() {
 			continue
 		}
 		s.Size += int(sl.now.size)
@@ -113,9 +118,9 @@ func (s *Step) judgeStill(sl *slot, mk *mark, allow permits) {
 // judgeChange handles a slot whose text differs from the last visit's.
 func (s *Step) judgeChange(sl *slot, mk *mark, allow permits) {
 	was := &mk.was.now
-	byForm := reason.None
-	if !sl.is(Pinned) {
-		byForm = sameForm(was, &sl.now)
+	byForm := sl.noiseSince(was)
+	if byForm != reason.None {
+		sl.now.Values = sl.now.Tick(was.Get())
 	}
 	if byForm != reason.None && sl.past == nil {
 		s.ignore(byForm, sl, was, &sl.now)
@@ -163,7 +168,7 @@ func (s *Step) excuse(sl *slot, mk *mark, allow permits) (reason.Reason, bool) {
 	if sl.is(Pinned) {
 		return reason.None, false
 	}
-	why := sameForm(&h.accepted, &sl.now)
+	why := sl.noiseSince(&h.accepted)
 	if why == reason.None && !s.cfg.Off.Has(reason.Currency) && h.switchCurrency(&sl.now) {
 		why = reason.Currency
 	}

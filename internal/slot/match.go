@@ -9,6 +9,9 @@ import (
 
 const none = align.None
 
+// distinctive is the size from which a block is known again anywhere on the page.
+const distinctive = 20
+
 // A matcher pairs the blocks of a capture with the slots of the last one.
 // Its passes go from the surest evidence to the weakest.
 type matcher struct {
@@ -28,6 +31,7 @@ type tie uint8
 const (
 	equal   tie = iota // by its text
 	edited             // by likeness, history or a place that left no choice
+	stray              // by its text, but it is a datum that has left its neighbours
 	guessed            // by place, among several
 	reflow             // it has no slot, but its words were there in other blocks
 )
@@ -59,9 +63,11 @@ func (m *matcher) matchPage(reflows bool) {
 	}
 	m.matchMoved()
 	m.eachGap(func(olds, news []int) { m.recall(olds, news, 0) })
-	m.recall(m.free())
+	olds, news := m.free()
+	m.recall(olds, news, distinctive)
 	m.eachGap(m.matchAlike)
 	m.eachGap(func(olds, news []int) { m.matchByPlace(olds, news, edited) })
+	m.matchByID(stray)
 	m.eachGap(func(olds, news []int) { m.matchByPlace(olds, news, guessed) })
 }
 
@@ -144,16 +150,16 @@ func (m *matcher) eachGap(f func(olds, news []int)) {
 func freeIn(list []int, lo, hi int, free func(int) bool) []int {
 	for i := lo; i < hi; i++ {
 		if free(i) {
+			list = slices.Grow(list, hi-i)
 			list = append(list, i)
 		}
 	}
 	return list
 }
 
-// free returns all that is unpaired, and the size from which a block is
-// distinctive enough to be known anywhere on the page.
-func (m *matcher) free() (olds, news []int, distinctive int32) {
-	return freeIn(nil, 0, len(m.old), m.freeOld), freeIn(nil, 0, len(m.next), m.freeNew), 20
+// free returns all that is unpaired.
+func (m *matcher) free() (olds, news []int) {
+	return freeIn(nil, 0, len(m.old), m.freeOld), freeIn(nil, 0, len(m.next), m.freeNew)
 }
 
 // inOrder pairs what agrees in a hash, keeping the order.
@@ -185,9 +191,13 @@ func (m *matcher) matchMoved() {
 	}
 }
 
+func (m *matcher) matchByID(t tie) {
+	m.matchAnywhere(t, func(i int) uint64 { return m.oldID[i] }, func(j int) uint64 { return m.newID[j] })
+}
+
 // matchAnywhere pairs free blocks and filled slots that agree in a hash.
 func (m *matcher) matchAnywhere(t tie, oldHash, newHash func(int) uint64) {
-	olds, news, _ := m.free()
+	olds, news := m.free()
 	if len(olds) == 0 || len(news) == 0 {
 		return
 	}
@@ -236,7 +246,7 @@ func (m *matcher) recall(olds, news []int, size int32) {
 
 // matchFeed pairs items by their text, and then by either identity.
 func (m *matcher) matchFeed() {
-	m.matchAnywhere(equal, func(i int) uint64 { return m.oldID[i] }, func(j int) uint64 { return m.newID[j] })
+	m.matchByID(equal)
 	for k := range len(Block{}.Item) {
 		m.matchAnywhere(edited,
 			func(i int) uint64 { return uint64(m.old[i].item[k]) }, func(j int) uint64 { return uint64(m.next[j].item[k]) })

@@ -51,14 +51,19 @@ func (m *matcher) outOfOrder(filter func(j int) bool) []int {
 // judgeOrder marks the blocks that moved as pending, or ignores them.
 func (s *Step) judgeOrder(m *matcher) {
 	anyMoved := m.outOfOrder(func(int) bool { return true })
+	for j, t := range m.ties {
+		if t == stray {
+			anyMoved = append(anyMoved, j)
+		}
+	}
 	if anyMoved == nil {
 		return
 	}
-	watched := func(j int) bool { return m.next[j].is(Watched) && m.old[m.oldOf[j]].is(Watched) }
+	watched := func(j int) bool { return m.next[j].isContent() && m.old[m.oldOf[j]].isContent() }
 	for _, j := range anyMoved {
 		switch sl := &m.next[j]; {
-		case watched(j):
-		case sl.is(Watched) || m.old[m.oldOf[j]].is(Watched):
+		case watched(j) && m.ties[j] != stray:
+		case sl.isContent() || m.old[m.oldOf[j]].isContent():
 			sl.order.pending = true
 		default:
 			s.ignore(unwatched(sl), sl, &sl.now, &sl.now)
@@ -133,7 +138,7 @@ func (m *matcher) lists(moved []int) func(yield func(lo, hi int) bool) {
 	return func(yield func(lo, hi int) bool) {
 		done, depth := 0, int32(0)
 		paths := map[uint32]bool{}
-		inList := func(j int) bool { return paths[m.blocks[j].Path] && m.next[j].is(Watched) }
+		inList := func(j int) bool { return paths[m.blocks[j].Path] && m.next[j].isContent() }
 		for j := 0; j < len(m.next); j++ {
 			if depth += opened[j]; depth == 0 {
 				continue

@@ -40,8 +40,8 @@ func (m *matcher) matchAlike(olds, news []int) {
 func (m *matcher) matchByPlace(olds, news []int, t tie) {
 	const smallGap = 6
 	for _, watched := range [...]bool{true, false} {
-		olds := slices.DeleteFunc(slices.Clone(olds), func(i int) bool { return m.oldID[i] == 0 || m.old[i].is(Watched) != watched })
-		news := slices.DeleteFunc(slices.Clone(news), func(j int) bool { return m.next[j].is(Watched) != watched })
+		olds := slices.DeleteFunc(slices.Clone(olds), func(i int) bool { return m.oldID[i] == 0 || m.old[i].isContent() != watched })
+		news := slices.DeleteFunc(slices.Clone(news), func(j int) bool { return m.next[j].isContent() != watched })
 		if t == edited && len(olds) != len(news) || t == guessed && (!watched || max(len(olds), len(news)) > smallGap) {
 			continue
 		}

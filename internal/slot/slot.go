@@ -73,7 +73,7 @@ type Place struct {
 }
 
 // A Role is a set of facts about a place.
-type Role uint8
+type Role uint16
 
 // The roles.
 const (
@@ -85,6 +85,12 @@ const (
 	Headline // the page's main heading
 	Timer    // page.Timer
 	Record   // page.Record
+	// Rotates marks a watched link in a list of chrome. Such links come, go and
+	// move as noise; only new words on the same link are an edit.
+	Rotates
+	// Sole marks the one block that a selector picks. If that is a counter, it is
+	// what the caller came for.
+	Sole
 )
 
 type slot struct {
@@ -124,6 +130,8 @@ func (v *value) isDatum() bool { return v.Values != nil && v.Words <= 3 }
 
 func (s *slot) is(r Role) bool { return s.Role&r != 0 }
 
+func (s *slot) isContent() bool { return s.Role&(Watched|Rotates) == Watched }
+
 // accepted is what the caller was last told that the slot holds.
 func (s *slot) accepted() *value {
 	if s.past == nil {
@@ -140,6 +148,14 @@ func (r Role) flags() (f page.Flags) {
 		f |= page.Record
 	}
 	return f
+}
+
+// noiseSince is sameForm for a slot, which may be one that the caller wants to hear.
+func (s *slot) noiseSince(old *value) reason.Reason {
+	if why := sameForm(old, &s.now); !s.is(Pinned) && (why != reason.Counter || !s.is(Sole)) {
+		return why
+	}
+	return reason.None
 }
 
 // sameForm returns the form of noise that explains all that differs between

@@ -1,0 +1,185 @@
+package cif_test
+
+import (
+	"bytes"
+	"math/rand/v2"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/andybalholm/cascadia"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/net/html"
+
+	"github.com/cif/cif"
+	"github.com/cif/cif/eval"
+	"github.com/cif/cif/internal/testenv"
+)
+
+func eachSeries(t *testing.T, dirs []string, f func(*eval.Series)) {
+	paths, err := eval.Find(dirs...)
+	require.NoError(t, err)
+	for _, path := range paths {
+		series, err := eval.Load(path)
+		require.NoError(t, err)
+		f(series)
+	}
+}
+
+func score(t *testing.T, opts cif.Options, dirs ...string) eval.Counts {
+	paths, err := eval.Find(dirs...)
+	require.NoError(t, err)
+	scores, err := eval.Evaluate(background, paths, []eval.Method{eval.CIF("cif", opts)}, nil)
+	require.NoError(t, err)
+	return scores[len(scores)-1].Counts
+}
+
+func faultless(c eval.Counts) eval.Counts {
+	return eval.Counts{Edits: c.Edits, Noisy: c.Noisy, Unusable: c.Unusable}
+}
+
+func TestBundledSeries(t *testing.T) {
+	eachSeries(t, []string{"testdata"}, func(s *eval.Series) {
+		results, err := eval.CIF("cif", cif.Options{}).Run(background, s)
+		require.NoError(t, err)
+		var counts eval.Counts
+		for i, r := range results {
+			assert.Empty(t, counts.Add(s.Snapshots[i].Truth, r), "%s/%s: %+v", s.Name, s.Snapshots[i].Name, r.Diff)
+		}
+	})
+}
+
+func TestVariantsShareAStableHash(t *testing.T) {
+	series, err := eval.Load("testdata/cases/ab-pricing")
+	require.NoError(t, err)
+	results, err := eval.CIF("cif", cif.Options{}).Run(background, series)
+	require.NoError(t, err)
+	const priceChange = 12
+	for _, r := range results[3:priceChange] {
+		assert.Equal(t, results[2].StableHash, r.StableHash)
+	}
+	assert.NotEqual(t, results[2].ContentHash, results[3].ContentHash)
+	assert.NotEqual(t, results[2].StableHash, results[priceChange].StableHash)
+	assert.Equal(t, results[priceChange].StableHash, results[priceChange+1].StableHash)
+}
+
+func TestAccuracyOnRealPages(t *testing.T) {
+	c := score(t, cif.Options{}, testenv.Corpus(t, "terms", "web")...)
+	t.Logf("caught %v, false alerts %v", c.Recall(), c.FalseAlertRate())
+	assert.GreaterOrEqual(t, c.Recall().Value, 0.99)
+	assert.LessOrEqual(t, c.FalseAlertRate().Value, 0.02)
+	c.Missed, c.NotShown, c.FalseAlerts = 0, 0, 0
+	assert.Equal(t, faultless(c), c)
+}
+
+func TestAccuracyOnPlantedNoise(t *testing.T) {
+	c := score(t, cif.Options{}, testenv.Corpus(t, "planted")...)
+	t.Logf("caught %v, false alerts %v", c.Recall(), c.FalseAlertRate())
+	assert.LessOrEqual(t, c.FalseAlertRate().Value, 0.01)
+	c.FalseAlerts = 0
+	assert.Equal(t, faultless(c), c)
+}
+
+// train returns the state after a series, and its last usable capture.
+func train(t *testing.T, det *cif.Detector, s *eval.Series) (state cif.State, last cif.Capture) {
+	for _, snapshot := range s.Snapshots {
+		r, next, err := det.Detect(background, state, snapshot.Capture)
+		require.NoError(t, err)
+		if state = next; r.Type != cif.TypeUnusable {
+			last = snapshot.Capture
+		}
+	}
+	return state, last
+}
+
+func TestStoredSizes(t *testing.T) {
+	det := detector(t, cif.Options{})
+	var fields, overheads []int
+	eachSeries(t, testenv.Corpus(t, "terms", "web"), func(s *eval.Series) {
+		state, last := train(t, det, s)
+		text := strings.Join(texts(normalize(t, last, cif.Options{}).Blocks()), "\n")
+		fields, overheads = append(fields, len(marshal(t, state.Field()))), append(overheads, len(marshal(t, state))-len(text))
+	})
+	median := func(sizes []int) int { return slices.Sorted(slices.Values(sizes))[len(sizes)/2] }
+	t.Logf("the median field is %d bytes (most %d), and the median state the text plus %d", median(fields), slices.Max(fields), median(overheads))
+	assert.LessOrEqual(t, median(fields), 10_000)
+	assert.LessOrEqual(t, median(overheads), 24_000)
+}
+
+var (
+	unshown  = cascadia.MustCompile(`script, style, noscript, template, svg, [hidden], [style*="display:none"], [style*="display: none"]`)
+	editable = sync.OnceValue(func() [3]*regexp.Regexp {
+		return [3]*regexp.Regexp{regexp.MustCompile(`\pL+`), regexp.MustCompile(`\d`), regexp.MustCompile(`[.,;:%$€£+-]`)}
+	})
+)
+
+// A spot is a word, a digit or a sign in a text node.
+type spot struct {
+	node       *html.Node
+	start, end int
+}
+
+func spotsIn(n *html.Node, spots *[3][]spot) {
+	for c := range n.ChildNodes() {
+		if c.Type == html.ElementNode && !unshown.Match(c) {
+			spotsIn(c, spots)
+		}
+		for kind, pattern := range editable() {
+			for _, at := range pattern.FindAllStringIndex(c.Data, -1) {
+				if c.Type == html.TextNode {
+					spots[kind] = append(spots[kind], spot{c, at[0], at[1]})
+				}
+			}
+		}
+	}
+}
+
+// TestBlindSpots changes one word, digit or sign at a time in the content of
+// each real page, after its series has been learned. No place is tried twice.
+func TestBlindSpots(t *testing.T) {
+	det, random := detector(t, cif.Options{}), rand.New(rand.NewPCG(1, 1))
+	edits, missed := 0, 0
+	eachSeries(t, testenv.Corpus(t, "terms", "web"), func(s *eval.Series) {
+		selector, err := cascadia.Compile(s.ContentSelector)
+		if err != nil {
+			return
+		}
+		state, c := train(t, det, s)
+		root, err := html.Parse(bytes.NewReader(c.Body))
+		require.NoError(t, err)
+		see := func() (cif.Result, cif.State) {
+			var body bytes.Buffer
+			require.NoError(t, html.Render(&body, root))
+			r, next, err := det.Detect(background, state, cif.Capture{Body: body.Bytes(), ContentType: c.ContentType, Time: c.Time})
+			require.NoError(t, err)
+			return r, next
+		}
+		_, state = see()
+		var spots [3][]spot
+		for _, n := range selector.MatchAll(root) {
+			spotsIn(n, &spots)
+		}
+		for i := range 90 {
+			kind := i % 3
+			if len(spots[kind]) == 0 {
+				continue
+			}
+			pick := random.IntN(len(spots[kind]))
+			at := spots[kind][pick]
+			spots[kind] = slices.Delete(spots[kind], pick, pick+1)
+			old := at.node.Data
+			at.node.Data = old[:at.start] + [3]string{"quokka", string('0' + (old[at.start]+1+byte(random.IntN(9))-'0')%10), "?"}[kind] + old[at.end:]
+			if r, _ := see(); !r.Changed {
+				missed++
+				t.Logf("%s: %.80q went unreported: %v", s.Name, strings.TrimSpace(at.node.Data), reasons(r))
+			}
+			at.node.Data, edits = old, edits+1
+		}
+	})
+	t.Logf("%d of %d edits were reported", edits-missed, edits)
+	assert.GreaterOrEqual(t, edits, 1000)
+	assert.LessOrEqual(t, float64(missed), 0.005*float64(edits))
+}

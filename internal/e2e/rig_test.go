@@ -1,0 +1,130 @@
+package e2e
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"sync"
+	"testing"
+	"time"
+
+	standard "github.com/standard-webhooks/standard-webhooks/libraries/go"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/cif/cif"
+	"github.com/cif/cif/chromium"
+	"github.com/cif/cif/filestore"
+	"github.com/cif/cif/httpfetch"
+	"github.com/cif/cif/internal/testenv"
+	"github.com/cif/cif/webhook"
+)
+
+const secret = "whsec_dGVzdCBzZWNyZXQsIG9mIG5vIHZhbHVl"
+
+// A rig is a site, a receiver of webhooks, and a monitor between them.
+type rig struct {
+	t         *testing.T
+	monitor   *cif.Monitor
+	target    cif.Target
+	dir, hook string
+
+	mu       sync.Mutex
+	handler  http.HandlerFunc
+	hookDown bool
+	alerts   []cif.Alert
+}
+
+func newRig(t *testing.T) *rig {
+	r := &rig{t: t, dir: t.TempDir()}
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+		r.mu.Lock()
+		handler := r.handler
+		r.mu.Unlock()
+		handler(w, req)
+	}))
+	hook := httptest.NewServer(http.HandlerFunc(r.receive))
+	t.Cleanup(site.Close)
+	t.Cleanup(hook.Close)
+	r.target, r.hook, r.monitor = cif.Target{URL: site.URL}, hook.URL, newMonitor(t, r.dir, hook.URL)
+	return r
+}
+
+func newMonitor(t *testing.T, dir, hook string) *cif.Monitor {
+	store, err := filestore.Open(dir)
+	require.NoError(t, err)
+	notifier, err := webhook.New(hook, webhook.Options{Secret: secret, AllowPrivate: true})
+	require.NoError(t, err)
+	fetcher := httpfetch.New(httpfetch.Options{AllowPrivate: true, PerHost: -1, Attempts: 1, Timeout: 2 * time.Second})
+	return &cif.Monitor{Fetcher: fetcher, Store: store, Notifier: notifier}
+}
+
+func (r *rig) withBrowser() *rig {
+	testenv.Chromium(r.t)
+	browser := chromium.New(chromium.Options{AllowPrivate: true})
+	r.t.Cleanup(func() { assert.NoError(r.t, browser.Close()) })
+	r.monitor.Renderer = browser
+	return r
+}
+
+func (r *rig) receive(w http.ResponseWriter, req *http.Request) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.hookDown {
+		w.WriteHeader(http.StatusBadGateway)
+		return
+	}
+	body, _ := io.ReadAll(req.Body)
+	verifier, _ := standard.NewWebhook(secret)
+	var payload struct{ Data cif.Alert }
+	assert.NoError(r.t, verifier.Verify(body, req.Header))
+	assert.NoError(r.t, json.Unmarshal(body, &payload))
+	assert.Equal(r.t, payload.Data.ID, req.Header.Get("webhook-id"))
+	r.alerts = append(r.alerts, payload.Data)
+}
+
+func (r *rig) locked(f func()) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	f()
+}
+
+// changes returns the deliveries of real changes.
+func (r *rig) changes() (alerts []cif.Alert) {
+	r.locked(func() {
+		for _, a := range r.alerts {
+			if a.Result.Changed {
+				alerts = append(alerts, a)
+			}
+		}
+	})
+	return alerts
+}
+
+func (r *rig) handle(h http.HandlerFunc) { r.locked(func() { r.handler = h }) }
+
+// serve answers with a shop's page around what content returns.
+func (r *rig) serve(content func() string) {
+	r.handle(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/html; charset=utf-8")
+		r.locked(func() { fmt.Fprint(w, shop(content())) })
+	})
+}
+
+func shop(content string) string {
+	return `<!DOCTYPE html><title>Oars</title><nav><a href="/">Home</a></nav><main><h1>Ash oars</h1>` + content +
+		`<h2>Delivery</h2><p>Parcels leave our workshop on weekdays and travel by tracked post.</p></main>`
+}
+
+func fixed(content string) func() string { return func() string { return content } }
+
+func (r *rig) check() cif.Result {
+	r.t.Helper()
+	result, err := r.monitor.Check(r.t.Context(), r.target)
+	require.NoError(r.t, err)
+	return result
+}
+
+var priceRise = []cif.Change{{Before: "£64", After: "£69"}}

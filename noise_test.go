@@ -1,0 +1,257 @@
+package cif_test
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/cif/cif"
+)
+
+// The visits are at 08:07 and 09:07 UTC on Monday, 2 March 2026.
+var noiseByForm = map[cif.Reason][][2]string{
+	cif.ReasonClock: {
+		{"Posted 12 minutes ago", "Posted an hour ago"},
+		{"Updated just now", "Updated over 1 hour ago"},
+		{"hace 5 minutos", "hace 1 hora"},
+		{"5 минут назад", "1 час назад"},
+		{"5分钟前", "1小时前"},
+		{"3m ago", "1h ago"},
+		{"It is 08:07", "It is 09:07"},
+		{"Delhi 1:37 PM", "Delhi 2:37 PM"},
+		{"$9, Mon, 02 Mar 2026 08:07:01 GMT", "$9, Mon, 02 Mar 2026 09:07:02 GMT"},
+		{"2026-03-02T03:06:59-05:00", "2026-03-02T04:07:00-05:00"},
+		{"3/2/2026 8:07", "3/2/2026 9:07"},
+		{"2026年3月2日 17:07", "2026年3月2日 18:07"},
+		{"ts 1772438820", "ts 1772442420"},
+	},
+	cif.ReasonCountdown: {
+		{"Two for £9, ends in 5h 47m 26s", "Two for £9, ends in 4h 47m 9s"},
+		{"02:10:05 left", "01:10:05 left"},
+		{"3 days left", "2 days left"},
+		{`</p><div class="countdown"><p>05<p>hours</div>`, `</p><div class="countdown"><p>04<p>hours</div>`},
+	},
+	cif.ReasonCounter: {
+		{"1 comment", "2 comments"}, {"999 views", "1.2K views"}, {"Views: 100", "Views: 101"}, {"", "3 Kommentare"},
+		{"14 people are viewing this", "9 people are viewing this"},
+	},
+	cif.ReasonGenerationTime: {
+		{"Rendered in 0.02 seconds", "Rendered in 31 ms"},
+		{"Cached on 2026-02-27 22:41", "Cached on 2026-03-02 08:52"},
+	},
+	cif.ReasonRequestID:   {{"Request ID: 8f3a-11c0", "Request ID: 77aa-0b2e"}},
+	cif.ReasonVisitor:     {{"Good morning, Ann", "Good evening, Ann"}, {"Basket (1 item)", "Basket (2 items)"}},
+	cif.ReasonPriceFormat: {{"$1,200 a year", "US$1200.00 a year"}, {"1 299,50 €", "EUR 1.299,5"}},
+	cif.ReasonReflow:      {{"One line and another", "One line</p><p>and another"}},
+}
+
+func TestNoiseByForm(t *testing.T) {
+	for reason, pairs := range noiseByForm {
+		for _, pair := range pairs {
+			w := watch(t, cif.Options{})
+			w.alerts(pair[0])
+			r := w.see(site(paragraphs(pair[1])))
+			assert.False(t, r.Changed, pair)
+			assert.Contains(t, reasons(r), reason, pair)
+			assert.Equal(t, ".!", watch(t, cif.Options{Disable: []cif.Reason{reason}}).alerts(pair[:]...), "%q without %s", pair, reason)
+		}
+	}
+}
+
+func TestEditsThatLookLikeNoise(t *testing.T) {
+	for _, pair := range [][2]string{
+		{"The club was founded in a shed 10 years ago.", "The club was founded in a shed 12 years ago."},
+		{"We delete all the logs that were written more than 30 days ago by default.", "We delete all the logs that were written more than 90 days ago by default."},
+		{"Up to 75 comments", "Up to 25 comments"},
+		{"10,000 views", "5,000 views"},
+		{"123 views per month", "321 views per month"},
+		{"", "500 views"},
+		{"The film had 31 million views", "The film had 32 million views"},
+		{"The link expires in 30 days", "The link expires in 60 days"},
+		{"Duration: 2h 30m", "Duration: 2h 45m"},
+		{"Delivery: today", "Delivery: tomorrow"},
+		{"Doors open at 19:00", "Doors open at 20:00"},
+		{"Closes on 30 June 2026", "Closes on 2 March 2026"},
+		{"SHA-256 8f3a11c077aa0b2e", "SHA-256 8f3a11c077aa0b2f"},
+		{"Posted 5 minutes ago by Ann", "Posted 9 minutes ago by Bob"},
+		{"$1.250", "$1,250"}, {"$12", "CA$12"}, {"$12", "-$12"}, {"$0.50", "$0.05"}, {"$10", "$100"}, {"1,5 €", "15 €"},
+		{"Basket: £12", "Basket: £14"},
+		{"5 °C", "-5 °C"}, {"now here", "nowhere"}, {"may", "May"}, {"12</p><p>5", "1</p><p>25"}, {"125", "12</p><p>5"},
+	} {
+		assert.Equal(t, ".!", watch(t, cif.Options{}).alerts(pair[:]...), pair)
+	}
+}
+
+func TestAJSONKeyIsALabel(t *testing.T) {
+	w := watch(t, cif.Options{})
+	w.see(`{"requestId": "a1", "took_ms": 14, "items": [{"name": "Oar", "view_count": 7, "max_comments": 3}]}`)
+	r := w.see(`{"requestId": "b2", "took_ms": 31, "items": [{"name": "Oar", "view_count": 9, "max_comments": 3}]}`)
+	assert.ElementsMatch(t, []cif.Reason{cif.ReasonRequestID, cif.ReasonGenerationTime, cif.ReasonCounter}, reasons(r))
+	assert.True(t, w.see(`{"requestId": "c3", "took_ms": 9, "items": [{"name": "Oar", "view_count": 9, "max_comments": 4}]}`).Changed)
+}
+
+func TestADateMustKeepTrackingTheVisit(t *testing.T) {
+	daily := func(days ...string) (marks string) {
+		w := watch(t, cif.Options{})
+		for _, day := range days {
+			marks += w.alerts("Last modified: March " + day)
+			w.now = w.now.Add(23 * time.Hour)
+		}
+		return marks
+	}
+	assert.Equal(t, "....", daily("2", "3", "4", "5"))
+	assert.Equal(t, "....!", daily("2", "2", "2", "2", "6"), "it stood still, so it is no clock")
+	assert.Equal(t, "...!!.", daily("1", "1", "1", "5", "6", "7"), "edits on two days running")
+}
+
+func TestWithoutATimeNoClockIsKnown(t *testing.T) {
+	at := func(clock string) *cif.Document { return normalize(t, capture("<p>It is "+clock), cif.Options{}) }
+	assert.True(t, cif.BlockDiff(at("00:00"), at("00:01")).Changed)
+}
+
+func TestLearning(t *testing.T) {
+	const a, b, c = "Plan the week in minutes", "One shared board for everything", "Try us and see"
+	fresh := strings.Split("Oaks grow slowly,Rain fell all night,Buy fine socks,Learn the fiddle,Sleep under linen,Visit old castles", ",")
+	framed := func(format string, fillings ...string) (all []string) {
+		for _, f := range fillings {
+			all = append(all, strings.ReplaceAll(format, "_", f))
+		}
+		return all
+	}
+	same := func(text string, n int) []string { return strings.Split(strings.Repeat(text+"\n", n), "\n")[:n] }
+	for _, test := range []struct {
+		why    string
+		rule   cif.Reason
+		visits []string
+		want   string
+	}{
+		{"a quick return makes a cycle, and a new state is news", cif.ReasonCyclic, []string{a, b, a, b, b, a, c}, ".!!...!"},
+		{"a slow return is a rollback, until it happens again", cif.ReasonCyclic, []string{a, b, b, b, a, a, a, b, a}, ".!..!..!."},
+		{"a variant that settles is reported once", cif.ReasonCyclic, append([]string{a, b, a}, same(b, 13)...), ".!!...........!."},
+		{"a block may come and go", cif.ReasonCyclic, []string{"", a, "", a, ""}, ".!!.."},
+		{"variants may differ in length", cif.ReasonCyclic, []string{a, b + "<p>" + c, a, b + "<p>" + c, a}, ".!!.."},
+		{"but not both be gone", "", []string{a, b, a, b, ""}, ".!!.!"},
+		{"a price is never cyclic", "", []string{"$5", "$6", "$5", "$6", "$5"}, ".!!!!"},
+		{"nor is availability", "", []string{"Sold out", "In stock", "Sold out", "In stock"}, ".!!!"},
+		{"nor a status", "", framed("The ferry to the island is _.", "open", "closed", "open", "closed"), ".!!!"},
+		{"nor a figure", "", framed("We have _ berths free", "3", "4", "3", "4"), ".!!!"},
+		{"new words on every visit are chaotic", cif.ReasonChaotic, fresh, ".!!!.."},
+		{"until they calm down", cif.ReasonChaotic, append(fresh[:5:5], same(a, 8)...), ".!!!.......!."},
+		{"the words around them stay watched", cif.ReasonChaotic, append(framed("Our tip for the day: _", fresh[:5]...), "Our joke for the day: "+a), ".!!!.!"},
+		{"and so does a price among them", "", append(fresh[:5:5], "Fine oars for $5"), ".!!!.!"},
+		{"edits in different places are not chaotic", "", []string{
+			"a b c d e f g h i j", "x b c d e f g h i j", "x b c d e f g h i y", "x b c d z f g h i y", "w b c d z f g h i y", "w b c d z f g h i v",
+		}, ".!!!!!"},
+		{"an id is chaotic, and the figure beside it is not", cif.ReasonChaotic,
+			append(framed("7 seats, node _", "a1f0c2", "b2e1d3", "c3d2e4", "d4c3f5", "e5b4a6"), "8 seats, node f6a5b7"), ".!!!.!"},
+		{"a figure that is new on every visit is news", "", framed("It holds _ litres", "1", "2", "3", "4", "5", "6"), ".!!!!!"},
+		{"unless it keeps differing between fetches", cif.ReasonChaotic, []string{"1 of 9", "+2 of 9", "+3 of 9", "4 of 9", "5 of 8"}, ".!..!"},
+		{"a repeat shows a variant at once", cif.ReasonCyclic, []string{a, "+" + b, a, b}, "...."},
+		{"but never mutes a price", "", []string{"$5", "+$6", "+$5", "+$6"}, ".!!!"},
+		{"a known currency is a variant", cif.ReasonCurrency, []string{"$12", "11 €", "$12", "11 €", "$13", "11 €"}, ".!..!."},
+		{"an order that changes twice running is muted", cif.ReasonOrder, []string{
+			"A<p>B<p>C<p>D", "B<p>A<p>C<p>D", "B<p>C<p>A<p>D", "D<p>B<p>C<p>A", "D<p>B<p>C<p>A", "A<p>C<p>D<p>B",
+		}, ".!!..."},
+		{"but prices that trade places are not", cif.ReasonOrder, []string{
+			"A<p>$1<p>B<p>$2<p>C<p>$3", "B<p>$2<p>A<p>$1<p>C<p>$3", "C<p>$3<p>B<p>$2<p>A<p>$1", "A<p>$1<p>C<p>$3<p>B<p>$2", "B<p>$3<p>A<p>$1<p>C<p>$2",
+		}, ".!!.!"},
+	} {
+		assert.Equal(t, test.want, watch(t, cif.Options{}).alerts(test.visits...), test.why)
+		if test.rule != "" {
+			without := watch(t, cif.Options{Disable: []cif.Reason{test.rule}}).alerts(test.visits...)
+			assert.NotEqual(t, test.want, without, "%s, without the rule", test.why)
+		}
+	}
+}
+
+func TestBeforeIsTheLastPriceInTheSameCurrency(t *testing.T) {
+	w := watch(t, cif.Options{})
+	w.alerts("$12 a month", "11 € a month")
+	assert.Equal(t, []cif.Change{{Before: "$12 a month", After: "$14 a month"}}, w.see(site(paragraphs("$14 a month"))).Diff.Changed)
+}
+
+func TestWhatAPageExistsForIsNeverChaotic(t *testing.T) {
+	g, w := newGenerator(1), watch(t, cif.Options{})
+	w.see("<h1>Thought for the day</h1><p>" + g.sentence())
+	for range 8 {
+		assert.True(t, w.see("<h1>Thought for the day</h1><p>"+g.sentence()).Changed)
+	}
+}
+
+func TestIgnoreSelectorsAndPatterns(t *testing.T) {
+	w := watch(t, cif.Options{IgnoreSelectors: []string{".weather"}, IgnorePatterns: []string{`ticket #\d+`}})
+	page := func(weather, ticket, fee string) string {
+		return site("<p>Fee " + fee + ` <span class="weather">` + weather + "</span><p>Now serving ticket #" + ticket + " for " + fee)
+	}
+	w.see(page("sunny", "1", "£5"))
+	r := w.see(page("wet", "22", "£5"))
+	assert.False(t, r.Changed)
+	assert.ElementsMatch(t, []cif.Reason{cif.ReasonSelector, cif.ReasonPattern}, reasons(r))
+	assert.Len(t, w.see(page("windy", "3", "£6")).Diff.Changed, 2)
+}
+
+func TestANewPatternHidesNoEdit(t *testing.T) {
+	w := watch(t, cif.Options{})
+	w.alerts("Ticket 1<p>Fee £5")
+	w.det = detector(t, cif.Options{IgnorePatterns: []string{`Ticket \d+`}})
+	assert.Equal(t, []cif.Change{{Before: "Fee £5", After: "Fee £6"}}, w.see(site("<p>Ticket 2<p>Fee £6")).Diff.Changed)
+}
+
+func TestMarkNoise(t *testing.T) {
+	for _, c := range []struct {
+		why    string
+		visits []string // the second is marked as noise
+		want   string   // for the rest
+	}{
+		{"one figure", []string{"5 of 90 berths", "6 of 90 berths", "7 of 90 berths", "7 of 80 berths"}, ".!"},
+		{"a price", []string{"Gold is at $5", "Gold is at $6", "Gold is at $7", "Tin is at $7"}, ".!"},
+		{"some words", []string{"Wind: calm. Hut open", "Wind: fresh. Hut open", "Wind: very strong. Hut open", "Wind: calm. Hut shut"}, ".!"},
+		{"coming and going", []string{"", "Chat with us", "", "Chat with us", "Call us"}, "..!"},
+		{"an order", []string{"A<p>B<p>C", "C<p>A<p>B", "C<p>A<p>B", "C<p>A<p>B", "B<p>A<p>C", "B<p>A<p>D"}, "...!"},
+	} {
+		w := watch(t, cif.Options{})
+		w.alerts(c.visits[0])
+		r := w.see(site(paragraphs(c.visits[1])))
+		for range 50 { // feedback may come late
+			w.alerts(c.visits[1])
+		}
+		var err error
+		w.state, err = w.det.MarkNoise(w.state, r.Edits...)
+		require.NoError(t, err, c.why)
+		assert.Equal(t, c.want, w.alerts(c.visits[2:]...), c.why)
+	}
+	_, err := detector(t, cif.Options{}).MarkNoise(cif.State{}, cif.Edit{})
+	assert.ErrorIs(t, err, cif.ErrNotFound)
+}
+
+func TestNeverMute(t *testing.T) {
+	w := watch(t, cif.Options{})
+	w.see(site("<h2>Tally</h2><p>3 comments"))
+	_, err := w.det.NeverMute(w.state, "pricing:nth-of-type(1)")
+	require.ErrorIs(t, err, cif.ErrNotFound)
+	for _, id := range []string{"content:nth-of-type(1)", "footer:nth-of-type(1)"} {
+		w.state, err = w.det.NeverMute(w.state, id)
+		require.NoError(t, err)
+	}
+	w.see(site("<h2>Above</h2><p>1 comment<h2>Tally</h2><p>3 comments"))
+	page := site("<h2>Above</h2><p>2 comments<h2>Tally</h2><p>4 comments")
+	assert.Equal(t, []cif.Change{{Before: "3 comments", After: "4 comments"}}, w.see(page).Diff.Changed)
+	assert.True(t, w.see(strings.Replace(page, "Terms", "Rules", 1)).Changed)
+}
+
+func TestInherit(t *testing.T) {
+	const a, b = "Plan the week in minutes", "One shared board for everything"
+	g, sibling, w := newGenerator(1), watch(t, cif.Options{}), watch(t, cif.Options{})
+	page := func(name, slogan string) string {
+		return "<h2>" + name + "</h2><p>" + slogan + "<h2>Tip</h2><p>" + g.sentence()
+	}
+	for i := range 6 {
+		sibling.alerts(page("Oars", []string{a, b}[i%2]))
+	}
+	w.alerts(page("Sails", a))
+	w.state = w.det.Inherit(w.state, sibling.state.Field())
+	assert.Equal(t, "..!", w.alerts(page("Sails", b), page("Sails", a), page("Oars", b)))
+}

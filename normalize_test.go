@@ -1,0 +1,127 @@
+package cif_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/cif/cif"
+)
+
+func blocksOf(t *testing.T, c cif.Capture, opts cif.Options) string {
+	t.Helper()
+	return strings.Join(texts(normalize(t, c, opts).Blocks()), "|")
+}
+
+func TestBlocksOfHTML(t *testing.T) {
+	for _, c := range []struct{ why, html, want string }{
+		{"inline tags and comments do not split words", `<p>un<b>be</b>liev<!-- x -->able <i>but</i> true`, "unbelievable but true"},
+		{"blocks and line breaks do", `<div>one<p>two</p>three<br>four</div><ul><li>five<li>six</ul>`, "one|two|three|four|five|six"},
+		{"white space folds", "<p>\r\n  a&nbsp;\u2003b\t c\u200b&shy;d </p><p>&nbsp;</p>", "a b cd"},
+		{"accents compose", "<p>cafe\u0301", "café"},
+		{"cells stay apart, empty ones too", `<table><tr><td>1<td>25<tr><td><p>12</p><td><td><div>5</div></table>`, "1\t25|12\t\t5"},
+		{"a table for layout has paragraphs", `<table><tr><td><p>one</p><p>two</p></table>`, "one|two"},
+		{"alt text is text", `<p>Status:<img alt="In stock">now`, "Status: In stock now"},
+		{"scripts and tokens are not", `<p>Text<script>x()</script><style>p{}</style><input type=hidden value=t><template>x</template>`, "Text"},
+		{"hidden elements are not", `<p>Shown enough<p hidden>a<p style="color:red; DISPLAY : none !important">b<dialog>c</dialog>`, "Shown enough"},
+		{"unless all is hidden", `<body style="display:none"><p>The whole page<p hidden>x`, "The whole page"},
+		{"a tab is one click away", `<p>Monthly<div role=tabpanel hidden>Yearly</div>`, "Monthly|Yearly"},
+		{"preformatted text is read by lines", "<pre>a = 1\nb = 2</pre>", "a = 1|b = 2"},
+		{"addresses are decoded", `<p><a data-cfemail="10715072">[email protected]</a>`, "a@b"},
+		{"controls cannot reach a terminal", "<p>a\x1b[31mb\u202ec", "a[31mbc"},
+		{"sloppy markup is read as shown", "<p>" + strings.Repeat("<font>x ", 600) + "<p>end", strings.Repeat("x ", 599) + "x|end"},
+	} {
+		assert.Equal(t, c.want, blocksOf(t, capture(c.html), cif.Options{}), c.why)
+		assert.Equal(t, c.want, blocksOf(t, capture(c.html), cif.Options{Selector: cif.Selector{Expr: "body"}}), "%s, with a selector", c.why)
+	}
+}
+
+func TestBlocksOfOtherFormats(t *testing.T) {
+	for _, c := range []struct{ contentType, body, want string }{
+		{"text/plain", "a <b>\r\n\r\nc\rd", "a <b>|c|d"},
+		{"text/plain", "[section]\nkey=1", "[section]|key=1"},
+		{"", `{"b": {"c": 12345678901234567890.10}, "a": "1", "d.e": null}`, `a: "1"|b.c: 12345678901234567890.10|"d.e": null`},
+		{"text/html", `[{"z": [1, 2], "a": {"b": true}, "sub": [{"x": 1}]}, 7]`, "[]\ta.b: true\tz: [1, 2]|[].sub[]\tx: 1|[]\t7"},
+		{"application/x-ndjson", "{\"a\":1}\n{\"a\":[]}", "a: 1|a: []"},
+		{"application/xml", `<r><item b="2" a="1">x &amp; y</item></r>`, "item: x & y\ta: 1\tb: 2"},
+	} {
+		assert.Equal(t, c.want, blocksOf(t, cif.Capture{Body: []byte(c.body), ContentType: c.contentType}, cif.Options{}), c.body)
+	}
+}
+
+func TestEncodings(t *testing.T) {
+	const html, json = "<P>Café £4\r\n", `{"name": "Café £4"}`
+	utf16 := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
+	for _, c := range []struct {
+		text, contentType string
+		encoding          encoding.Encoding
+		want              string
+	}{
+		{html, "TEXT/HTML; Charset=ISO-8859-1", charmap.Windows1252, "Café £4"},
+		{"<meta charset=macintosh>" + html, "text/html", charmap.Macintosh, "Café £4"},
+		{"<meta charset=utf-8>" + html, "text/html; charset=utf-8", utf16, "Café £4"},
+		{html, "text/html; charset=windows-1252", unicode.UTF8BOM, "Café £4"},
+		{json, "application/json", utf16, `name: "Café £4"`},
+		{json, "", unicode.UTF8BOM, `name: "Café £4"`},
+		{`<?xml version="1.0" encoding="ISO-8859-1"?><a>Café</a>`, "", charmap.Windows1252, "a: Café"},
+		{`<?xml version="1.0" encoding="UTF-16"?><a>Café</a>`, "", utf16, "a: Café"},
+	} {
+		body, err := c.encoding.NewEncoder().Bytes([]byte(c.text))
+		require.NoError(t, err)
+		assert.Equal(t, c.want, blocksOf(t, cif.Capture{Body: body, ContentType: c.contentType}, cif.Options{}), "%s in %s", c.text, c.encoding)
+	}
+	fault, detail := normalize(t, cif.Capture{Body: []byte("{\"name\": \"Caf\xe9\"}")}, cif.Options{}).Fault()
+	assert.Equal(t, cif.FaultUnreadable, fault)
+	assert.Contains(t, detail, "not UTF-8")
+}
+
+func TestTargets(t *testing.T) {
+	doc := normalize(t, capture(`<p><a href="/a;jsessionid=1?id=7&amp;utm_source=x&gclid=2#top">A</a>
+		<a href="/watch?v=abc">B</a><img src="/logo.png?v=123" alt="C">`), cif.Options{})
+	normalize(t, capture(strings.Repeat("<p>another page, in the same buffers", 50)), cif.Options{})
+	assert.Equal(t, []cif.Block{{Text: "A B C", Targets: []string{"/a?id=7#top", "/watch?v=abc", "/logo.png"}}}, doc.Blocks())
+
+	link := func(href string) string { return site(`<p><a href="` + href + `">Calendar</a></p>`) }
+	for _, watched := range []bool{false, true} {
+		w := watch(t, cif.Options{Targets: watched})
+		w.see(link("/spring.pdf"))
+		assert.Empty(t, w.see(link("/spring.pdf?utm_medium=mail")).Ignored)
+		if r := w.see(link("/summer.pdf")); watched {
+			assert.Equal(t, []cif.Change{{Before: "Calendar </spring.pdf>", After: "Calendar </summer.pdf>"}}, r.Diff.Changed)
+		} else {
+			assert.Equal(t, []cif.Reason{cif.ReasonTarget}, reasons(r))
+		}
+	}
+}
+
+func TestCSSSelector(t *testing.T) {
+	const page = `<nav><a href="/">Home</a></nav><div class=a>one<div class=a>two</div></div><table><tr><td>3<td>4</table>
+		<script id=data>{"b": 2, "a": 1}</script><p hidden id=quiet>five</p>`
+	for selector, want := range map[string]string{
+		"nav": "Home", ".a": "one|two", "body > table > tbody td": "3|4", "#data": "a: 1|b: 2", "#quiet": "five",
+	} {
+		assert.Equal(t, want, blocksOf(t, capture(page), cif.Options{Selector: cif.Selector{Expr: selector}}), selector)
+	}
+}
+
+func TestLimits(t *testing.T) {
+	for name, c := range map[string]struct {
+		limits cif.Limits
+		body   string
+	}{
+		"MaxBodyBytes": {cif.Limits{}, strings.Repeat("x", 32<<20+1)},
+		"MaxNesting":   {cif.Limits{}, strings.Repeat("<div>", 100_001)},
+		"MaxBlocks":    {cif.Limits{MaxBlocks: 3}, "<p>1<p>2<p>3<p>4"},
+		"MaxJSONDepth": {cif.Limits{}, strings.Repeat("[", 1001)},
+	} {
+		_, err := cif.Normalize(capture(c.body), cif.Options{Limits: c.limits})
+		require.ErrorIs(t, err, cif.ErrLimit, name)
+		assert.ErrorContains(t, err, name)
+	}
+	assert.Equal(t, "1|2|3", blocksOf(t, capture("<p>1<p>2<p>3"), cif.Options{Limits: cif.Limits{MaxBlocks: 3}}))
+}

@@ -1,0 +1,98 @@
+package cif_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/cif/cif"
+)
+
+func TestSectionize(t *testing.T) {
+	c := capture(`<nav><a href="/">Home</a></nav><main><h1>Boats for all</h1><p>Sail with us.</p>
+		<h2>Features</h2><p>Dry lockers.</p><h2>Plans</h2><p>$12 a month</p><h2>For schools</h2><p>$99 a term</p>
+		<h2>Enterprise</h2><p>Ask us.</p><h2>What our customers say</h2><p>Splendid.</p>` + prose + `
+		<h2>Get started</h2><p>Come along.</p></main><footer>© The club</footer>`)
+	c.Time = start
+	sections := cif.Sectionize(normalize(t, c, cif.Options{}))
+	var ids []string
+	for _, s := range sections {
+		ids = append(ids, s.ID)
+		assert.Equal(t, start, s.Time)
+		assert.Regexp(t, "^[0-9a-f]{64}$", s.Hash)
+	}
+	assert.Equal(t, []string{
+		"navigation:nth-of-type(1)", "hero:nth-of-type(1)", "features:nth-of-type(1)", "pricing:nth-of-type(1)",
+		"pricing:nth-of-type(2)", "enterprise:nth-of-type(1)", "testimonials:nth-of-type(1)", "content:nth-of-type(1)",
+		"cta:nth-of-type(1)", "footer:nth-of-type(1)",
+	}, ids)
+	assert.Equal(t, "For schools", sections[4].Heading)
+	assert.Equal(t, []string{"For schools", "$99 a term"}, texts(sections[4].Blocks()))
+}
+
+func TestLabels(t *testing.T) {
+	const links = `<ul><li><a href="/a">X</a><li><a href="/b">Two</a><li><a href="/c">Three</a></ul>`
+	const body = "<h1>Title</h1>" + prose
+	for _, c := range []struct {
+		why, html string
+		want      cif.SectionType // of the block "X"
+	}{
+		{"a landmark", "<nav>" + links + "</nav>" + body, cif.SectionNavigation},
+		{"a name that links bear out", body + `<div class="sideMenu">` + links + "</div>" + prose, cif.SectionNavigation},
+		{"links before the headline", links + body, cif.SectionNavigation},
+		{"links before a copyright", body + links + "<p>© 2026 The club", cif.SectionFooter},
+		{"a widget after the footer", body + "<footer><p>a<p>b<p>c</footer><p>X", cif.SectionFooter},
+		{"a bar above the declared content", "<p>X</p><main>" + body + "</main>", cif.SectionAnnouncement},
+		{"an aside beside it", "<main>" + body + "</main><aside><p>X</aside>", cif.SectionSidebar},
+		{"links under a heading that says so", body + "<h2>Related articles</h2>" + links, cif.SectionSidebar},
+		{"a labelled advert", body + "<aside><h2>Advertisement</h2><p>X</aside>", cif.SectionAd},
+		{"a cookie notice with a button", body + `<div id=cookie-bar><p>We use cookies.<p>X</p><button>Accept</button></div>`, cif.SectionConsent},
+
+		{"a name alone", body + `<div class="footer menu sidebar cookie ad"><p>X</div>` + prose, cif.SectionContent},
+		{"a list of links in the text", body + links + prose, cif.SectionContent},
+		{"a heading that links to itself", body + `<h2 id="how-we-share"><a href="#x">X</a></h2>` + prose, cif.SectionContent},
+		{"a note in the text", "<main>" + body + "<aside><p>X</aside></main>", cif.SectionContent},
+		{"an article's own footer", "<nav>" + links[30:] + "</nav><article>" + body + "<footer>X</footer></article><p>More, and then some more.", cif.SectionContent},
+		{"a menu that was never closed", `<nav><a href="/">Home</a>` + body + "<p>X", cif.SectionContent},
+		{"a hero in the header", `<header><a href="/">Home</a><h1>Title</h1><p>X</header><main>` + prose + "</main>", cif.SectionHero},
+		{"a buy box outside the declared content", "<main>" + body + "</main><aside><h2>X</h2><p>£40</aside>", cif.SectionPricing},
+		{"a restaurant's menu", body + `<div class=menu><h2><a href="/a">X</a></h2><p><a href="/b">Soup £4</a></div>`, cif.SectionPricing},
+		{"a page that is all links", "<nav>" + links + "</nav>", cif.SectionContent},
+	} {
+		var got cif.SectionType
+		for _, s := range cif.Sectionize(normalize(t, capture(c.html), cif.Options{})) {
+			for _, b := range s.Blocks() {
+				if b.Text == "X" {
+					got = s.Type
+				}
+			}
+		}
+		assert.Equal(t, c.want, got, c.why)
+	}
+}
+
+func TestScope(t *testing.T) {
+	page := func(item string) string { return `<nav><a href="/">` + item + "</a></nav><h1>Title</h1>" + prose }
+	before := normalize(t, capture(page("Home")), cif.Options{})
+	r := cif.BlockDiff(before, normalize(t, capture(page("Start")), cif.Options{}))
+	assert.False(t, r.Changed)
+	assert.Equal(t, []cif.Ignored{{Reason: cif.ReasonChrome, Before: "Home", After: "Start"}}, r.Ignored)
+	assert.True(t, cif.BlockDiff(before, normalize(t, capture(page("Start")), cif.Options{Scope: cif.ScopePage})).Changed)
+}
+
+func TestANewLabelIsNoEdit(t *testing.T) {
+	w := watch(t, cif.Options{})
+	w.see("<h1>Title</h1>" + prose + "<div><p>Write to us</p></div>")
+	assert.False(t, w.see("<h1>Title</h1>"+prose+"<footer><p>Write to us</p></footer>").Changed)
+	assert.False(t, w.see("<h1>Title</h1>"+prose+"<div><p>Write to us</p></div>").Changed)
+}
+
+func TestSuggestedLinksRotateButAreNotReworded(t *testing.T) {
+	page := func(href, text string) string {
+		return `<main><h1>Title</h1>` + prose + `<h2>Related articles</h2><p><a href="/a">Knots</a><p><a href="` + href + `">` + text + "</a></main>"
+	}
+	w := watch(t, cif.Options{})
+	w.see(page("/b", "Winter storage"))
+	assert.Equal(t, []cif.Reason{cif.ReasonChrome}, reasons(w.see(page("/c", "Reefing a sail"))))
+	assert.Equal(t, []cif.Change{{Before: "Reefing a sail", After: "Reefing a jib"}}, w.see(page("/c", "Reefing a jib")).Diff.Changed)
+}
