@@ -1,0 +1,134 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"image"
+	"image/png"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/cif/cif"
+)
+
+const demo = "../../testdata/demo"
+
+func cifCommand(t *testing.T, args ...string) (status int, out, problem string) {
+	var stdout, stderr strings.Builder
+	status = run(t.Context(), &console{&stdout, &stderr}, args)
+	return status, stdout.String(), stderr.String()
+}
+
+func write(t *testing.T, dir, name, content string) string {
+	path := filepath.Join(dir, name)
+	require.NoError(t, os.WriteFile(path, []byte(content), 0o600))
+	return path
+}
+
+func read(t *testing.T, path string) []byte {
+	data, err := os.ReadFile(path)
+	require.NoError(t, err)
+	return data
+}
+
+func TestCommands(t *testing.T) {
+	dir := t.TempDir()
+	padding := "<!--" + strings.Repeat(" ", 5000) + "-->"
+	old := write(t, dir, "a.html", padding+"<p id=n>Café<p>Fee £5")
+	same := write(t, dir, "b.HTM", "<meta charset=windows-1252><P>Caf\xe9\r\n<P>Fee \xa35")
+	changed := write(t, dir, "c.html", "<p id=n>Café<p>Fee £6")
+	binary := write(t, t.TempDir(), "d.html", "\x00\x01\x02\x03\x04")
+	for _, c := range []struct {
+		args   []string
+		status int
+		want   string
+	}{
+		{[]string{"diff", old, same}, 0, "No change\n"},
+		{[]string{"diff", old, changed}, 1, "The page changed\n~ Fee £[-5-]{+6+}\n"},
+		{[]string{"diff", old, changed, "--json"}, 1, `"changed":[{"before":"Fee £5","after":"Fee £6"}]`},
+		{[]string{"diff", old, "-css", "#n", changed}, 0, "No change"},
+		{[]string{"diff", "--css", "#gone", old, changed}, 2, "no match"},
+		{[]string{"diff", "--css", "p[", old, changed}, 2, "Selector"},
+		{[]string{"diff", old, binary}, 2, "d.html: binary data"},
+		{[]string{"diff", old, "nowhere.html"}, 2, "nowhere.html"},
+		{[]string{"diff", old}, 2, "diff takes OLD NEW"},
+		{[]string{"diff", "--help"}, 0, "--css"},
+		{[]string{"replay", dir}, 0, "a.html  Baseline stored\nb.HTM  No change\nc.html  The page changed\n"},
+		{[]string{"replay", demo, "--model", "SECTION", "--sensitivity=Low"}, 0, "07.html  No change"},
+		{[]string{"replay", demo, "--sensitivity", "much"}, 2, "low, normal, high"},
+		{[]string{"eval", demo, "--csv"}, 0, "demo,raw bytes,2,"},
+		{[]string{"eval", dir}, 2, "no series.json"},
+		{[]string{"sweep", demo, "--window", "6", "--sensitivity", "any,0.5"}, 0, "token,0.5,6,"},
+		{[]string{"--version"}, 0, "cif "},
+		{[]string{"--help"}, 0, "replay PATH"},
+		{[]string{"watch"}, 2, "unknown command"},
+	} {
+		status, out, problem := cifCommand(t, c.args...)
+		assert.Equal(t, c.status, status, "%q: %s", c.args, problem)
+		assert.Contains(t, map[bool]string{true: problem, false: out}[c.status == 2], c.want, c.args)
+	}
+}
+
+func TestDiffOfImages(t *testing.T) {
+	dir := t.TempDir()
+	picture := func(name string, white int) string {
+		img := image.NewGray(image.Rect(0, 0, 10, 10))
+		copy(img.Pix, bytes.Repeat([]byte{255}, white))
+		var b strings.Builder
+		require.NoError(t, png.Encode(&b, img))
+		return write(t, dir, name, b.String())
+	}
+	overlay, page := filepath.Join(dir, "overlay.png"), filepath.Join(dir, "report.html")
+	status, out, _ := cifCommand(t, "diff", picture("a.png", 0), picture("b.png", 5), "--json", "--out", overlay, "--html", page)
+	assert.Equal(t, 1, status)
+	assert.Contains(t, out, `"score":0.05,`)
+	_, err := cif.DecodePNG(read(t, overlay), cif.Limits{})
+	require.NoError(t, err)
+	assert.Contains(t, string(read(t, page)), "data:image/png")
+}
+
+func TestReplayInTwoHalves(t *testing.T) {
+	manifests, _ := filepath.Glob("../../testdata/cases/*/series.json")
+	require.NotEmpty(t, manifests)
+	for _, manifest := range manifests {
+		var series map[string]json.RawMessage
+		var snapshots []json.RawMessage
+		require.NoError(t, json.Unmarshal(read(t, manifest), &series))
+		require.NoError(t, json.Unmarshal(series["snapshots"], &snapshots))
+		dir := t.TempDir()
+		require.NoError(t, os.CopyFS(dir, os.DirFS(filepath.Dir(manifest))))
+		_, whole, _ := cifCommand(t, "replay", "--json", dir)
+		halves := ""
+		for _, half := range [][]json.RawMessage{snapshots[:len(snapshots)/2], snapshots[len(snapshots)/2:]} {
+			series["snapshots"], _ = json.Marshal(half)
+			data, _ := json.Marshal(series)
+			write(t, dir, "series.json", string(data))
+			status, out, problem := cifCommand(t, "replay", "--json", "--state", filepath.Join(dir, "state"), dir)
+			require.Zero(t, status, problem)
+			halves += out
+		}
+		assert.Equal(t, whole, halves, manifest)
+	}
+}
+
+func TestReplayOverwritesNoStateOnTrouble(t *testing.T) {
+	dir, pages := t.TempDir(), t.TempDir()
+	write(t, pages, "1.html", "<p>Fine")
+	cifCommand(t, "replay", "--state", filepath.Join(dir, "good"), pages)
+	write(t, pages, "2.html", "<p>Changed")
+	write(t, pages, "3.html", "%PDF-1.7")
+	for state, want := range map[string]string{
+		"{": "damaged state", `{"version": 9}`: "newer version", string(read(t, filepath.Join(dir, "good"))): "binary data",
+	} {
+		file := write(t, dir, "state", state)
+		status, _, problem := cifCommand(t, "replay", "--state", file, pages)
+		assert.Equal(t, 2, status)
+		assert.Contains(t, problem, want)
+		assert.Equal(t, state, string(read(t, file)))
+	}
+}

@@ -1,0 +1,135 @@
+package eval_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/cif/cif"
+	"github.com/cif/cif/eval"
+	"github.com/cif/cif/internal/testenv"
+)
+
+const demo = "../testdata/demo"
+
+func TestFaults(t *testing.T) {
+	alert := func(d cif.Diff) cif.Result { return cif.Result{Changed: true, Type: cif.TypeContentChange, Diff: d} }
+	rise := alert(cif.Diff{Changed: []cif.Change{{Before: "It’s $49", After: "It’s $59"}}})
+	changed := func(t eval.Truth) eval.Truth { t.Label = eval.LabelChanged; return t }
+	for i, c := range []struct {
+		truth  eval.Truth
+		result cif.Result
+		want   string
+	}{
+		{changed(eval.Truth{Added: []string{"IT'S$59", "other"}}), rise, ""},
+		{changed(eval.Truth{Added: []string{"$59", "other"}, Show: "all"}), rise, "not shown"},
+		{changed(eval.Truth{Added: []string{"$49"}}), rise, "not shown"},
+		{changed(eval.Truth{}), cif.Result{}, "missed"},
+		{changed(eval.Truth{Noise: []string{"$49"}}), rise, "noise in the diff"},
+		{changed(eval.Truth{}), alert(cif.Diff{Added: []string{"a"}, Removed: []string{"a"}}), "noise in the diff"},
+		{changed(eval.Truth{Type: cif.TypeRedesign}), rise, "wrong type"},
+		{eval.Truth{Label: eval.LabelSame}, rise, "false alert"},
+		{eval.Truth{Label: eval.LabelSame, TextChanged: new(false)}, rise, "alert on equal text"},
+		{eval.Truth{Label: eval.LabelFirst}, cif.Result{Type: cif.TypeUnusable}, "refused a good page"},
+		{eval.Truth{Label: eval.LabelUnusable}, cif.Result{}, "took a broken page"},
+		{eval.Truth{Label: "unknown"}, rise, ""},
+	} {
+		assert.Equal(t, c.want, new(eval.Counts).Add(c.truth, c.result), i)
+	}
+}
+
+func TestWilsonInterval(t *testing.T) {
+	assert.Equal(t, "8/10 80.0% (49.0-94.3)", eval.Counts{Edits: 10, Missed: 2}.Recall().String())
+	assert.Equal(t, "0/100 0.0% (0.0-3.7)", eval.Counts{Noisy: 100}.FalseAlertRate().String())
+}
+
+func TestEvaluateAndItsFormats(t *testing.T) {
+	calls := 0
+	scores, err := eval.Evaluate(t.Context(), []string{demo, demo}, append(eval.Baselines(), eval.CIF("=cif", cif.Options{})), func() { calls++ })
+	require.NoError(t, err)
+	assert.Equal(t, 2, calls)
+	require.Len(t, scores, 12)
+	assert.Equal(t, eval.Score{Method: "=cif", Counts: eval.Counts{Edits: 4, Noisy: 8, Unusable: 2}}, scores[11])
+	assert.Equal(t, eval.Score{Method: "visible text", Series: "demo", Counts: eval.Counts{
+		Edits: 2, NoiseInDiff: 2, Noisy: 4, FalseAlerts: 4, Unusable: 1, BrokenTaken: 1,
+	}}, scores[1])
+
+	var table, csv, data bytes.Buffer
+	require.NoError(t, eval.WriteTable(&table, scores))
+	require.NoError(t, eval.WriteCSV(&csv, scores))
+	require.NoError(t, eval.WriteJSON(&data, scores))
+	assert.Regexp(t, `overall +=cif +4/4 100.0%`, table.String())
+	assert.Contains(t, csv.String(), "\n,'=cif,4,0,0,0,0,8,0,0,2,0,0,1.0000,")
+	var parsed struct{ Overall []struct{ Recall eval.Rate } }
+	require.NoError(t, json.Unmarshal(data.Bytes(), &parsed))
+	assert.Equal(t, scores[11].Recall(), parsed.Overall[3].Recall)
+}
+
+func TestASweepAgreesWithEvaluate(t *testing.T) {
+	paths, err := eval.Find("../testdata")
+	require.NoError(t, err)
+	points, err := eval.Sweep(t.Context(), paths, eval.Grid{
+		Models: []cif.Model{cif.ModelToken, cif.ModelSection}, Sensitivities: []float64{0, 0.15}, Windows: []int{4}, StableBelow: []float64{0.5, 0.9},
+	}, nil)
+	require.NoError(t, err)
+	require.Len(t, points, 4, "0.9 is above the threshold of cyclic")
+	for _, p := range points {
+		scores, err := eval.Evaluate(t.Context(), paths, []eval.Method{eval.CIF("", cif.Options{Model: p.Model, Sensitivity: p.Sensitivity, Learning: &p.Learning})}, nil)
+		require.NoError(t, err)
+		assert.Equal(t, scores[len(paths)].Counts, p.Counts)
+	}
+	var csv, page strings.Builder
+	require.NoError(t, eval.WriteSweepCSV(&csv, points))
+	require.NoError(t, eval.WriteSweepHTML(&page, points))
+	assert.Contains(t, csv.String(), "\nsection,0.15,4,0.35,0.5,0.7,")
+	assert.Equal(t, 4, strings.Count(page.String(), "<circle"))
+}
+
+func TestGitHistory(t *testing.T) {
+	program, dir := testenv.Program(t, "git"), t.TempDir()
+	git := func(args ...string) {
+		out, err := exec.Command(program, append([]string{"-C", dir, "-c", "user.name=test", "-c", "user.email=test@example.com"}, args...)...).CombinedOutput()
+		require.NoError(t, err, "%s", out)
+	}
+	text := strings.Repeat("<p>The same as ever.\n", 20)
+	commit := func(name, fee, date string) {
+		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text+fee), 0o600))
+		git("add", "-A")
+		git("commit", "--no-gpg-sign", "-m", "Record", "--date", date)
+	}
+	git("init")
+	commit("old.html", "5", "2026-03-01T08:00:00Z")
+	commit("other.txt", "", "2026-03-02T08:00:00Z")
+	require.NoError(t, os.Mkdir(filepath.Join(dir, "sub"), 0o700))
+	git("mv", "old.html", "sub/Terms é.html")
+	commit("sub/Terms é.html", "6", "2026-03-03T08:00:00Z")
+
+	s, err := eval.Load(filepath.Join(dir, "sub", "Terms é.html"))
+	require.NoError(t, err)
+	require.Len(t, s.Snapshots, 2)
+	assert.Equal(t, text+"5", string(s.Snapshots[0].Capture.Body))
+	assert.Equal(t, "2026-03-03T08:00:00Z", s.Snapshots[1].Capture.Time.UTC().Format(time.RFC3339))
+}
+
+func TestBadSeries(t *testing.T) {
+	for manifest, want := range map[string]string{
+		`{"snapshots": []}`:                        "no pages",
+		`{"snapshots": [{"file": "gone.html"}]}`:   "gone.html",
+		`{"snapshots": [{"file": "../up.html"}]}`:  "outside the series",
+		`{"options": {"css": "p", "jq": "."}}`:     "more than one",
+		`{"snapshots": [{"at": "last Tuesday"}]}}`: "series.json",
+	} {
+		dir := t.TempDir()
+		require.NoError(t, os.WriteFile(filepath.Join(dir, "series.json"), []byte(manifest), 0o600))
+		_, err := eval.Load(dir)
+		assert.ErrorContains(t, err, want)
+	}
+}
