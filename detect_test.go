@@ -124,13 +124,14 @@ func TestSpans(t *testing.T) {
 
 func TestUnusableCaptures(t *testing.T) {
 	good := site("<p>The fee is £5")
+	cut, _, _ := strings.Cut(good, "<p>Members")
 	for fault, c := range map[cif.Fault]cif.Capture{
 		cif.FaultStatus:      {Body: []byte(good), Status: 503},
 		cif.FaultBotCheck:    capture("<h1>Please verify you are human</h1>"),
 		cif.FaultErrorPage:   capture("<main><h1>Hoppla</h1><p>Leider: ein Fehler ist aufgetreten.</main>"),
 		cif.FaultEmpty:       capture(" "),
 		cif.FaultScriptShell: capture(`<nav><a href="/">Home</a></nav><div id=app></div><script src=a.js></script>`),
-		cif.FaultTruncated:   capture(good[:strings.Index(good, "<p>Members")]),
+		cif.FaultTruncated:   capture(cut),
 		cif.FaultUnreadable:  {Body: []byte(`{"a": `), ContentType: "application/json"},
 	} {
 		w := watch(t, cif.Options{})

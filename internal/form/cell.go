@@ -83,9 +83,12 @@ func (c *cell) skip(i int, classes class) int {
 	return i
 }
 
+// among reports whether term i is one of the given marks, or is no term at all.
+func (c *cell) among(i int, marks string) bool { return strings.Contains(marks, c.at(i).text) }
+
 // skipMarks moves past up to three terms that are among the given marks.
 func (c *cell) skipMarks(i int, marks string) int {
-	for end := min(i+3, len(c.terms)); i < end && strings.Contains(marks, c.terms[i].text); {
+	for end := min(i+3, len(c.terms)); i < end && c.among(i, marks); {
 		i++
 	}
 	return i

@@ -147,14 +147,14 @@ func timeMade(c *cell, i int) int {
 // requestID is the value in "Request ID: 8f3a-11".
 func requestID(c *cell, i int) int {
 	label := i - 1
-	for label > i-4 && strings.Contains(`:=#"`, c.at(label).text) {
+	for label > i-4 && c.among(label, `:=#"`) {
 		label--
 	}
 	if !c.is(label, request) || !c.word(i) && !c.number(i) {
 		return 0
 	}
 	end, digits := i, false
-	for end == i || c.at(end).glued && (c.word(end) || c.number(end) || strings.Contains("-_+/=", c.at(end).text)) {
+	for end == i || c.at(end).glued && (c.word(end) || c.number(end) || c.among(end, "-_+/=")) {
 		digits = digits || c.number(end)
 		end++
 	}

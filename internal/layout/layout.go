@@ -47,9 +47,8 @@ func (t Type) Strategic() bool { return t != Content && t != Testimonials && t <
 // A span is the blocks from first up to end.
 type span struct{ first, end int32 }
 
-func (s span) holds(i int32) bool   { return s.first <= i && i < s.end }
-func (s span) overlaps(t span) bool { return s.first < t.end && t.first < s.end }
-func (s span) covers(t span) bool   { return s.first <= t.first && t.end <= s.end }
+func (s span) holds(i int32) bool { return s.first <= i && i < s.end }
+func (s span) covers(t span) bool { return s.first <= t.first && t.end <= s.end }
 
 type labeller struct {
 	*page.Page
@@ -94,11 +93,12 @@ func Label(p *page.Page) (labels []Type, contentSize int) {
 	l.labelAfterFooter()
 	l.labelEdges()
 	for i := range p.Blocks {
-		if p.Blocks[i].Flags&page.Title != 0 {
+		switch {
+		case p.Blocks[i].Flags&page.Title != 0:
 			l.labels[i] = Navigation
-		} else if l.labels[i] == Content {
+		case l.labels[i] == Content:
 			contentSize += len(p.Blocks[i].Text)
-		} else if l.embedded(int32(i)) {
+		case l.embedded(int32(i)):
 			p.Blocks[i].Flags |= page.Embedded
 		}
 	}

@@ -71,7 +71,8 @@ func (l *labeller) labelByHeading() {
 			continue
 		}
 		ad := b.Heading == 0 && adLabels.has(b.Text)
-		if !ad && !(i+1 < l.all.end && l.isLink(i+1) && relatedHeadings.has(b.Text)) {
+		related := i+1 < l.all.end && l.isLink(i+1) && relatedHeadings.has(b.Text)
+		if !ad && !related {
 			continue
 		}
 		end := i + 1
@@ -116,13 +117,16 @@ func (l *labeller) labelEdges() {
 		b := &l.Blocks[i]
 		if isCopyright(b) && len(b.Text) < 300 {
 			first, signed = i, true
-		} else if l.labels[i] != Content || l.isMenuItem(i) {
+			continue
+		}
+		if l.labels[i] != Content || l.isMenuItem(i) {
 			first = i
 		} else if len(b.Text) > menuItem || i < first-1 {
 			break
 		}
 	}
-	if signed && !(l.declared && l.main.holds(last) && last-first < 2) {
+	credit := l.declared && l.main.holds(last) && last-first < 2 // the content's own last line
+	if signed && !credit {
 		l.set(span{first, last + 1}, Footer)
 	}
 }

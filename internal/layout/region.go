@@ -38,7 +38,7 @@ func (l *labeller) labelRegions() {
 		if ownsHeaders(r.Atom) && !r.inArticle && r.size < total.size-total.size/20 {
 			article = r.span
 		}
-		if l.declared && r.covers(l.main) || most && !(l.declared && !r.inMain && l.measure(l.main).prose() > 100) {
+		if l.declared && r.covers(l.main) || most && (!l.declared || r.inMain || l.measure(l.main).prose() <= 100) {
 			continue
 		}
 		t := l.byLandmark(&r)

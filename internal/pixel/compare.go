@@ -52,8 +52,11 @@ func (c *comparer) compareRow(source, y, width int) {
 	old, now := c.a.row(source), c.b.row(y)
 	for x := range width {
 		p, q := old[4*x:4*x+4], now[4*x:4*x+4]
-		if binary.LittleEndian.Uint32(p) != binary.LittleEndian.Uint32(q) && distance(p, q) > c.tolerance &&
-			!(blends(q, c.a, x, source, c.tolerance) && blends(p, c.b, x, y, c.tolerance) && distance(p, q) <= maxBlend) {
+		if binary.LittleEndian.Uint32(p) == binary.LittleEndian.Uint32(q) || distance(p, q) <= c.tolerance {
+			continue
+		}
+		smoothed := distance(p, q) <= maxBlend && blends(q, c.a, x, source, c.tolerance) && blends(p, c.b, x, y, c.tolerance)
+		if !smoothed {
 			c.mark(x, y)
 		}
 	}

@@ -62,7 +62,7 @@ func (c *cycle) learn(was, now uint64, ch change, cfg *Config) (novel bool) {
 	return false
 }
 
-func (c *cycle) end() {
+func (c *cycle) endCycle() {
 	c.cyclic = false
 	for i := range c.known {
 		c.known[i].variant = false

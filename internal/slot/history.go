@@ -57,7 +57,7 @@ func (h *history) key(v *value, cfg *Config) uint64 {
 // calm unmutes what has been still for long enough.
 func (h *history) calm(visit int32, cfg *Config) {
 	if h.cyclic && visit-h.changedAt > cfg.CalmAfter {
-		h.cycle.end()
+		h.endCycle()
 	}
 	if h.chaos.calm(visit, cfg) && !h.told.words {
 		h.chaos = chaos{}
