@@ -16,15 +16,15 @@ import (
 // maxArchiveBytes bounds what an archive unpacks to, in memory.
 const maxArchiveBytes = 2 << 30
 
-func (s *Series) readArchive(name string) error {
+func (s *Series) openArchive(name string) (source, error) {
 	f, err := os.Open(name)
 	if err != nil {
-		return err
+		return source{}, err
 	}
 	defer f.Close()
 	unpacked, err := xz.NewReader(bufio.NewReader(f))
 	if err != nil {
-		return err
+		return source{}, err
 	}
 	files, dir, size := map[string][]byte{}, ".", int64(0)
 	for r := tar.NewReader(unpacked); ; {
@@ -32,19 +32,19 @@ func (s *Series) readArchive(name string) error {
 		if errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
-			return err
+			return source{}, err
 		}
 		if size += min(h.Size, maxArchiveBytes+1); size > maxArchiveBytes {
-			return fmt.Errorf("it unpacks to more than %d bytes; unpack it first", int64(maxArchiveBytes))
+			return source{}, fmt.Errorf("it unpacks to more than %d bytes; unpack it first", int64(maxArchiveBytes))
 		}
 		if files[path.Clean(h.Name)], err = io.ReadAll(r); err != nil {
-			return err
+			return source{}, err
 		}
 		if path.Base(h.Name) == manifestName {
 			dir = path.Dir(h.Name)
 		}
 	}
-	return s.readManifest(func(name string) ([]byte, error) {
+	return s.openManifest(func(name string, _ []byte) ([]byte, error) {
 		body, ok := files[path.Join(dir, name)]
 		if !ok {
 			return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}

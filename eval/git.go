@@ -9,12 +9,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/cif/cif/internal/localfile"
+	"github.com/cif/cif"
 )
 
-// readHistory makes a snapshot of each commit of a file, through renames, at
+// openHistory makes a snapshot of each commit of a file, through renames, at
 // the time that it was authored.
-func (s *Series) readHistory(file string) error {
+func openHistory(file string) (source, error) {
 	git := func(args ...string) ([]byte, error) {
 		cmd := exec.Command("git", append([]string{"-C", filepath.Dir(file), "--literal-pathspecs"}, args...)...)
 		var stderr bytes.Buffer
@@ -27,23 +27,19 @@ func (s *Series) readHistory(file string) error {
 	}
 	log, err := git("log", "--follow", "--diff-filter=d", "--no-show-signature", "--name-only", "-z", "--format=%H %aI", "--", filepath.Base(file))
 	if err != nil {
-		return err
+		return source{}, err
 	}
+	src := source{read: func(blob string, _ []byte) ([]byte, error) { return git("cat-file", "blob", blob) }}
 	fields := strings.Split(string(log), "\x00")
 	for i := 0; i+1 < len(fields); i += 2 {
 		commit, date, _ := strings.Cut(fields[i], " ")
 		at, err := time.Parse(time.RFC3339, date)
 		if err != nil {
-			return err
+			return source{}, err
 		}
-		body, err := git("cat-file", "blob", commit+":"+strings.TrimPrefix(fields[i+1], "\n"))
-		if err != nil {
-			return err
-		}
-		c := localfile.Capture(file, body)
-		c.Time = at
-		s.Snapshots = append(s.Snapshots, Snapshot{Name: commit[:10], Capture: c})
+		blob := commit + ":" + strings.TrimPrefix(fields[i+1], "\n")
+		src.entries = append(src.entries, entry{Snapshot{Name: commit[:10], Capture: cif.Capture{Time: at}}, blob})
 	}
-	slices.Reverse(s.Snapshots)
-	return nil
+	slices.Reverse(src.entries)
+	return src, nil
 }

@@ -28,11 +28,11 @@ func diff(flags *pflag.FlagSet) func(context.Context, *console, []string) error 
 		}
 		var captures [2]cif.Capture
 		for i, name := range names {
-			body, err := localfile.Read(name)
+			body, err := localfile.Read(name, nil)
 			if err != nil {
 				return err
 			}
-			captures[i] = localfile.Capture(name, body)
+			captures[i] = cif.Capture{Body: body, ContentType: localfile.ContentType(name, body)}
 		}
 		var r cif.Result
 		switch {

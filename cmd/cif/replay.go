@@ -26,7 +26,7 @@ func replay(flags *pflag.FlagSet) func(context.Context, *console, []string) erro
 		if err != nil {
 			return err
 		}
-		series, err := eval.Load(args[0])
+		series, snapshots, err := eval.Open(args[0])
 		if err != nil {
 			return err
 		}
@@ -35,13 +35,19 @@ func replay(flags *pflag.FlagSet) func(context.Context, *console, []string) erro
 			return err
 		}
 		out := bufio.NewWriter(c.out)
-		steps := make([]report.Step, len(series.Snapshots))
-		for i, snapshot := range series.Snapshots {
+		var steps []report.Step
+		for snapshot, err := range snapshots {
+			if err != nil {
+				return errors.Join(err, out.Flush())
+			}
 			var r cif.Result
 			if r, state, err = det.Detect(ctx, state, snapshot.Capture); err != nil {
 				return errors.Join(fmt.Errorf("%s: %w", snapshot.Name, err), out.Flush())
 			}
-			if steps[i] = (report.Step{Name: snapshot.Name, Result: r}); !*asJSON {
+			if *page != "" {
+				steps = append(steps, report.Step{Name: snapshot.Name, Result: r})
+			}
+			if !*asJSON {
 				fmt.Fprintf(out, "%s  %s\n%s", printable(snapshot.Name), report.Headline(r), report.Text(r, c.colour()))
 			} else if err := printResult(out, r); err != nil {
 				return err

@@ -1,4 +1,4 @@
-// Package localfile makes captures of files, which come with no header.
+// Package localfile reads pages from files, which come with no header.
 package localfile
 
 import (
@@ -21,8 +21,9 @@ const maxBytes = 32 << 20
 // The whole file decides its charset, since the first accent may come late.
 func init() { mimetype.SetLimit(0) }
 
-// Read reads a file or a pipe, and refuses one that is past the size of a body.
-func Read(name string) ([]byte, error) {
+// Read reads a file or a pipe, into buffer if it fits, and refuses one that is
+// past the size of a body.
+func Read(name string, buffer []byte) ([]byte, error) {
 	f, err := os.Open(name)
 	if err != nil {
 		return nil, err
@@ -32,7 +33,8 @@ func Read(name string) ([]byte, error) {
 	if info, err := f.Stat(); err == nil {
 		size = info.Size()
 	}
-	body := bytes.NewBuffer(make([]byte, 0, min(size, maxBytes)+bytes.MinRead))
+	body := bytes.NewBuffer(buffer[:0])
+	body.Grow(int(min(size, maxBytes)) + bytes.MinRead)
 	if _, err = body.ReadFrom(io.LimitReader(f, maxBytes+1)); body.Len() > maxBytes {
 		err = fmt.Errorf("%s: %w: Limits.MaxBodyBytes is %d", name, cif.ErrLimit, maxBytes)
 	}
@@ -45,11 +47,11 @@ var mediaTypes = map[string]string{
 	".html": "text/html", ".htm": "text/html", ".json": "application/json", ".txt": "text/plain",
 }
 
-// Capture gives a file's content the type that a server would.
-func Capture(name string, body []byte) cif.Capture {
+// ContentType gives a file's content the type that a server would.
+func ContentType(name string, body []byte) string {
 	mediaType, params, _ := mime.ParseMediaType(mimetype.Detect(body).String())
 	if named, ok := mediaTypes[strings.ToLower(filepath.Ext(name))]; ok {
 		mediaType = named
 	}
-	return cif.Capture{Body: body, ContentType: mime.FormatMediaType(mediaType, params)}
+	return mime.FormatMediaType(mediaType, params)
 }

@@ -1,0 +1,65 @@
+package eval
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"path"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/cif/cif"
+	"github.com/cif/cif/internal/page"
+)
+
+// A manifest is a series.json.
+type manifest struct {
+	Name, URL       string
+	ContentSelector string `json:"content_selector"`
+	Options         struct {
+		CSS, XPath, JQ string
+		Scope          cif.Scope
+	}
+	Snapshots []struct {
+		File        string
+		At          time.Time
+		ContentType string `json:"content_type"`
+		Status      int
+		Repeat      bool
+		Truth
+	}
+}
+
+func (s *Series) openManifest(read reader) (source, error) {
+	var m manifest
+	data, err := read(manifestName, nil)
+	if err == nil {
+		data, err = page.JSONText(data, 100)
+	}
+	if err == nil {
+		err = json.Unmarshal(data, &m)
+	}
+	if err != nil {
+		return source{}, fmt.Errorf("%s: %w", manifestName, err)
+	}
+	s.Name, s.Scope, s.ContentSelector = cmp.Or(m.Name, s.Name), cif.Scope(strings.ToLower(string(m.Options.Scope))), m.ContentSelector
+	for kind, expr := range map[cif.SelectorKind]string{cif.SelectCSS: m.Options.CSS, cif.SelectXPath: m.Options.XPath, cif.SelectJQ: m.Options.JQ} {
+		if expr != "" && s.Selector.Expr != "" {
+			return source{}, fmt.Errorf("%s: options hold more than one of css, xpath and jq", manifestName)
+		} else if expr != "" {
+			s.Selector = cif.Selector{Kind: kind, Expr: expr}
+		}
+	}
+	src := source{read: read}
+	for _, e := range m.Snapshots {
+		file := path.Clean(strings.ReplaceAll(e.File, `\`, "/"))
+		if !filepath.IsLocal(file) {
+			return source{}, fmt.Errorf("%s: the file %q is outside the series", manifestName, e.File)
+		}
+		c := cif.Capture{ContentType: e.ContentType, URL: m.URL, Time: e.At, Status: e.Status, Repeat: e.Repeat}
+		e.Label = Label(strings.ToLower(strings.TrimSpace(string(e.Label))))
+		src.entries = append(src.entries, entry{Snapshot{e.File, c, e.Truth}, file})
+	}
+	return src, nil
+}
