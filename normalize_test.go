@@ -22,6 +22,7 @@ func TestBlocksOfHTML(t *testing.T) {
 	for _, c := range []struct{ why, html, want string }{
 		{"inline tags and comments do not split words", `<p>un<b>be</b>liev<!-- x -->able <i>but</i> true`, "unbelievable but true"},
 		{"blocks and line breaks do", `<div>one<p>two</p>three<br>four</div><ul><li>five<li>six</ul>`, "one|two|three|four|five|six"},
+		{"any line end ends a line of pre", "<pre>a\nb\r\nc\rd</pre>", "a|b|c|d"},
 		{"white space folds", "<p>\r\n  a&nbsp;\u2003b\t c\u200b&shy;d </p><p>&nbsp;</p>", "a b cd"},
 		{"accents compose", "<p>cafe\u0301", "café"},
 		{"cells stay apart, empty ones too", `<table><tr><td>1<td>25<tr><td><p>12</p><td><td><div>5</div></table>`, "1\t25|12\t\t5"},

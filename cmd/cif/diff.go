@@ -33,6 +33,7 @@ func diff(flags *pflag.FlagSet) func(context.Context, *console, []string) error 
 				return err
 			}
 			captures[i] = cif.Capture{Body: body, ContentType: localfile.ContentType(name, body)}
+			c.warnOfCharset(name, captures[i])
 		}
 		var r cif.Result
 		switch {

@@ -10,10 +10,8 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/spf13/pflag"
-	"golang.org/x/term"
 )
 
 // A command declares its flags, and returns what runs once they are parsed.
@@ -30,9 +28,6 @@ var commands = []command{
 	{"eval", "PATH...", "Score cif and the baselines on labelled series.", 1, 1 << 20, evaluate},
 	{"sweep", "PATH...", "Score a grid of options on labelled series, as CSV.", 1, 1 << 20, sweep},
 }
-
-// A console is where a command writes.
-type console struct{ out, err io.Writer }
 
 // errChanged makes the exit status 1.
 var errChanged = errors.New("changed")
@@ -108,21 +103,4 @@ func version() string {
 		return info.Main.Version
 	}
 	return "(devel)"
-}
-
-func isTerminal(w io.Writer) bool {
-	f, ok := w.(*os.File)
-	return ok && term.IsTerminal(int(f.Fd()))
-}
-
-func (c *console) colour() bool { return isTerminal(c.out) && os.Getenv("NO_COLOR") == "" }
-
-// printable keeps names and messages, which may quote a page, from steering the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r != '\n' && unicode.IsControl(r) {
-			return '\ufffd'
-		}
-		return r
-	}, text)
 }

@@ -40,6 +40,9 @@ func replay(flags *pflag.FlagSet) func(context.Context, *console, []string) erro
 			if err != nil {
 				return errors.Join(err, out.Flush())
 			}
+			if snapshot.Capture.URL == "" { // a file, and not what a server sent
+				c.warnOfCharset(snapshot.Name, snapshot.Capture)
+			}
 			var r cif.Result
 			if r, state, err = det.Detect(ctx, state, snapshot.Capture); err != nil {
 				return errors.Join(fmt.Errorf("%s: %w", snapshot.Name, err), out.Flush())

@@ -6,7 +6,6 @@ import (
 	"io"
 	"strings"
 
-	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/pflag"
 
 	"github.com/cif/cif"
@@ -74,14 +73,4 @@ func sweep(flags *pflag.FlagSet) func(context.Context, *console, []string) error
 		}
 		return errors.Join(eval.WriteSweepCSV(c.out, points), writeFile(*page, func(w io.Writer) error { return eval.WriteSweepHTML(w, points) }))
 	}
-}
-
-// progress returns what advances a bar over so many series, or nil off a terminal.
-func (c *console) progress(series int) func() {
-	if !isTerminal(c.err) {
-		return nil
-	}
-	bar := progressbar.NewOptions(series, progressbar.OptionSetWriter(c.err), progressbar.OptionShowCount(),
-		progressbar.OptionSetDescription("series"), progressbar.OptionClearOnFinish(), progressbar.OptionSetRenderBlankState(true))
-	return func() { _ = bar.Add(1) } // a bar that cannot be drawn is no reason to stop
 }

@@ -223,7 +223,7 @@ func (h *HTML) Text(s string) {
 			h.hidden += len(strings.TrimSpace(s))
 		}
 	case c.pre:
-		for line := range strings.Lines(s) {
+		for line := range strings.Lines(lineEnds.Replace(s)) {
 			h.write(line, c)
 			if strings.HasSuffix(line, "\n") {
 				h.separate(soft, c)
@@ -233,6 +233,8 @@ func (h *HTML) Text(s string) {
 		h.write(s, c)
 	}
 }
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 func (h *HTML) write(s string, c *context) {
 	w := h.w
