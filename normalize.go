@@ -160,6 +160,7 @@ func (n *normalizer) normalize(ctx context.Context, d *Document, c *Capture) err
 		return fmt.Errorf("%w: %w", ErrBinary, err)
 	} else if err != nil {
 		d.fault, d.detail = FaultUnreadable, err.Error()
+		d.page, d.items = page.Page{}, nil // what was read before the error is in no section
 	}
 	return nil
 }

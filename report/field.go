@@ -3,6 +3,7 @@ package report
 import (
 	"io"
 	"math"
+	"slices"
 
 	"github.com/cif/cif"
 )
@@ -40,7 +41,8 @@ const labelWidth, cellStep, rowStep, headHeight, barWidth = 116, 17, 20, 26, 48
 var stateColours = []string{"#c9d6e3", "#e69f00", "#0072b2", "#cc79a7", "#009e73", "#d55e00", "#56b4e9", "#8e6bd1", "#b8a500"}
 
 func newPicture(f *cif.Field) picture {
-	p, sections := picture{First: math.MaxInt}, f.Sections()
+	p := picture{First: math.MaxInt}
+	sections := slices.DeleteFunc(f.Sections(), func(s cif.SectionStats) bool { return len(s.ContentHistory) == 0 })
 	for _, s := range sections {
 		for _, seen := range s.ContentHistory {
 			p.First, p.Last = min(p.First, seen.Observation), max(p.Last, seen.Observation)
