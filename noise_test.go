@@ -1,6 +1,7 @@
 package cif_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -26,17 +27,20 @@ var noiseByForm = map[cif.Reason][][2]string{
 		{"2026-03-02T03:06:59-05:00", "2026-03-02T04:07:00-05:00"},
 		{"3/2/2026 8:07", "3/2/2026 9:07"},
 		{"2026年3月2日 17:07", "2026年3月2日 18:07"},
+		{"2026年3月2日 17時07分 現在", "2026年3月2日 18時07分 現在"},
+		{"Mis à jour le 02/03/2026 à 09h07", "Mis à jour le 02/03/2026 à 10h07"},
 		{"ts 1772438820", "ts 1772442420"},
 	},
 	cif.ReasonCountdown: {
 		{"Two for £9, ends in 5h 47m 26s", "Two for £9, ends in 4h 47m 9s"},
 		{"02:10:05 left", "01:10:05 left"},
+		{"8 days 16 hours 41 minutes 40 seconds", "8 days 15 hours 41 minutes 38 seconds"},
 		{"3 days left", "2 days left"},
 		{`</p><div class="countdown"><p>05<p>hours</div>`, `</p><div class="countdown"><p>04<p>hours</div>`},
 	},
 	cif.ReasonCounter: {
 		{"1 comment", "2 comments"}, {"999 views", "1.2K views"}, {"Views: 100", "Views: 101"}, {"", "3 Kommentare"},
-		{"14 people are viewing this", "9 people are viewing this"},
+		{"Total visits: 41", "Total visits: 48"}, {"14 people are viewing this", "9 people are viewing this"},
 	},
 	cif.ReasonGenerationTime: {
 		{"Rendered in 0.02 seconds", "Rendered in 31 ms"},
@@ -75,6 +79,10 @@ func TestEditsThatLookLikeNoise(t *testing.T) {
 		{"Delivery: today", "Delivery: tomorrow"},
 		{"Doors open at 19:00", "Doors open at 20:00"},
 		{"Closes on 30 June 2026", "Closes on 2 March 2026"},
+		{"Deadline: 1 March 2026", "Deadline: 2 March 2026"},
+		{"Departs at 08:07", "Departs at 09:07"},
+		{"Record: 2h 03m 15s", "Record: 2h 01m 09s"},
+		{"Durée : 2h30", "Durée : 2h45"},
 		{"SHA-256 8f3a11c077aa0b2e", "SHA-256 8f3a11c077aa0b2f"},
 		{"Posted 5 minutes ago by Ann", "Posted 9 minutes ago by Bob"},
 		{"$1.250", "$1,250"}, {"$12", "CA$12"}, {"$12", "-$12"}, {"$0.50", "$0.05"}, {"$10", "$100"}, {"1,5 €", "15 €"},
@@ -91,6 +99,14 @@ func TestAJSONKeyIsALabel(t *testing.T) {
 	r := w.see(`{"requestId": "b2", "took_ms": 31, "items": [{"name": "Oar", "view_count": 9, "max_comments": 3}]}`)
 	assert.ElementsMatch(t, []cif.Reason{cif.ReasonRequestID, cif.ReasonGenerationTime, cif.ReasonCounter}, reasons(r))
 	assert.True(t, w.see(`{"requestId": "c3", "took_ms": 9, "items": [{"name": "Oar", "view_count": 9, "max_comments": 4}]}`).Changed)
+}
+
+func TestASignedAddressIsLearned(t *testing.T) {
+	w := watch(t, cif.Options{})
+	signed := func(n, width int) string {
+		return fmt.Sprintf("Plan, %d pixels wide: https://example.com/plan.png?expires=%d&sig=a%xz", width, 1900000000+n*977, 99991*n+70001)
+	}
+	assert.Equal(t, ".!!!..!", w.alerts(signed(1, 9), signed(2, 9), signed(3, 9), signed(4, 9), signed(5, 9), signed(6, 9), signed(7, 8)))
 }
 
 func TestADateMustKeepTrackingTheVisit(t *testing.T) {

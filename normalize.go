@@ -41,7 +41,7 @@ type Document struct {
 	// fault is what rules the capture out with no history, and detail explains it.
 	fault  Fault
 	detail string
-	// health describes a whole page, and is nil for JSON and XML.
+	// health describes a whole page, and is nil for a selection from JSON or XML.
 	health            *health.Page
 	selected, matched bool
 }
@@ -196,11 +196,9 @@ func (n *normalizer) read(ctx context.Context, d *Document, c *Capture) error {
 	if err := d.setPage(w); err != nil {
 		return err
 	}
-	if d.divide(nil); f == page.FormatPlain {
-		d.health = describe(&d.page, make([]layout.Type, len(d.page.Blocks)), len(d.page.Text)-len(d.page.Blocks))
-	} else if len(d.page.Blocks) == 0 {
-		d.fault = FaultEmpty
-	}
+	d.divide(nil)
+	d.health = describe(&d.page, make([]layout.Type, len(d.page.Blocks)), len(d.page.Text)-len(d.page.Blocks))
+	d.health.Data = f != page.FormatPlain
 	return nil
 }
 

@@ -45,9 +45,11 @@ func TestLabels(t *testing.T) {
 		{"a bar above the declared content", "<p>X</p><main>" + body + "</main>", cif.SectionAnnouncement},
 		{"an aside beside it", "<main>" + body + "</main><aside><p>X</aside>", cif.SectionSidebar},
 		{"links under a heading that says so", body + "<h2>Related articles</h2>" + links, cif.SectionSidebar},
+		{"cards under such a heading", body + `<section><h2>Related products</h2><h3><a href="/a">Oar</a></h3><p>£9<h3><a href="/b">Cleat</a></h3><p>X</section>`, cif.SectionSidebar},
 		{"a labelled advert", body + "<aside><h2>Advertisement</h2><p>X</aside>", cif.SectionAd},
 		{"a cookie notice with a button", body + `<div id=cookie-bar><p>We use cookies.<p>X</p><button>Accept</button></div>`, cif.SectionConsent},
 
+		{"content after such links", body + `<section><h2>Related products</h2><p><a href="/a">Oar</a><p><a href="/b">Cleat</a><h2>Returns</h2><p>X</section>`, cif.SectionContent},
 		{"a name alone", body + `<div class="footer menu sidebar cookie ad"><p>X</div>` + prose, cif.SectionContent},
 		{"a list of links in the text", body + links + prose, cif.SectionContent},
 		{"a heading that links to itself", body + `<h2 id="how-we-share"><a href="#x">X</a></h2>` + prose, cif.SectionContent},

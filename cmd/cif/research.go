@@ -45,13 +45,14 @@ func evaluate(flags *pflag.FlagSet) func(context.Context, *console, []string) er
 
 func sweep(flags *pflag.FlagSet) func(context.Context, *console, []string) error {
 	var g eval.Grid
+	usual := cif.DefaultLearning()
 	page := flags.String("html", "", "write a plot of recall against false alerts to this `file`")
 	models := flags.StringSlice("model", []string{"token", "section"}, "the `models` to try")
 	levels := flags.StringSlice("sensitivity", []string{"any", "high", "normal", "low"}, "the `sensitivities` to try")
 	flags.IntSliceVar(&g.Windows, "window", []int{10, 20}, "the `windows` to try")
-	flags.Float64SliceVar(&g.Alphas, "alpha", nil, "the `alphas` to try (default 0.35)")
-	flags.Float64SliceVar(&g.StableBelow, "stable-below", nil, "the `entropies` to try as the end of stable (default 0.3)")
-	flags.Float64SliceVar(&g.CyclicBelow, "cyclic-below", nil, "the `entropies` to try as the end of cyclic (default 0.7)")
+	flags.Float64SliceVar(&g.Alphas, "alpha", []float64{usual.Alpha}, "the `alphas` to try")
+	flags.Float64SliceVar(&g.StableBelow, "stable-below", []float64{usual.StableBelow}, "the `entropies` to try as the end of stable")
+	flags.Float64SliceVar(&g.CyclicBelow, "cyclic-below", []float64{usual.CyclicBelow}, "the `entropies` to try as the end of cyclic")
 	return func(ctx context.Context, c *console, args []string) error {
 		for _, name := range *models {
 			g.Models = append(g.Models, cif.Model(strings.ToLower(strings.TrimSpace(name))))

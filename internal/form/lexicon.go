@@ -30,6 +30,7 @@ const (
 	lately
 	byline
 	now
+	appointed
 	made
 	timing
 	timingKey
@@ -53,6 +54,8 @@ const (
 	inDate
 	afterDay
 	beforeTime
+	afterHour
+	afterMinute
 	halfDay
 	zone
 
@@ -60,9 +63,9 @@ const (
 )
 
 // classNames are in the order of the constants.
-var classNames = strings.Fields(`second unit long-unit ago-before ago-after some about lately byline now made
+var classNames = strings.Fields(`second unit long-unit ago-before ago-after some about lately byline now appointed made
 	timing timing-key request until-before expires until-after counter audience audience-before magnitude allowance
-	greeting guest cart stock status currency month weekday in-date after-day before-time half-day zone`)
+	greeting guest cart stock status currency month weekday in-date after-day before-time after-hour after-minute half-day zone`)
 
 // An entry is a node in the tree of phrases, which branches by token.
 type entry struct {

@@ -20,7 +20,7 @@ var rules = [...]struct {
 }{
 	{reason.Clock, agoBefore | agoAfter, age},
 	{reason.Clock, lately, recently},
-	{reason.Countdown, untilBefore | untilAfter | expires, countdown},
+	{reason.Countdown, untilBefore | untilAfter | expires | second, countdown},
 	{reason.Counter, counter, tally},
 	{reason.Counter, audience | audienceBefore, onlookers},
 	{reason.GenerationTime, made | timing | timingKey, timeTaken},
@@ -74,6 +74,8 @@ func countdown(c *cell, i int) int {
 		before--
 	}
 	switch {
+	case units == 4 && c.is(end-1, second) && c.label(): // days down to seconds need no caption
+		return end
 	case units > 1 && (c.is(before, untilBefore|expires) || c.is(end, untilAfter)):
 		return end
 	case units == 1 && c.label() && !c.is(end-1, longUnit) && (c.is(before, untilBefore) || c.is(end, untilAfter)):

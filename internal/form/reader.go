@@ -178,6 +178,9 @@ func (r *Reader) numeral(c *cell, i int) (Numeral, int) {
 	}
 	if t.kind == words.Number || t.classes&(month|weekday) != 0 {
 		if s := readStamp(c, i); s.end > 0 {
+			if c.near(i, 3, appointed) { // a deadline is no clock, even on its day
+				visit = time.Time{}
+			}
 			kind, offset := s.track(visit, c.near(i, 5, byline|now|made))
 			return Numeral{Kind: kind, Offset: offset}, s.end
 		}
@@ -188,10 +191,24 @@ func (r *Reader) numeral(c *cell, i int) (Numeral, int) {
 	switch {
 	case t.kind == words.Number && isEpoch(t.text, visit):
 		return Numeral{Kind: Clock}, i + 1
+	case t.kind == words.Number && len(t.text) > 8 && isParameter(c, i):
+		return Numeral{Kind: ID}, i + 1
 	case t.kind == words.Number, t.classes&status != 0 && c.skipMarks(i+1, `.!"`) == len(c.terms):
 		return Numeral{}, i + 1
 	}
 	return Numeral{}, 0
+}
+
+// isParameter reports whether term i is a value in the query of an address,
+// as in "&expires=1772546340".
+func isParameter(c *cell, i int) bool {
+	const longestName = 8 // terms
+	for j := i; c.at(i-1).text == "=" && j > i-longestName && c.at(j).glued; j-- {
+		if mark := c.at(j - 1).text; mark == "?" || mark == "&" {
+			return true
+		}
+	}
+	return false
 }
 
 // identifier reads a run of letters and digits that is no number with a unit

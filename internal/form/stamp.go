@@ -109,6 +109,9 @@ func (s *stamp) setDate(p []int, named int, marked bool, end int) bool {
 func (s *stamp) readTime(c *cell, i int) bool {
 	hours, rest, _ := strings.Cut(c.at(i).text, ":")
 	minutes, _, exact := strings.Cut(rest, ":")
+	if rest == "" && c.at(i+1).glued && c.is(i+1, afterHour) { // "8h07", "8時07分"
+		minutes, i = c.at(i+2).text, c.skip(i+3, afterMinute)-1
+	}
 	h, m := atoi(hours), atoi(minutes)
 	if h < 0 || h > 24 || len(minutes) != 2 || m < 0 || m > 59 {
 		return false

@@ -3,6 +3,7 @@
 package health
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -31,6 +32,8 @@ type Page struct {
 	Size, Total int
 	Scripted    bool
 	Ending      markup.Ending
+	// Data is set for JSON and XML, whose Content is keys and values.
+	Data bool
 }
 
 // Brief is the most content, in bytes, of a page that stands in for another.
@@ -56,6 +59,8 @@ const holdCollapses = 2
 // page may well say "service unavailable".
 func Check(p *Page, h History) Fault {
 	switch {
+	case p.Data && p.Total > 0:
+		return checkData(p, h)
 	case p.Total == 0 && p.Scripted:
 		return Shell
 	case p.Total == 0:
@@ -75,6 +80,18 @@ func Check(p *Page, h History) Fault {
 	}
 	return ""
 }
+
+// checkData knows an API's error by its key, once that has replaced the data.
+// Data that merely shrinks, as a list does that empties, is a change at once.
+func checkData(p *Page, h History) Fault {
+	if h.Size >= Brief/4 && 10*h.Lost >= 8*h.Size && slices.ContainsFunc(p.Content, errorKey.MatchString) {
+		return ErrorPage
+	}
+	return ""
+}
+
+// errorKey matches a value at the top that holds an error, and not the lack of one.
+var errorKey = regexp.MustCompile(`(?i)^errors?\b[^:]*: ("[^"]|true|[1-9])`)
 
 // byWording reads a brief page. Once the page is known to have had other
 // content, its whole text is evidence; before that, only how it begins.

@@ -10,6 +10,7 @@ var (
 		checking if the site connection is secure|enable javascript and cookies to continue|pardon our interruption
 		press & hold|press and hold|you have been blocked|request unsuccessful|ddos protection by|making sure you're not a bot
 		performing security verification|the requested url was rejected|enable js and disable any ad blocker
+		you are now in line|you are in the queue|your estimated wait time|before you continue to
 		dass sie ein mensch sind|kein roboter|vous êtes un humain|vous êtes humain|pas un robot|eres un ser humano|no eres un robot
 		não é um robô|non sei un robot|вы не робот|ロボットではありません|人机验证|安全验证`)
 
@@ -27,7 +28,7 @@ var (
 		une erreur est survenue|une erreur s'est produite|page introuvable|en maintenance|accès refusé
 		ha ocurrido un error|se ha producido un error|algo salió mal|página no encontrada|en mantenimiento|acceso denegado
 		ocorreu um erro|página não encontrada|em manutenção|si è verificato un errore|pagina non trovata|in manutenzione
-		er is iets misgegaan|pagina niet gevonden|wystąpił błąd|произошла ошибка|страница не найдена|технические работы
+		er is iets misgegaan|pagina niet gevonden|wystąpił błąd|произошла ошибка|страница не найдена|доступ запрещен|доступ запрещён|технические работы
 		エラーが発生しました|ページが見つかりません|メンテナンス中|页面不存在|系统维护|服务器错误|오류가 발생`)
 
 	// bareErrors are errors only as the whole content.

@@ -65,6 +65,7 @@ func (l *labeller) readsAsContent(s span) bool {
 
 // labelByHeading labels what introduces itself as an advert or as other pages.
 func (l *labeller) labelByHeading() {
+	var boxEnds map[int32]int32
 	for i := int32(0); i < l.all.end; i++ {
 		b := &l.Blocks[i]
 		if l.labels[i] != Content || len(b.Text) > 40 || i == l.headline {
@@ -79,6 +80,14 @@ func (l *labeller) labelByHeading() {
 		for end < l.all.end && l.isLink(end) && (!ad || end < i+3) {
 			end++
 		}
+		if !ad {
+			if boxEnds == nil {
+				boxEnds = l.boxEnds()
+			}
+			if box := (span{i + 1, boxEnds[i]}); box.end > end && l.isCards(box) {
+				end = box.end
+			}
+		}
 		if ad {
 			l.set(span{i, end}, Ad)
 		} else if i > l.headline && 2*l.measure(span{i, end}).size < l.measure(l.all).size {
@@ -86,6 +95,37 @@ func (l *labeller) labelByHeading() {
 		}
 		i = end - 1
 	}
+}
+
+// boxEnds gives, for each block that opens an element with more in it, where
+// the smallest such element ends.
+func (l *labeller) boxEnds() map[int32]int32 {
+	ends := map[int32]int32{}
+	for i := range l.Regions {
+		if r := &l.Regions[i]; ends[r.First] == 0 && r.End-r.First > 1 {
+			ends[r.First] = r.End
+		}
+	}
+	return ends
+}
+
+// isCards reports whether s is links to other pages, each with no more beside
+// it than a price, a date or a button.
+func (l *labeller) isCards(s span) bool {
+	const perCard = 5 // blocks
+	if s.end-s.first > maxBlocksRead || l.links(s) < 2 {
+		return false
+	}
+	since := 0
+	for i := s.first; i < s.end; i++ {
+		b := &l.Blocks[i]
+		if since++; b.Linked > 0 && b.Flags&page.Control == 0 {
+			since = 0
+		} else if since >= perCard || b.Heading != 0 || len(b.Text) > menuItem {
+			return false
+		}
+	}
+	return true
 }
 
 func (l *labeller) isLink(i int32) bool { return l.measure(span{i, i + 1}).linkDense() }

@@ -56,6 +56,7 @@ var (
 		"related news, related topics, related products, recommended articles, recommended for you, you may also like, " +
 		"you might also like, more like this, read next, most read, most popular, popular posts, trending, trending now, " +
 		"recently viewed articles, recently viewed, articles in this section, " +
+		"customers also bought, customers also viewed, similar products, similar items, " +
 		"ähnliche artikel, verwandte beiträge, verwandte artikel, mehr zum thema, meistgelesen, das könnte sie auch interessieren, " +
 		"articles associés, articles connexes, articles similaires, articles liés, à lire aussi, sur le même sujet, les plus lus, " +
 		"artículos relacionados, te puede interesar, lo más leído, artigos relacionados, leia também, articoli correlati, " +

@@ -1,0 +1,52 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"unicode"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+
+	"github.com/cif/cif"
+	"github.com/cif/cif/internal/localfile"
+)
+
+// A console is where a command writes.
+type console struct{ out, err io.Writer }
+
+func isTerminal(w io.Writer) bool {
+	f, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(f.Fd()))
+}
+
+func (c *console) colour() bool { return isTerminal(c.out) && os.Getenv("NO_COLOR") == "" }
+
+// printable keeps names and messages, which may quote a page, from steering the terminal.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r != '\n' && unicode.IsControl(r) {
+			return '\ufffd'
+		}
+		return r
+	}, text)
+}
+
+// warnOfCharset says why a file's accents come out garbled, as they do in a browser.
+func (c *console) warnOfCharset(name string, capture cif.Capture) {
+	if localfile.Misdeclared(capture) {
+		fmt.Fprintf(c.err, "cif: warning: %s is not saved in the charset that it declares, so some letters are misread\n", printable(name))
+	}
+}
+
+// progress returns what advances a bar over so many series, or nil off a terminal.
+func (c *console) progress(series int) func() {
+	if !isTerminal(c.err) {
+		return nil
+	}
+	bar := progressbar.NewOptions(series, progressbar.OptionSetWriter(c.err), progressbar.OptionShowCount(),
+		progressbar.OptionSetDescription("series"), progressbar.OptionClearOnFinish(), progressbar.OptionSetRenderBlankState(true))
+	return func() { _ = bar.Add(1) } // a bar that cannot be drawn is no reason to stop
+}
