@@ -31,6 +31,8 @@ func TestBlocksOfHTML(t *testing.T) {
 		{"scripts and tokens are not", `<p>Text<script>x()</script><style>p{}</style><input type=hidden value=t><template>x</template>`, "Text"},
 		{"hidden elements are not", `<p>Shown enough<p hidden>a<p style="color:red; DISPLAY : none !important">b<dialog>c</dialog>`, "Shown enough"},
 		{"unless all is hidden", `<body style="display:none"><p>The whole page<p hidden>x`, "The whole page"},
+		{"an accordion's answer is one click away", `<p>When?<div role=region hidden>Daily</div>`, "When?|Daily"},
+		{"an icon in a table says its label", `<table><td>SSO<td><svg role=img aria-label=Included><text>v</text></svg></table>`, "SSO\tIncluded"},
 		{"a tab is one click away", `<p>Monthly<div role=tabpanel hidden>Yearly</div>`, "Monthly|Yearly"},
 		{"preformatted text is read by lines", "<pre>a = 1\nb = 2</pre>", "a = 1|b = 2"},
 		{"addresses are decoded", `<p><a data-cfemail="10715072">[email protected]</a>`, "a@b"},

@@ -58,6 +58,10 @@ func TestLabels(t *testing.T) {
 		{"a menu that was never closed", `<nav><a href="/">Home</a>` + body + "<p>X", cif.SectionContent},
 		{"a hero in the header", `<header><a href="/">Home</a><h1>Title</h1><p>X</header><main>` + prose + "</main>", cif.SectionHero},
 		{"a buy box outside the declared content", "<main>" + body + "</main><aside><h2>X</h2><p>£40</aside>", cif.SectionPricing},
+		{"availability outside it", "<main>" + body + "</main><aside><p>X<p>Sold out</aside>", cif.SectionContent},
+		{"a policy's table of cookies", "<main>" + body + `<div id=cookies><p>X<table><td>A cookie<td>2 years</table><button>Accept</button></div></main>`, cif.SectionContent},
+		{"a price before the last links", body + `<p><a href="/a">X</a><p>£40<p><a href="/buy">Buy</a><p>© 2026 The club`, cif.SectionPricing},
+		{"a buy box that is mostly its button", "<main>" + body + "</main><aside><p>X<p>£40<p><button>Add to the basket</button></aside>", cif.SectionPricing},
 		{"a restaurant's menu", body + `<div class=menu><h2><a href="/a">X</a></h2><p><a href="/b">Soup £4</a></div>`, cif.SectionPricing},
 		{"a page that is all links", "<nav>" + links + "</nav>", cif.SectionContent},
 	} {

@@ -54,3 +54,10 @@ func canonical(number, code string) string {
 	}
 	return strings.Join(groups, "") + "." + fraction
 }
+
+// NamesStock reports whether text says that something is to be had, or is not.
+func NamesStock(text string) bool {
+	var c cell
+	c.split(text)
+	return c.classes&stock != 0
+}

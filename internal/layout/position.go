@@ -56,11 +56,11 @@ func (l *labeller) eachRun(s span, f func(span)) {
 // readsAsContent reports whether s is prose under a heading, or names a price.
 func (l *labeller) readsAsContent(s span) bool {
 	m := l.measure(s)
-	if 4*m.linked > m.size || l.any(s, func(b *page.Block) bool { return consentTopics.in(b.Text) || isCopyright(b) }) {
+	if 4*m.linked > m.size && !l.isBuyBox(s) || l.any(s, func(b *page.Block) bool { return consentTopics.in(b.Text) || isCopyright(b) }) {
 		return false
 	}
 	return m.prose() >= 60 && l.any(s, func(b *page.Block) bool { return b.Heading != 0 }) ||
-		l.any(s, func(b *page.Block) bool { return b.Linked == 0 && len(b.Text) < 60 && isPriced(b) })
+		l.any(s, func(b *page.Block) bool { return len(b.Text) < 60 && isOffer(b) })
 }
 
 // labelByHeading labels what introduces itself as an advert or as other pages.
@@ -161,7 +161,7 @@ func (l *labeller) labelEdges() {
 		}
 		if l.labels[i] != Content || l.isMenuItem(i) {
 			first = i
-		} else if len(b.Text) > menuItem || i < first-1 {
+		} else if len(b.Text) > menuItem || i < first-1 || isOffer(b) {
 			break
 		}
 	}

@@ -2,9 +2,11 @@ package layout
 
 import (
 	"slices"
+	"strings"
 
 	"golang.org/x/net/html/atom"
 
+	"github.com/cif/cif/internal/form"
 	"github.com/cif/cif/internal/page"
 )
 
@@ -85,7 +87,7 @@ func (l *labeller) byLandmark(r *region) Type {
 		if l.isAd(r) {
 			return Ad
 		}
-		if r.linkDense() && r.end-r.first > 1 || outer && !l.offers(r) && (l.declared || r.linked > 0) {
+		if r.linkDense() && r.end-r.first > 1 && !l.isBuyBox(r.span) || outer && !l.offers(r) && (l.declared || r.linked > 0) {
 			return Sidebar
 		}
 	case r.Atom == atom.Dialog || r.Role == "dialog" || r.Role == "alertdialog":
@@ -144,9 +146,20 @@ func (l *labeller) slight(s span) bool {
 	return 4*l.measure(s).prose() <= l.measure(l.all).prose()
 }
 
-// offers reports whether r states a price outside its links, like a buy box.
+// offers reports whether r states a price or availability outside its links,
+// like a buy box.
 func (l *labeller) offers(r *region) bool {
-	return r.end-r.first <= 20 && l.any(r.span, func(b *page.Block) bool { return b.Linked == 0 && isPriced(b) })
+	return r.end-r.first <= 20 && l.any(r.span, isOffer)
+}
+
+// isBuyBox reports whether s is an offer and the means to take it, which may
+// well be the longer part. A list of other offers has more links.
+func (l *labeller) isBuyBox(s span) bool {
+	return s.end-s.first <= 8 && l.Blocks[s.end-1].EndTarget-l.Blocks[s.first].FirstTarget <= 1 && l.any(s, isOffer)
+}
+
+func isOffer(b *page.Block) bool {
+	return b.Linked == 0 && (isPriced(b) || len(b.Text) <= menuItem && form.NamesStock(b.Text))
 }
 
 func (l *labeller) isAd(r *region) bool {
@@ -154,8 +167,10 @@ func (l *labeller) isAd(r *region) bool {
 }
 
 // isConsent reports whether r speaks of cookies and has a button to agree.
+// A table of cookies in the declared content is a policy, buttons or not.
 func (l *labeller) isConsent(r *region) bool {
 	return r.end-r.first <= maxBlocksRead &&
+		(!r.inMain || !l.any(r.span, func(b *page.Block) bool { return strings.Contains(b.Text, "\t") })) &&
 		l.any(r.span, func(b *page.Block) bool {
 			return (b.Flags&page.Control != 0 || 2*int(b.Linked) >= len(b.Text)) && consentAnswers.in(b.Text)
 		}) &&

@@ -12,7 +12,7 @@ import (
 // attributes are those of an element that bear on its text.
 type attributes struct {
 	class, id, role, style, kind, rel, email string
-	href, src, alt, value                    *markup.Attr
+	href, src, alt, label, value             *markup.Attr
 	hidden, open, shadowRoot                 bool
 }
 
@@ -39,6 +39,8 @@ func (a *attributes) read(e *markup.Element) {
 			a.src = attr
 		case "alt":
 			a.alt = attr
+		case "aria-label":
+			a.label = attr
 		case "value":
 			a.value = attr
 		case "hidden":
@@ -51,10 +53,10 @@ func (a *attributes) read(e *markup.Element) {
 	}
 }
 
-// hides reports whether the markup hides the element. A tab's panel is one
-// click away, and so is part of the page whichever tab is in front.
+// hides reports whether the markup hides the element. The panel of a tab or of
+// an accordion is one click away, and so is part of the page, open or not.
 func (a *attributes) hides(e *markup.Element) bool {
-	hidden := a.hidden || e.Atom == atom.Dialog && !a.open || a.style != "" && styleHides(a.style)
+	hidden := a.hidden && a.role != "region" || e.Atom == atom.Dialog && !a.open || a.style != "" && styleHides(a.style)
 	return hidden && a.role != "tabpanel"
 }
 

@@ -198,6 +198,9 @@ func (h *HTML) content(e *markup.Element, a *attributes, c *context) {
 		if a.src != nil {
 			target = CleanTarget(a.src.Value())
 		}
+	case a.role == "img" && a.label != nil && c.inCell: // the tick or cross of a table of features
+		h.Text(a.label.Value())
+		c.mute = true
 	case e.Atom == atom.Button || e.Atom == atom.Select || a.role == "button":
 		c.flags |= Control
 	case e.Atom == atom.Input && a.value != nil && (strings.EqualFold(a.kind, "submit") || strings.EqualFold(a.kind, "button")):
