@@ -28,7 +28,6 @@ const (
 	Feedback
 	Dropped
 	BelowThreshold
-	SectionModel
 
 	LastForm = Visitor
 )
@@ -36,7 +35,7 @@ const (
 var names = [...]string{
 	"", "pattern", "clock", "countdown", "counter", "generation_time", "request_id", "visitor", "price_format",
 	"currency", "cyclic", "chaotic", "order", "reflow", "chrome", "selector", "target", "feedback", "dropped",
-	"below_threshold", "section_model",
+	"below_threshold",
 }
 
 func (r Reason) String() string { return names[r] }

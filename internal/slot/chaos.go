@@ -20,10 +20,16 @@ type run struct {
 
 func (r *run) muted(cfg *Config) bool { return r.streak >= cfg.ChaoticAfter }
 
-// calm ends a run that broke off before it was muted, or that has been still
-// for long enough since. It reports whether there is no run.
+// lapsed reports whether the run broke off before it was muted, or has been
+// still for long enough since.
+func (r *run) lapsed(visit int32, muted bool, cfg *Config) bool {
+	still := visit - r.at
+	return still > cfg.CalmAfter/2 || still > 1 && !muted
+}
+
+// calm ends a run that has lapsed, and reports whether there is no run.
 func (r *run) calm(visit int32, cfg *Config) bool {
-	if still := visit - r.at; still > cfg.CalmAfter/2 || still > 1 && !r.muted(cfg) {
+	if r.lapsed(visit, r.muted(cfg), cfg) {
 		*r = run{}
 	}
 	return r.streak == 0
@@ -165,7 +171,7 @@ func (n *numeralChaos) muted(cfg *Config) bool {
 
 // calm reports whether the numeral has no history left.
 func (n *numeralChaos) calm(visit int32, cfg *Config) bool {
-	if still := visit - n.at; still > cfg.CalmAfter/2 || still > 1 && !n.muted(cfg) {
+	if n.lapsed(visit, n.muted(cfg), cfg) {
 		*n = numeralChaos{}
 	}
 	return n.streak == 0

@@ -26,7 +26,7 @@ func (f *feedback) covers(a, b *value, aTokens, bTokens []uint32) bool {
 		return f.presence && a.key()+b.key() == f.key
 	}
 	x, y := a.Get(), b.Get()
-	if !f.prices && (x.Prices != y.Prices || x.Currency != y.Currency || x.Stock != y.Stock) {
+	if !f.prices && offerDiffers(x, y) {
 		return false
 	}
 	return f.words && f.frame.holds(aTokens, bTokens) ||
@@ -51,7 +51,7 @@ func (m *Model) MarkNoise(cfg *Config, e Edit) (*Model, bool) {
 	reader := form.Reader{Patterns: cfg.Patterns, Off: cfg.Off}
 	before, after := reader.Read(e.Before, s.Role.flags()), reader.Read(e.After, s.Role.flags())
 	x, y := before.Get(), after.Get()
-	h.told.prices = h.told.prices || x.Prices != y.Prices || x.Currency != y.Currency || x.Stock != y.Stock
+	h.told.prices = h.told.prices || offerDiffers(x, y)
 	switch {
 	case e.Kind == Added:
 		h.told.presence, h.told.key = true, after.Key(nil)

@@ -103,7 +103,7 @@ func (h *history) excuse(a, b *value, aTokens []uint32, allow permits, cfg *Conf
 		return reason.Feedback
 	}
 	x, y := a.Get(), b.Get()
-	if x.Prices != y.Prices || x.Currency != y.Currency || x.Stock != y.Stock {
+	if offerDiffers(x, y) {
 		return reason.None
 	}
 	muted := h.mutedNumerals(cfg) | h.told.numerals

@@ -9,11 +9,10 @@ import (
 type Ignored struct {
 	Reason        reason.Reason
 	Before, After string
-	Section       uint32
 }
 
-func (s *Step) ignore(why reason.Reason, sl *slot, before, after *value) {
-	s.Ignored = append(s.Ignored, Ignored{why, before.text, after.text, sl.Section})
+func (s *Step) ignore(why reason.Reason, before, after *value) {
+	s.Ignored = append(s.Ignored, Ignored{why, before.text, after.text})
 }
 
 func unwatched(sl *slot) reason.Reason {
@@ -50,7 +49,7 @@ func (s *Step) judge(first bool) {
 		switch {
 		case !sl.is(Watched) && !mk.was.is(Watched) || rotated(mk.was, sl):
 			if sl.past = nil; was.hash != sl.now.hash || was.target != sl.now.target {
-				s.ignore(unwatched(sl), sl, was, &sl.now)
+				s.ignore(unwatched(sl), was, &sl.now)
 			}
 			continue
 		case was.hash != sl.now.hash:
@@ -99,7 +98,7 @@ func (s *Step) survey() permits {
 // differ from the accepted text, and its excuse may have run out.
 func (s *Step) judgeStill(sl *slot, mk *mark, allow permits) {
 	if mk.was.now.target != sl.now.target {
-		s.ignore(reason.Target, sl, &sl.now, &sl.now)
+		s.ignore(reason.Target, &sl.now, &sl.now)
 	}
 	sl.now.Values = sl.now.Stale(s.visit.At)
 	switch h := sl.past; {
@@ -123,7 +122,7 @@ func (s *Step) judgeChange(sl *slot, mk *mark, allow permits) {
 		sl.now.Values = sl.now.Tick(was.Get())
 	}
 	if byForm != reason.None && sl.past == nil {
-		s.ignore(byForm, sl, was, &sl.now)
+		s.ignore(byForm, was, &sl.now)
 		return
 	}
 	sl.now.Values = sl.now.Doubt(was.Get())
@@ -143,14 +142,14 @@ func (s *Step) judgeChange(sl *slot, mk *mark, allow permits) {
 	case !ok:
 		mk.edit = kindOf(&h.accepted, &sl.now)
 	case byForm != reason.None:
-		s.ignore(byForm, sl, was, &sl.now)
+		s.ignore(byForm, was, &sl.now)
 	case why != reason.None:
-		s.ignore(why, sl, was, &sl.now)
+		s.ignore(why, was, &sl.now)
 	default: // back at the accepted text, from a variant or from an edit that was never reported
 		if why = h.excuse(was, &sl.now, c.wasTokens, allow, s.cfg); why == reason.None {
 			why = reason.BelowThreshold
 		}
-		s.ignore(why, sl, was, &sl.now)
+		s.ignore(why, was, &sl.now)
 	}
 	if learns && !c.repeat {
 		h.learn(c, s.cfg)
@@ -193,6 +192,6 @@ func (s *Step) judgeItem(sl *slot, was *value) bool {
 	case was.present() || !s.next.dropped.Has(sl.now.key()):
 		return false
 	}
-	s.ignore(reason.Dropped, sl, was, &sl.now)
+	s.ignore(reason.Dropped, was, &sl.now)
 	return true
 }

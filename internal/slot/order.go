@@ -66,7 +66,7 @@ func (s *Step) judgeOrder(m *matcher) {
 		case sl.isContent() || m.old[m.oldOf[j]].isContent():
 			sl.order.pending = true
 		default:
-			s.ignore(unwatched(sl), sl, &sl.now, &sl.now)
+			s.ignore(unwatched(sl), &sl.now, &sl.now)
 		}
 	}
 	moved := m.outOfOrder(watched)
@@ -78,9 +78,9 @@ func (s *Step) judgeOrder(m *matcher) {
 		if sl := &m.next[j]; !muted(j) {
 			sl.order.pending = true
 		} else if sl.order.told {
-			s.ignore(reason.Feedback, sl, &sl.now, &sl.now)
+			s.ignore(reason.Feedback, &sl.now, &sl.now)
 		} else {
-			s.ignore(reason.Order, sl, &sl.now, &sl.now)
+			s.ignore(reason.Order, &sl.now, &sl.now)
 		}
 	}
 	// A shuffled list must not serve as cover for a move among the other blocks.

@@ -176,6 +176,11 @@ func sameForm(a, b *value) reason.Reason {
 	return movedForm(x, y)
 }
 
+// offerDiffers reports whether a price, its currency or availability differs.
+func offerDiffers(x, y *form.Values) bool {
+	return x.Prices != y.Prices || x.Currency != y.Currency || x.Stock != y.Stock
+}
+
 func sameNumerals(x, y *form.Values) bool {
 	return len(x.Numerals) == len(y.Numerals) && changedNumerals(x, y) == 0
 }

@@ -249,7 +249,7 @@ func (s *Step) merge(m *matcher) {
 			emptyAfter(i)
 		case m.ties[j] == reflow:
 			mk.was = &m.next[j]
-			s.ignore(reason.Reflow, mk.was, &value{}, &mk.was.now)
+			s.ignore(reason.Reflow, &value{}, &mk.was.now)
 		}
 	}
 	s.next.slots = slots
