@@ -8,12 +8,15 @@ import (
 	"io"
 	"math"
 	"slices"
+	"sync"
 )
 
 //go:embed plot.tmpl
 var plotSource string
 
-var plotTemplate = template.Must(template.New("").Parse(plotSource))
+var plotTemplate = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("").Parse(plotSource))
+})
 
 // The plot's area, in the units of plot.tmpl.
 const plotWidth, plotHeight = 560, 340
@@ -64,7 +67,7 @@ func WriteSweepHTML(w io.Writer, points []Point) error {
 		d.Best = p.FalseAlerts == best.FalseAlerts && p.Recall() == best.Recall()
 		pl.Dots = append(pl.Dots, d)
 	}
-	return plotTemplate.Execute(w, pl)
+	return plotTemplate().Execute(w, pl)
 }
 
 // axisEnd returns a round share, in fifths that are round too, that is at least most.

@@ -11,7 +11,7 @@ import (
 // FieldSVG draws what a field has learned: sections down, visits across, and a
 // colour for each state of a section, with its class and weight.
 func FieldSVG(w io.Writer, f *cif.Field) error {
-	return templates.ExecuteTemplate(w, "field.tmpl", newPicture(f))
+	return templates().ExecuteTemplate(w, "field.tmpl", newPicture(f))
 }
 
 type picture struct {

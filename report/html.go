@@ -9,6 +9,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/cif/cif"
 )
@@ -30,16 +31,18 @@ type Step struct {
 //go:embed *.tmpl
 var files embed.FS
 
-var templates = template.Must(template.New("").Funcs(template.FuncMap{
-	"clean": clean, "headline": Headline, "tally": tally, "ignoredSummary": ignoredSummary,
-	"rows": rows, "ignoredRow": ignoredRow, "overlay": overlay, "picture": newPicture, "changes": changes,
-	"truncatedNote": func() string { return truncatedNote },
-}).ParseFS(files, "*.tmpl"))
+var templates = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("").Funcs(template.FuncMap{
+		"clean": clean, "headline": Headline, "tally": tally, "ignoredSummary": ignoredSummary,
+		"rows": rows, "ignoredRow": ignoredRow, "overlay": overlay, "picture": newPicture, "changes": changes,
+		"truncatedNote": func() string { return truncatedNote },
+	}).ParseFS(files, "*.tmpl"))
+})
 
 // HTML writes one self-contained page, with no scripts: the edits side by side
 // with changed words marked, what was ignored and why, and the screenshot's
 // overlay. It suits wide and narrow screens.
-func HTML(w io.Writer, p Page) error { return templates.ExecuteTemplate(w, "page.tmpl", p) }
+func HTML(w io.Writer, p Page) error { return templates().ExecuteTemplate(w, "page.tmpl", p) }
 
 // A row is an edit as two columns.
 type row struct {

@@ -103,11 +103,13 @@ func tally(c *cell, i int) int {
 	return end
 }
 
+var separators = strings.NewReplacer(",", "", ".", "")
+
 // quota returns the number in a counter if it is round, and so may be an
 // allowance on a price list ("5,000 views") and no count at all.
 func quota(c *cell, i, end int) uint32 {
 	for ; i < end; i++ {
-		n, err := strconv.ParseUint(strings.NewReplacer(",", "", ".", "").Replace(c.at(i).text), 10, 32)
+		n, err := strconv.ParseUint(separators.Replace(c.at(i).text), 10, 32)
 		if err == nil && n > 0 && n%50 == 0 {
 			return uint32(n)
 		}
