@@ -176,3 +176,11 @@ func (s *State) remember(doc *Document) {
 		s.size, s.complete = doc.health.Size, doc.health.Ending == markup.Complete
 	}
 }
+
+// readsAlike reports whether d reads a fetched page as the baseline of s was read.
+func (d *Detector) readsAlike(s State) bool { return s.fingerprint == d.normalizer.fingerprint(false) }
+
+// selectsAlike reports whether two detectors watch the same part of a page.
+func (d *Detector) selectsAlike(other *Detector) bool {
+	return d.normalizer.prints == other.normalizer.prints
+}

@@ -24,10 +24,10 @@ func (n *normalizer) readHTML(ctx context.Context, d *Document, c *Capture, sour
 	if err != nil {
 		return err
 	}
-	labels, size := layout.Label(&d.page)
+	labels := layout.Label(&d.page)
 	d.page.Regions = nil
 	w.Release()
-	d.health = describe(&d.page, labels, size)
+	d.health = describe(&d.page, labels.Types, labels.ContentSize)
 	d.health.Ending = ending
 	if !d.selected && n.ignored == nil {
 		d.divide(labels)
@@ -110,12 +110,12 @@ func (n *normalizer) readFragments(d *Document, fragments []Fragment, feed bool)
 	if len(d.items) != len(d.page.Blocks) {
 		d.items = nil // items mixed with other fragments are plain blocks
 	}
-	var labels []layout.Type
+	var labels layout.Labels
 	if !d.selected {
 		rest := d.page
 		rest.Blocks = rest.Blocks[:kept]
 		rest.Regions = slices.DeleteFunc(rest.Regions, func(r page.Region) bool { return int(r.End) > kept })
-		labels, _ = layout.Label(&rest)
+		labels = layout.Label(&rest)
 	}
 	d.page.Regions = nil
 	w.Release()

@@ -157,7 +157,7 @@ func (v *verdict) blocks() []slot.Block {
 		for k := p.First; k < p.End; k++ {
 			b := &p.doc.page.Blocks[k]
 			role := shared | roles[b.Flags]
-			if shared == 0 && b.Flags&page.Embedded != 0 {
+			if shared == 0 && p.doc.embedded[k] {
 				role |= slot.Watched | slot.Rotates
 			}
 			if k == p.First {

@@ -26,10 +26,11 @@ const normalizerVersion = 1
 // A Document is a capture as a reader sees it: blocks of text, free of markup,
 // encoding and white space. It is immutable.
 type Document struct {
-	page  page.Page
-	parts []part
-	items []Item // of a feed, one for each block
-	judge *judge // the options that it was made with
+	page     page.Page
+	parts    []part
+	embedded []bool
+	items    []Item // of a feed, one for each block
+	judge    *judge // the options that it was made with
 
 	time             time.Time
 	repeat, rendered bool
@@ -196,7 +197,7 @@ func (n *normalizer) read(ctx context.Context, d *Document, c *Capture) error {
 	if err := d.setPage(w); err != nil {
 		return err
 	}
-	d.divide(nil)
+	d.divide(layout.Labels{})
 	d.health = describe(&d.page, make([]layout.Type, len(d.page.Blocks)), len(d.page.Text)-len(d.page.Blocks))
 	d.health.Data = f != page.FormatPlain
 	return nil

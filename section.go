@@ -94,9 +94,10 @@ func (id sectionID) String() string {
 }
 
 // divide sets the document's parts. Blocks past the labels are content.
-func (d *Document) divide(labels []layout.Type) {
-	labels = append(labels, make([]layout.Type, len(d.page.Blocks)-len(labels))...)
-	sections := layout.Sections(d.page.Blocks, labels)
+func (d *Document) divide(labels layout.Labels) {
+	rest := layout.AllContent(len(d.page.Blocks) - len(labels.Types))
+	d.embedded = append(labels.Embedded, rest.Embedded...)
+	sections := layout.Sections(d.page.Blocks, append(labels.Types, rest.Types...))
 	d.parts = make([]part, len(sections))
 	d.text = 1
 	var counts [layout.NumTypes]sectionID
@@ -106,7 +107,11 @@ func (d *Document) divide(labels []layout.Type) {
 		for k := s.First; k < s.End; k++ {
 			b := &d.page.Blocks[k]
 			hashes = binary.LittleEndian.AppendUint64(hashes, b.Hash)
-			d.text = form.Mix(d.text^b.Hash, uint64(b.TargetHash)<<32|uint64(b.Flags)<<16|uint64(b.Heading)<<8|uint64(s.Type))
+			flags := uint64(b.Flags)
+			if d.embedded[k] {
+				flags |= 1 << 7
+			}
+			d.text = form.Mix(d.text^b.Hash, uint64(b.TargetHash)<<32|flags<<16|uint64(b.Heading)<<8|uint64(s.Type))
 		}
 		counts[s.Type]++
 		d.parts[i] = part{s, d, counts[s.Type]<<typeBits | sectionID(s.Type), sha256.Sum256(hashes)}

@@ -164,3 +164,6 @@ func unseal(kind string, data []byte) (*envelope, error) {
 	}
 	return &e, nil
 }
+
+// hasBaseline reports whether the state has seen a usable capture.
+func (s State) hasBaseline() bool { return s.known != nil }

@@ -74,12 +74,27 @@ func (l *labeller) measure(s span) measure {
 	return measure{l.sums[s.end].size - l.sums[s.first].size, l.sums[s.end].linked - l.sums[s.first].linked}
 }
 
-// Label labels each block as Content or as a kind of chrome. It also returns
-// the size of the content; if that is zero, the page is all chrome, and is
-// labelled as content for want of any other.
-func Label(p *page.Page) (labels []Type, contentSize int) {
+// Labels say what each block of a page is.
+type Labels struct {
+	// Types holds Content or a kind of chrome for each block.
+	Types []Type
+	// Embedded marks the links of chrome that stand amid the content.
+	Embedded []bool
+	// ContentSize is the length of the content. If it is zero, the page is all
+	// chrome, and is labelled as content for want of any other.
+	ContentSize int
+}
+
+// AllContent returns the labels of so many blocks that have no chrome.
+func AllContent(blocks int) Labels {
+	return Labels{Types: make([]Type, blocks), Embedded: make([]bool, blocks)}
+}
+
+// Label tells a page's content from its chrome. It leaves p as it is.
+func Label(p *page.Page) Labels {
+	labels := AllContent(len(p.Blocks))
 	n := int32(len(p.Blocks))
-	l := labeller{Page: p, labels: make([]Type, n), sums: make([]measure, n+1), all: span{0, n}, headline: -1}
+	l := labeller{Page: p, labels: labels.Types, sums: make([]measure, n+1), all: span{0, n}, headline: -1}
 	for i := range p.Blocks {
 		b := &p.Blocks[i]
 		l.sums[i+1] = measure{l.sums[i].size + int32(len(b.Text)), l.sums[i].linked + b.Linked}
@@ -97,15 +112,15 @@ func Label(p *page.Page) (labels []Type, contentSize int) {
 		case p.Blocks[i].Flags&page.Title != 0:
 			l.labels[i] = Navigation
 		case l.labels[i] == Content:
-			contentSize += len(p.Blocks[i].Text)
+			labels.ContentSize += len(p.Blocks[i].Text)
 		case l.embedded(int32(i)):
-			p.Blocks[i].Flags |= page.Embedded
+			labels.Embedded[i] = true
 		}
 	}
-	if contentSize == 0 {
+	if labels.ContentSize == 0 {
 		clear(l.labels)
 	}
-	return l.labels, contentSize
+	return labels
 }
 
 // embedded reports whether a block of chrome is a link amid the content: a

@@ -61,7 +61,6 @@ const (
 	Excluded                    // matched by an ignore selector
 	Starts                      // first in a section element
 	Record                      // made of JSON keys and values
-	Embedded                    // chrome amid the content, as package layout finds
 )
 
 // A Region is an element and the blocks Blocks[First:End] inside it. Its
