@@ -118,47 +118,49 @@ func (m *Monitor) Check(ctx context.Context, t Target) (Result, error) {
 	// A check that loses a race starts over: its capture may be the older one.
 	var failure error
 	attempts := 0
-	file, err := m.update(ctx, t, func(f *dossier) error {
+	stored, err := m.update(ctx, t, func(stored *storedTarget) error {
 		attempts++
-		failure = c.run(ctx, f)
+		failure = c.run(ctx, stored)
 		return ctx.Err()
 	})
 	if err != nil {
 		return Result{}, err
 	}
-	c.summarize(ctx, file)
+	c.summarize(ctx, stored)
 	if attempts > 1 && !c.alerted { // the winner is delivering its alert
 		return c.result, failure
 	}
-	return c.result, errors.Join(failure, m.deliver(ctx, t, file.Outbox))
+	return c.result, errors.Join(failure, m.deliver(ctx, t, stored.Outbox))
 }
 
 // Deliver sends a target's stored alerts, oldest first, without checking it.
 func (m *Monitor) Deliver(ctx context.Context, t Target) error {
-	file, _, err := m.load(ctx, t)
+	stored, _, err := m.load(ctx, t)
 	if err != nil {
 		return err
 	}
-	return m.deliver(ctx, t, file.Outbox)
+	return m.deliver(ctx, t, stored.Outbox)
 }
 
 // State returns a target's stored state.
 func (m *Monitor) State(ctx context.Context, t Target) (State, error) {
-	file, _, err := m.load(ctx, t)
+	stored, _, err := m.load(ctx, t)
 	if err != nil {
 		return State{}, err
 	}
-	return file.State, nil
+	return stored.State, nil
 }
 
 // Update replaces a target's stored state by what change makes of it, which is
 // how feedback such as [Detector.MarkNoise] is kept. It calls change again if
 // another writer came first, and stores nothing if change fails.
 func (m *Monitor) Update(ctx context.Context, t Target, change func(State) (State, error)) error {
-	_, err := m.update(ctx, t, func(f *dossier) (err error) {
-		if f.State, err = change(f.State); err != nil {
+	_, err := m.update(ctx, t, func(stored *storedTarget) error {
+		next, err := change(stored.State)
+		if err != nil {
 			return fmt.Errorf("cif: updating %s: %w", t.key(), err)
 		}
+		stored.State = next
 		return nil
 	})
 	return err

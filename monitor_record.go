@@ -9,8 +9,8 @@ import (
 	"slices"
 )
 
-// A dossier is what a Monitor stores for one target.
-type dossier struct {
+// A storedTarget is what a Monitor stores for one target.
+type storedTarget struct {
 	header
 	State      State      `json:"state"`
 	Validators Validators `json:"validators,omitzero"`
@@ -25,7 +25,7 @@ type dossier struct {
 
 func (t *Target) key() string { return cmp.Or(t.ID, t.URL) }
 
-func (m *Monitor) load(ctx context.Context, t Target) (*dossier, int64, error) {
+func (m *Monitor) load(ctx context.Context, t Target) (*storedTarget, int64, error) {
 	if m.Store == nil {
 		return nil, 0, optionError("Monitor", errors.New("it needs a Store"))
 	}
@@ -34,32 +34,32 @@ func (m *Monitor) load(ctx context.Context, t Target) (*dossier, int64, error) {
 		return nil, 0, fmt.Errorf("cif: loading %s: %w", t.key(), err)
 	}
 	if version == 0 {
-		return &dossier{header: header{kindMonitor, formatVersion}}, 0, nil
+		return &storedTarget{header: header{kindMonitor, formatVersion}}, 0, nil
 	}
-	var f dossier
-	err = json.Unmarshal(value, &f)
-	return &f, version, f.check(kindMonitor, err)
+	var stored storedTarget
+	err = json.Unmarshal(value, &stored)
+	return &stored, version, stored.check(kindMonitor, err)
 }
 
 // maxAttempts bounds how often a writer starts over after losing a race.
 const maxAttempts = 20
 
-// update loads, changes and saves a dossier, until no other writer intervenes.
-func (m *Monitor) update(ctx context.Context, t Target, change func(*dossier) error) (*dossier, error) {
+// update loads, changes and saves what is stored for a target, until no other writer intervenes.
+func (m *Monitor) update(ctx context.Context, t Target, change func(*storedTarget) error) (*storedTarget, error) {
 	for attempt := 1; ; attempt++ {
-		f, version, err := m.load(ctx, t)
+		stored, version, err := m.load(ctx, t)
 		if err != nil {
 			return nil, err
 		}
-		if err := change(f); err != nil {
+		if err := change(stored); err != nil {
 			return nil, err
 		}
-		value, err := json.Marshal(f)
+		value, err := json.Marshal(stored)
 		if err == nil {
 			err = m.Store.Save(ctx, t.key(), value, version)
 		}
 		if err == nil {
-			return f, nil
+			return stored, nil
 		}
 		if !errors.Is(err, ErrConflict) || attempt == maxAttempts {
 			return nil, fmt.Errorf("cif: saving %s: %w", t.key(), err)
@@ -86,16 +86,18 @@ func (m *Monitor) deliver(ctx context.Context, t Target, alerts []Alert) error {
 	if sent == 0 && alerts[len(alerts)-1].Result.Summary == "" {
 		return failure
 	}
-	_, err := m.update(ctx, t, func(f *dossier) error {
+	_, err := m.update(ctx, t, func(stored *storedTarget) error {
 		var waiting []Alert
-		for _, stored := range f.Outbox {
-			if i := slices.IndexFunc(alerts, func(a Alert) bool { return a.ID == stored.ID }); i < 0 {
-				waiting = append(waiting, stored)
-			} else if i >= sent {
+		for _, alert := range stored.Outbox {
+			i := slices.IndexFunc(alerts, func(a Alert) bool { return a.ID == alert.ID })
+			switch {
+			case i < 0:
+				waiting = append(waiting, alert)
+			case i >= sent:
 				waiting = append(waiting, alerts[i]) // with the summary that it has gained
 			}
 		}
-		f.Outbox = waiting
+		stored.Outbox = waiting
 		return nil
 	})
 	return errors.Join(failure, err)
