@@ -37,7 +37,7 @@ func BlockDiff(before, after *Document) Result {
 	v := j.weigh(known, second)
 	r := v.result(v.alerts())
 	_, stable := v.learn(v.outcome())
-	r.setHashes(after.contentHash(), stable)
+	r.setHashes(after.content.ContentHash(), stable)
 	return r
 }
 
@@ -86,7 +86,7 @@ func (v *verdict) listEdits(r *Result) {
 		r.Edits[i] = newEdit(e)
 		*counts[e.Kind]++
 		if v.newItems && e.Kind == slot.Added && e.Block >= 0 {
-			r.Events = append(r.Events, v.visit.parts[0].doc.items[e.Block])
+			r.Events = append(r.Events, Item(v.visit.doc.Items[e.Block]))
 		}
 	}
 }

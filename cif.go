@@ -49,8 +49,8 @@ func (f *Field) weigh(sections []Section) *verdict {
 	var v visit
 	for _, s := range sections {
 		if s.part != nil {
-			v.parts = append(v.parts, s.part)
-			v.at, v.repeat, v.feed = s.Time, s.part.doc.repeat, s.part.doc.items != nil
+			v.parts = append(v.parts, *s.part)
+			v.doc, v.at, v.repeat, v.feed = s.doc.content, s.Time, s.doc.repeat, s.doc.content.Feed
 		}
 	}
 	v.feed = v.feed || len(v.parts) == 0 && f.known.slots.Feed()

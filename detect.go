@@ -6,8 +6,10 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/cif/cif/internal/document"
 	"github.com/cif/cif/internal/health"
 	"github.com/cif/cif/internal/markup"
+	"github.com/cif/cif/internal/page"
 	"github.com/cif/cif/internal/slot"
 )
 
@@ -62,22 +64,24 @@ func (d *Detector) read(ctx context.Context, s State, c *Capture) (*Document, er
 		return nil, limitError("MaxBodyBytes", n.limits.MaxBodyBytes)
 	}
 	doc := &Document{
-		judge: d.judge, time: c.Time, repeat: c.Repeat, rendered: c.Rendered,
+		content: &document.Document{}, judge: d.judge, time: c.Time, repeat: c.Repeat, rendered: c.Rendered,
 		fingerprint: n.fingerprint(c.Rendered), notModified: c.Status == statusNotModified,
 	}
 	if c.failed() {
-		doc.fault, doc.detail = FaultStatus, "status "+strconv.Itoa(c.Status)
+		doc.content.Fault, doc.content.Detail = health.Fault(FaultStatus), "status "+strconv.Itoa(c.Status)
 	} else if doc.body = xxhash.Sum64(c.Body); !s.saw(doc) || d.judge.opts.Visual != "" && s.opts.Visual == "" {
-		if err := n.normalize(ctx, doc, c); err != nil {
+		content, err := n.normalize(ctx, c, page.CurrentEdition)
+		if err != nil {
 			return nil, err
 		}
+		doc.content = content
 	}
 	return doc, d.attach(doc, c.Screenshot)
 }
 
 // saw reports whether the document is the last usable one over again.
 func (s *State) saw(doc *Document) bool {
-	return s.known != nil && s.fingerprint == doc.fingerprint && (doc.notModified || doc.fault == "" && s.body == doc.body)
+	return s.known != nil && s.fingerprint == doc.fingerprint && (doc.notModified || doc.content.Fault == "" && s.body == doc.body)
 }
 
 // Judge is the second half of Detect. The document may come from another
@@ -106,15 +110,15 @@ func (d *Detector) weigh(s State, doc *Document) *hearing {
 		known = &knowledge{}
 	}
 	in := visit{same: true, at: doc.time, repeat: doc.repeat}
-	if s.fingerprint != doc.fingerprint || s.text != doc.text || doc.items != nil { // more than markup differs
+	if s.fingerprint != doc.fingerprint || s.text != doc.content.Digest || doc.content.Feed { // more than markup differs
 		in = doc.visit()
 	}
 	v := d.judge.weigh(known, in)
 	history := health.History{Size: s.size, WasComplete: s.complete, Collapses: s.collapses}
-	if history.Lost, _, _ = v.turnover(); doc.health != nil && (doc.selected || s.fingerprint != doc.fingerprint) {
-		history.Lost = max(s.size-doc.health.Size, 0) // the edits cover another part of the page
+	if history.Lost, _, _ = v.turnover(); doc.content.Health != nil && (doc.content.Selected || s.fingerprint != doc.fingerprint) {
+		history.Lost = max(s.size-doc.content.Health.Size, 0) // the edits cover another part of the page
 	}
-	if h.fault = doc.check(history); h.fault == "" {
+	if h.fault = Fault(doc.content.Check(history, doc.rendered)); h.fault == "" {
 		h.verdict = v
 	}
 	return h
@@ -133,7 +137,7 @@ func (h *hearing) conclude(c course) (Result, State) {
 	s, doc, next := h.state, h.doc, h.state
 	if h.verdict == nil {
 		r := newResult(TypeUnusable)
-		r.Fault, r.Detail = h.fault, doc.detail
+		r.Fault, r.Detail = h.fault, doc.content.Detail
 		if next.unusable++; h.fault == FaultCollapsed {
 			next.collapses++
 		}
@@ -167,13 +171,13 @@ func (h *hearing) conclude(c course) (Result, State) {
 
 // remember makes doc the last usable capture.
 func (s *State) remember(doc *Document) {
-	if s.text != doc.text {
-		s.text, s.contentHash = doc.text, doc.contentHash()
+	if s.text != doc.content.Digest {
+		s.text, s.contentHash = doc.content.Digest, doc.content.ContentHash()
 	}
 	s.body, s.fingerprint, s.rendered = doc.body, doc.fingerprint, doc.rendered
-	s.look, s.size, s.complete = doc.page.Look, 0, false
-	if doc.health != nil {
-		s.size, s.complete = doc.health.Size, doc.health.Ending == markup.Complete
+	s.look, s.size, s.complete = doc.content.Page.Look, 0, false
+	if doc.content.Health != nil {
+		s.size, s.complete = doc.content.Health.Size, doc.content.Health.Ending == markup.Complete
 	}
 }
 
@@ -182,5 +186,5 @@ func (d *Detector) readsAlike(s State) bool { return s.fingerprint == d.normaliz
 
 // selectsAlike reports whether two detectors watch the same part of a page.
 func (d *Detector) selectsAlike(other *Detector) bool {
-	return d.normalizer.prints == other.normalizer.prints
+	return d.normalizer.selection == other.normalizer.selection
 }

@@ -3,9 +3,6 @@ package cif
 import (
 	"errors"
 	"fmt"
-
-	"github.com/cif/cif/internal/markup"
-	"github.com/cif/cif/internal/page"
 )
 
 // The errors that errors.Is tells apart. None of them changes a state.
@@ -42,20 +39,4 @@ func optionError(name string, problem error) error {
 
 func limitError(name string, limit int) error {
 	return fmt.Errorf("%w: Limits.%s is %d", ErrLimit, name, limit)
-}
-
-// explain names the limit behind an error of the readers, and returns nil for
-// any other error.
-func (l *Limits) explain(err error) error {
-	switch {
-	case errors.Is(err, ErrLimit):
-		return err
-	case errors.Is(err, markup.ErrTooDeep):
-		return limitError("MaxNesting", l.MaxNesting)
-	case errors.Is(err, page.ErrTooManyBlocks):
-		return limitError("MaxBlocks", l.MaxBlocks)
-	case errors.Is(err, page.ErrJSONTooDeep):
-		return limitError("MaxJSONDepth", l.MaxJSONDepth)
-	}
-	return nil
 }

@@ -4,7 +4,7 @@ import "encoding/json"
 
 // WithNextNormalizer makes d the detector of a release that reads pages another way.
 func WithNextNormalizer(d *Detector) *Detector {
-	d.normalizer.setPrints(&d.judge.opts, normalizerVersion+1)
+	d.normalizer.selection++
 	d.judge.config.Rules++
 	return d
 }

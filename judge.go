@@ -11,6 +11,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/cif/cif/internal/align"
+	"github.com/cif/cif/internal/document"
 	"github.com/cif/cif/internal/pack"
 	"github.com/cif/cif/internal/page"
 	"github.com/cif/cif/internal/reason"
@@ -61,7 +62,8 @@ func (k *knowledge) code(c *pack.Codec) {
 
 // A visit is a usable capture, as the judge takes it.
 type visit struct {
-	parts []*part
+	parts []document.Section
+	doc   *document.Document
 	// same stands for the parts of the last visit.
 	same         bool
 	at           time.Time
@@ -69,12 +71,12 @@ type visit struct {
 }
 
 func (d *Document) visit() visit {
-	v := visit{parts: make([]*part, len(d.parts)), at: d.time, repeat: d.repeat, feed: d.items != nil}
-	for i := range d.parts {
-		v.parts[i] = &d.parts[i]
-	}
-	return v
+	return visit{parts: d.content.Sections, doc: d.content, at: d.time, repeat: d.repeat, feed: d.content.Feed}
 }
+
+type sectionID = document.SectionID
+
+const normalizerVersion = 1
 
 // A verdict is a judged visit that has not been learned from yet.
 type verdict struct {
@@ -99,7 +101,7 @@ func (j *judge) weigh(k *knowledge, in visit) *verdict {
 	} else {
 		v.digests = make([]digest, len(in.parts))
 		for i, p := range in.parts {
-			v.digests[i] = j.digest(p)
+			v.digests[i] = j.digest(&p)
 		}
 	}
 	v.found = k.ledger.match(v.digests)
@@ -111,10 +113,10 @@ func (j *judge) weigh(k *knowledge, in visit) *verdict {
 	return v
 }
 
-func (j *judge) digest(p *part) digest {
-	blocks := p.doc.page.Blocks[p.First:p.End]
-	d := digest{id: p.id, content: content{hash: max(binary.BigEndian.Uint64(p.sum[:]), 1)}}
-	d.watched = (p.Type.Main() || j.opts.Scope == ScopePage) && blocks[0].Flags&page.Excluded == 0
+func (j *judge) digest(p *document.Section) digest {
+	blocks := p.Blocks
+	d := digest{id: p.ID, content: content{hash: max(binary.BigEndian.Uint64(p.Sum[:]), 1)}}
+	d.watched = (p.ID.Type().Main() || j.opts.Scope == ScopePage) && blocks[0].Flags&page.Excluded == 0
 	if p.Heading != "" {
 		d.heading = uint32(page.Hash(p.Heading))
 	}
@@ -144,7 +146,7 @@ var roles = func() (r [256]slot.Role) {
 func (v *verdict) blocks() []slot.Block {
 	count := 0
 	for _, p := range v.visit.parts {
-		count += p.End - p.First
+		count += len(p.Blocks)
 	}
 	blocks := make([]slot.Block, 0, count)
 	for i, p := range v.visit.parts {
@@ -154,13 +156,13 @@ func (v *verdict) blocks() []slot.Block {
 		} else if v.digests[i].watched {
 			shared = slot.Watched
 		}
-		for k := p.First; k < p.End; k++ {
-			b := &p.doc.page.Blocks[k]
+		for k := range p.Blocks {
+			b := &p.Blocks[k]
 			role := shared | roles[b.Flags]
-			if shared == 0 && p.doc.embedded[k] {
+			if shared == 0 && p.Embedded[k] {
 				role |= slot.Watched | slot.Rotates
 			}
-			if k == p.First {
+			if k == 0 {
 				role |= slot.Opens
 			}
 			if b.Heading != 0 {
@@ -169,14 +171,14 @@ func (v *verdict) blocks() []slot.Block {
 			if b.Heading == 1 {
 				role |= slot.Headline
 			}
-			blocks = append(blocks, slot.Block{Block: b, Place: slot.Place{Section: uint32(p.id), Role: role}})
+			blocks = append(blocks, slot.Block{Block: b, Place: slot.Place{Section: uint32(p.ID), Role: role}})
 		}
 	}
-	if len(blocks) == 1 && v.visit.parts[0].doc.selected {
+	if len(blocks) == 1 && v.visit.doc.Selected {
 		blocks[0].Role |= slot.Sole
 	}
 	if v.visit.feed {
-		identifyItems(blocks, v.visit.parts)
+		identifyItems(blocks, v.visit)
 	}
 	return blocks
 }
@@ -184,13 +186,13 @@ func (v *verdict) blocks() []slot.Block {
 // identifyItems gives each item of a feed the identities by which an edit of it
 // is known: its link, if no other item has that, and its id with its title.
 // An id alone will not do, since feeds regenerate and reuse them.
-func identifyItems(blocks []slot.Block, parts []*part) {
-	var items []Item
-	for _, p := range parts {
-		if p.doc.items == nil {
+func identifyItems(blocks []slot.Block, v visit) {
+	var items []document.Item
+	for _, p := range v.parts {
+		if !v.doc.Feed {
 			return
 		}
-		items = append(items, p.doc.items[p.First:p.End]...)
+		items = append(items, v.doc.Items[p.First:p.First+len(p.Blocks)]...)
 	}
 	links := map[string]int{}
 	for _, item := range items {

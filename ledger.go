@@ -121,7 +121,7 @@ func (g *ledger) match(digests []digest) []int {
 	}
 	next := 0
 	for j, d := range digests {
-		if found[j] == align.None && next < len(taken) && !taken[next] && g.records[next].id.kind().Main() == d.id.kind().Main() {
+		if found[j] == align.None && next < len(taken) && !taken[next] && g.records[next].id.Type().Main() == d.id.Type().Main() {
 			found[j], taken[next] = next, true
 		}
 		if found[j] != align.None {

@@ -75,7 +75,7 @@ func (g *ledger) acceptedHash(found []int, l *Learning) [32]byte {
 
 // token is as much of a section's state as its history lets count.
 func (g *ledger) token(r *record, c content, trained bool, l *Learning) string {
-	anchor, kind := r.id.String(), r.id.kind()
+	anchor, kind := r.id.String(), r.id.Type()
 	whole := fmt.Sprintf("%s:%016x", anchor, c.hash)
 	if !trained || r.pinned {
 		return whole

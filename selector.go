@@ -82,18 +82,6 @@ func compileCSS(option string, exprs ...string) (cascadia.SelectorGroup, error) 
 	return all, nil
 }
 
-// outermost appends the matches below n that are inside no other match.
-func outermost(found []Fragment, n *html.Node, m cascadia.Matcher) []Fragment {
-	for c := range n.ChildNodes() {
-		if c.Type == html.ElementNode && m.Match(c) {
-			found = append(found, Fragment{Node: c})
-		} else {
-			found = outermost(found, c, m)
-		}
-	}
-	return found
-}
-
 // compileEngine compiles a selector with the engine of its kind, and returns
 // nil if there is no such engine.
 func compileEngine(s Selector, limits Limits, engines []Engine) (Extractor, error) {

@@ -64,7 +64,7 @@ func (s *sight) code(c *pack.Codec) {
 // capture that normalizes to doc.
 func (d *Detector) NeedsScreenshot(s State, doc *Document) bool {
 	mode := d.judge.opts.Visual
-	differs := !s.saw(doc) && (s.text != doc.text || s.look != doc.page.Look)
+	differs := !s.saw(doc) && (s.text != doc.content.Digest || s.look != doc.content.Page.Look)
 	return mode == VisualAlways || mode == VisualOnChange && (s.sight.png == "" || differs)
 }
 

@@ -1,10 +1,10 @@
-package cif
+package document
 
 import (
-	"context"
 	"slices"
 	"strings"
 
+	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
@@ -15,52 +15,52 @@ import (
 )
 
 // readHTML streams the page, and builds a tree only if a selector needs one.
-func (n *normalizer) readHTML(ctx context.Context, d *Document, c *Capture, source string, extract Extractor) error {
+func (n *Reader) readHTML(d *Document, c *Source, source string, extract Extractor) error {
 	var ending markup.Ending
 	w, err := n.write(d, func(_ *page.Writer, sink *page.HTML) (err error) {
-		ending, err = markup.Scan(source, sink, n.limits.MaxNesting)
+		ending, err = markup.Scan(source, sink, n.MaxNesting)
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	labels := layout.Label(&d.page)
-	d.page.Regions = nil
+	labels := layout.Label(&d.Page)
+	d.Page.Regions = nil
 	w.Release()
-	d.health = describe(&d.page, labels.Types, labels.ContentSize)
-	d.health.Ending = ending
-	if !d.selected && n.ignored == nil {
+	d.Health = describe(&d.Page, labels.Types, labels.ContentSize)
+	d.Health.Ending = ending
+	if !d.Selected && n.Ignored == nil {
 		d.divide(labels)
 		return nil
 	}
-	look := d.page.Look
-	defer func() { d.page.Look = look }()
+	look := d.Page.Look
+	defer func() { d.Page.Look = look }()
 	var fragments []Fragment
 	if extract != nil {
-		fragments, err = extract(ctx, *c)
+		fragments, err = extract()
 	} else {
 		fragments, err = n.selectCSS(source)
 	}
 	if err != nil {
 		return err
 	}
-	return n.readFragments(d, fragments, n.isFeed)
+	return n.readFragments(d, fragments, n.SelectsFeed)
 }
 
 // selectCSS returns the selected elements, or with no selector the whole tree.
-func (n *normalizer) selectCSS(source string) ([]Fragment, error) {
-	root, _, err := markup.Tree(source, n.limits.MaxNesting)
-	if err != nil || n.css == nil {
+func (n *Reader) selectCSS(source string) ([]Fragment, error) {
+	root, _, err := markup.Tree(source, n.MaxNesting)
+	if err != nil || n.CSS == nil {
 		return []Fragment{{Node: root}}, err
 	}
-	return outermost(nil, root, n.css), nil
+	return outermost(nil, root, n.CSS), nil
 }
 
 // write gives the document the blocks that produce writes. If nearly all of
 // them were hidden, it goes over them again as if they were shown.
-func (n *normalizer) write(d *Document, produce func(*page.Writer, *page.HTML) error) (*page.Writer, error) {
+func (n *Reader) write(d *Document, produce func(*page.Writer, *page.HTML) error) (*page.Writer, error) {
 	for reveal := false; ; reveal = true {
-		w := page.NewWriter(n.page)
+		w := page.NewWriter(n.Page)
 		sink := page.NewHTML(w, reveal)
 		if err := produce(w, sink); err != nil {
 			return nil, err
@@ -74,18 +74,18 @@ func (n *normalizer) write(d *Document, produce func(*page.Writer, *page.HTML) e
 
 // readFragments makes the document of what a selector picked. Elements that an
 // ignore selector matches come last, so that their changes can be listed.
-func (n *normalizer) readFragments(d *Document, fragments []Fragment, feed bool) error {
+func (n *Reader) readFragments(d *Document, fragments []Fragment, feed bool) error {
 	var kept int
 	w, err := n.write(d, func(w *page.Writer, sink *page.HTML) error {
 		var excluded []*html.Node
 		walker := markup.Walker{Sink: sink, Skip: func(e *html.Node) bool {
-			skip := n.ignored.Match(e)
+			skip := n.Ignored.Match(e)
 			if skip {
 				excluded = append(excluded, e)
 			}
 			return skip
 		}}
-		d.items = nil
+		d.Items = nil
 		for _, f := range fragments {
 			if err := n.writeFragment(d, w, &walker, f); err != nil {
 				return err
@@ -102,28 +102,29 @@ func (n *normalizer) readFragments(d *Document, fragments []Fragment, feed bool)
 	if err != nil {
 		return err
 	}
-	if d.matched = len(fragments) > 0; feed && !d.matched {
-		d.items = []Item{}
-	} else if !d.matched && !n.allowMissing {
-		d.fault = FaultNoMatch
+	if d.Matched = len(fragments) > 0; feed && !d.Matched {
+		d.Items = []Item{}
+	} else if !d.Matched && !n.AllowMissing {
+		d.Fault = NoMatch
 	}
-	if len(d.items) != len(d.page.Blocks) {
-		d.items = nil // items mixed with other fragments are plain blocks
+	if len(d.Items) != len(d.Page.Blocks) {
+		d.Items = nil // items mixed with other fragments are plain blocks
 	}
+	d.Feed = d.Items != nil
 	var labels layout.Labels
-	if !d.selected {
-		rest := d.page
+	if !d.Selected {
+		rest := d.Page
 		rest.Blocks = rest.Blocks[:kept]
 		rest.Regions = slices.DeleteFunc(rest.Regions, func(r page.Region) bool { return int(r.End) > kept })
 		labels = layout.Label(&rest)
 	}
-	d.page.Regions = nil
+	d.Page.Regions = nil
 	w.Release()
 	d.divide(labels)
 	return nil
 }
 
-func (n *normalizer) writeFragment(d *Document, w *page.Writer, walker *markup.Walker, f Fragment) error {
+func (n *Reader) writeFragment(d *Document, w *page.Writer, walker *markup.Walker, f Fragment) error {
 	switch {
 	case f.Item != nil:
 		for _, field := range [...]string{f.Item.Title, f.Item.Published, f.Item.Text, page.CleanTarget(f.Item.Link)} {
@@ -131,11 +132,11 @@ func (n *normalizer) writeFragment(d *Document, w *page.Writer, walker *markup.W
 				w.Cell()
 			}
 		}
-		if w.Break(); w.Len() > len(d.items) {
-			d.items = append(d.items, *f.Item)
+		if w.Break(); w.Len() > len(d.Items) {
+			d.Items = append(d.Items, *f.Item)
 		}
 	case f.JSON != nil:
-		values, err := page.DecodeJSON(f.JSON, n.limits.MaxJSONDepth)
+		values, err := page.DecodeJSON(f.JSON, n.MaxJSONDepth)
 		for _, v := range values {
 			w.JSON(v)
 		}
@@ -163,4 +164,16 @@ func describe(p *page.Page, labels []layout.Type, contentSize int) *health.Page 
 		}
 	}
 	return h
+}
+
+// outermost appends the matches below n that are inside no other match.
+func outermost(found []Fragment, n *html.Node, m cascadia.Matcher) []Fragment {
+	for c := range n.ChildNodes() {
+		if c.Type == html.ElementNode && m.Match(c) {
+			found = append(found, Fragment{Node: c})
+		} else {
+			found = outermost(found, c, m)
+		}
+	}
+	return found
 }

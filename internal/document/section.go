@@ -1,0 +1,75 @@
+package document
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"strconv"
+
+	"github.com/cif/cif/internal/form"
+	"github.com/cif/cif/internal/layout"
+	"github.com/cif/cif/internal/page"
+)
+
+// A Section is a run of blocks with one purpose.
+type Section struct {
+	ID      SectionID
+	Heading string
+	// Blocks are the page's, from position First on.
+	Blocks []page.Block
+	First  int
+	// Embedded marks those of Blocks that are links of chrome amid the content.
+	Embedded []bool
+	// Sum is a hash over the blocks.
+	Sum [32]byte
+}
+
+// A SectionID packs a section's type and its place among those of that type.
+// States store it.
+type SectionID uint32
+
+const typeBits = 4
+
+// Type returns the section's type.
+func (id SectionID) Type() layout.Type { return layout.Type(id&(1<<typeBits-1)) % layout.NumTypes }
+
+// String returns the ID in the form "pricing:nth-of-type(1)".
+func (id SectionID) String() string {
+	return id.Type().String() + ":nth-of-type(" + strconv.Itoa(int(id>>typeBits)) + ")"
+}
+
+// divide sets the document's sections and digest. Blocks past the labels are content.
+func (d *Document) divide(labels layout.Labels) {
+	rest := layout.AllContent(len(d.Page.Blocks) - len(labels.Types))
+	embedded := append(labels.Embedded, rest.Embedded...)
+	runs := layout.Sections(d.Page.Blocks, append(labels.Types, rest.Types...))
+
+	d.Sections = make([]Section, len(runs))
+	d.Digest = 1
+	var counts [layout.NumTypes]SectionID
+	hashes := make([]byte, 0, 1024)
+	for i, run := range runs {
+		counts[run.Type]++
+		s := &d.Sections[i]
+		s.ID = counts[run.Type]<<typeBits | SectionID(run.Type)
+		s.Heading, s.First = run.Heading, run.First
+		s.Blocks, s.Embedded = d.Page.Blocks[run.First:run.End], embedded[run.First:run.End]
+
+		hashes = hashes[:0]
+		for k := range s.Blocks {
+			hashes = binary.LittleEndian.AppendUint64(hashes, s.Blocks[k].Hash)
+			d.Digest = form.Mix(d.Digest^s.Blocks[k].Hash, s.facts(k))
+		}
+		s.Sum = sha256.Sum256(hashes)
+	}
+}
+
+// facts packs all that is known of a block besides its text.
+func (s *Section) facts(k int) uint64 {
+	const embeddedFlag = 1 << 7
+	b := &s.Blocks[k]
+	flags := uint64(b.Flags)
+	if s.Embedded[k] {
+		flags |= embeddedFlag
+	}
+	return uint64(b.TargetHash)<<32 | flags<<16 | uint64(b.Heading)<<8 | uint64(s.ID.Type())
+}
