@@ -11,6 +11,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/cif/cif/internal/document"
+	"github.com/cif/cif/internal/input"
 	"github.com/cif/cif/internal/markup"
 	"github.com/cif/cif/internal/page"
 )
@@ -31,7 +32,7 @@ func Normalize(c Capture, opts Options, engines ...Engine) (*Document, error) {
 // A normalizer holds the compiled options that turn bytes into blocks.
 type normalizer struct {
 	limits  Limits
-	reader  document.Reader
+	reader  input.Options
 	extract Extractor // of a selector that is not CSS
 	feed    Extractor
 	// selection is a hash of the options that choose what is read.
@@ -41,9 +42,9 @@ type normalizer struct {
 func newNormalizer(o *Options, engines []Engine) (*normalizer, error) {
 	limits := o.Limits.withDefaults()
 	n := &normalizer{limits: limits, selection: selectionHash(o)}
-	n.reader = document.Reader{
-		Page:       page.Options{MaxBlocks: limits.MaxBlocks, InlineTargets: o.Targets, Look: o.Visual != ""},
-		MaxNesting: limits.MaxNesting, MaxJSONDepth: limits.MaxJSONDepth,
+	n.reader = input.Options{
+		InlineTargets: o.Targets, Look: o.Visual != "",
+		MaxBlocks: limits.MaxBlocks, MaxNesting: limits.MaxNesting, MaxJSONDepth: limits.MaxJSONDepth,
 		AllowMissing: o.AllowMissing, SelectsFeed: o.Selector.Kind == SelectFeed,
 	}
 	var err error
@@ -87,14 +88,14 @@ func (n *normalizer) fingerprint(rendered bool) uint64 {
 // normalize reads a capture's body in the given edition. A body that is text
 // and cannot be read gives a document with a fault, and no error.
 func (n *normalizer) normalize(ctx context.Context, c *Capture, edition page.Edition) (*document.Document, error) {
-	doc, err := n.reader.Read(&document.Source{
+	doc, err := document.Read(&input.Source{
 		Body: c.Body, ContentType: c.ContentType, Edition: edition,
 		Extract: bind(ctx, n.extract, c), ExtractFeed: bind(ctx, n.feed, c),
-	})
+	}, &n.reader)
 	if cause := cmp.Or(ctx.Err(), n.limits.explain(err)); cause != nil {
 		return nil, cause
 	}
-	if errors.Is(err, page.ErrBinary) {
+	if errors.Is(err, input.ErrBinary) {
 		return nil, fmt.Errorf("%w: %w", ErrBinary, err)
 	}
 	if err != nil {
@@ -104,15 +105,15 @@ func (n *normalizer) normalize(ctx context.Context, c *Capture, edition page.Edi
 }
 
 // bind applies an engine's extractor, which may be nil, to one capture.
-func bind(ctx context.Context, extract Extractor, c *Capture) document.Extractor {
+func bind(ctx context.Context, extract Extractor, c *Capture) input.Extractor {
 	if extract == nil {
 		return nil
 	}
-	return func() ([]document.Fragment, error) {
+	return func() ([]input.Fragment, error) {
 		found, err := extract(ctx, *c)
-		fragments := make([]document.Fragment, len(found))
+		fragments := make([]input.Fragment, len(found))
 		for i, f := range found {
-			fragments[i] = document.Fragment{Node: f.Node, JSON: f.JSON, Item: (*document.Item)(f.Item), Text: f.Text}
+			fragments[i] = input.Fragment{Node: f.Node, JSON: f.JSON, Item: (*input.Item)(f.Item), Text: f.Text}
 		}
 		return fragments, err
 	}
@@ -128,7 +129,7 @@ func (l *Limits) explain(err error) error {
 		return limitError("MaxNesting", l.MaxNesting)
 	case errors.Is(err, page.ErrTooManyBlocks):
 		return limitError("MaxBlocks", l.MaxBlocks)
-	case errors.Is(err, page.ErrJSONTooDeep):
+	case errors.Is(err, input.ErrJSONTooDeep):
 		return limitError("MaxJSONDepth", l.MaxJSONDepth)
 	}
 	return nil

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/cif/cif"
-	"github.com/cif/cif/internal/page"
+	"github.com/cif/cif/internal/input"
 )
 
 // A manifest is a series.json.
@@ -35,7 +35,7 @@ func (s *Series) openManifest(read reader) (source, error) {
 	var m manifest
 	data, err := read(manifestName, nil)
 	if err == nil {
-		data, err = page.JSONText(data, 100)
+		data, err = input.JSONText(data, 100)
 	}
 	if err == nil {
 		err = json.Unmarshal(data, &m)

@@ -17,8 +17,8 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/cif/cif"
+	"github.com/cif/cif/internal/input"
 	"github.com/cif/cif/internal/markup"
-	"github.com/cif/cif/internal/page"
 )
 
 // Engine is the [cif.Engine] for [cif.SelectFeed].
@@ -36,7 +36,7 @@ func (Engine) Compile(expr string, limits cif.Limits) (cif.Extractor, error) {
 	}
 	return func(_ context.Context, c cif.Capture) ([]cif.Fragment, error) {
 		read := readXML
-		if format, _, _ := page.Sniff(c.Body, c.ContentType); format == page.FormatJSON || format == page.FormatMaybeJSON {
+		if format, _, _ := input.Sniff(c.Body, c.ContentType); format == input.JSON || format == input.MaybeJSON {
 			read = readJSON
 		}
 		items, err := read(c.Body, limits)
@@ -49,7 +49,7 @@ func (Engine) Compile(expr string, limits cif.Limits) (cif.Extractor, error) {
 }
 
 func readJSON(body []byte, limits cif.Limits) ([]cif.Item, error) {
-	body, err := page.JSONText(body, limits.MaxJSONDepth)
+	body, err := input.JSONText(body, limits.MaxJSONDepth)
 	if err != nil {
 		return nil, err
 	}
@@ -78,7 +78,7 @@ func readJSON(body []byte, limits cif.Limits) ([]cif.Item, error) {
 }
 
 func readXML(body []byte, limits cif.Limits) (items []cif.Item, err error) {
-	root, err := page.ParseXML(body, limits.MaxNesting)
+	root, err := input.ParseXML(body, limits.MaxNesting)
 	if err != nil {
 		return nil, err
 	}
@@ -155,11 +155,7 @@ func plain(source string) string {
 // flatten returns all that write sends, on one line. The body's size bounds it,
 // so it needs no limits of its own and cannot fail.
 func flatten(write func(markup.Sink)) string {
-	w := page.NewWriter(page.Options{MaxBlocks: math.MaxInt})
-	defer w.Release()
-	write(page.NewHTML(w, false))
-	p, _ := w.Page()
-	return strings.Join(strings.Fields(p.Text), " ")
+	return strings.Join(strings.Fields(input.ShownText(write)), " ")
 }
 
 // join puts two texts together, once if the second only goes on from the first.

@@ -12,6 +12,7 @@ import (
 	"github.com/itchyny/gojq"
 
 	"github.com/cif/cif"
+	"github.com/cif/cif/internal/input"
 	"github.com/cif/cif/internal/page"
 )
 
@@ -32,7 +33,7 @@ func (Engine) Compile(expr string, limits cif.Limits) (cif.Extractor, error) {
 		return nil, err
 	}
 	return func(ctx context.Context, c cif.Capture) ([]cif.Fragment, error) {
-		inputs, err := page.DecodeJSON(c.Body, limits.MaxJSONDepth)
+		inputs, err := input.DecodeJSON(c.Body, limits.MaxJSONDepth)
 		if err != nil {
 			return nil, err
 		}
@@ -46,10 +47,10 @@ func (Engine) Compile(expr string, limits cif.Limits) (cif.Extractor, error) {
 	}, nil
 }
 
-func run(ctx context.Context, code *gojq.Code, inputs []page.JSONValue, limits cif.Limits) (found []cif.Fragment, err error) {
+func run(ctx context.Context, code *gojq.Code, inputs []input.JSONValue, limits cif.Limits) (found []cif.Fragment, err error) {
 	size := 0
-	for _, input := range inputs {
-		outputs := code.RunWithContext(ctx, input)
+	for _, value := range inputs {
+		outputs := code.RunWithContext(ctx, value)
 		for v, ok := outputs.Next(); ok; v, ok = outputs.Next() {
 			if err, failed := v.(error); failed {
 				return nil, fmt.Errorf("jq: %w", err)

@@ -18,8 +18,8 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/cif/cif"
+	"github.com/cif/cif/internal/input"
 	"github.com/cif/cif/internal/markup"
-	"github.com/cif/cif/internal/page"
 )
 
 // Engine is the [cif.Engine] for [cif.SelectXPath].
@@ -50,11 +50,11 @@ func (Engine) Compile(expr string, limits cif.Limits) (cif.Extractor, error) {
 }
 
 func parse(c cif.Capture, maxDepth int) (root *html.Node, isXML bool, err error) {
-	if format, _, _ := page.Sniff(c.Body, c.ContentType); format == page.FormatXML {
-		root, err = page.ParseXML(c.Body, maxDepth)
+	if format, _, _ := input.Sniff(c.Body, c.ContentType); format == input.XML {
+		root, err = input.ParseXML(c.Body, maxDepth)
 		return root, true, err
 	}
-	source, err := page.Decode(c.Body, c.ContentType)
+	source, err := input.Decode(c.Body, c.ContentType)
 	if err == nil {
 		root, _, err = markup.Tree(source, maxDepth)
 	}

@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 
 	"github.com/cif/cif/internal/health"
+	"github.com/cif/cif/internal/input"
 	"github.com/cif/cif/internal/page"
 )
 
@@ -35,7 +36,7 @@ type Document struct {
 }
 
 // An Item is an entry of a feed.
-type Item struct{ ID, Title, Link, Published, Text string }
+type Item = input.Item
 
 // The faults that reading finds.
 const (

@@ -37,30 +37,41 @@ func (id SectionID) String() string {
 	return id.Type().String() + ":nth-of-type(" + strconv.Itoa(int(id>>typeBits)) + ")"
 }
 
-// divide sets the document's sections and digest. Blocks past the labels are content.
-func (d *Document) divide(labels layout.Labels) {
-	rest := layout.AllContent(len(d.Page.Blocks) - len(labels.Types))
+// divide returns the sections of blocks. Those past the labels are content.
+func divide(blocks []page.Block, labels layout.Labels) []Section {
+	rest := layout.AllContent(len(blocks) - len(labels.Types))
 	embedded := append(labels.Embedded, rest.Embedded...)
-	runs := layout.Sections(d.Page.Blocks, append(labels.Types, rest.Types...))
+	runs := layout.Sections(blocks, append(labels.Types, rest.Types...))
 
-	d.Sections = make([]Section, len(runs))
-	d.Digest = 1
+	sections := make([]Section, len(runs))
 	var counts [layout.NumTypes]SectionID
 	hashes := make([]byte, 0, 1024)
 	for i, run := range runs {
 		counts[run.Type]++
-		s := &d.Sections[i]
+		s := &sections[i]
 		s.ID = counts[run.Type]<<typeBits | SectionID(run.Type)
 		s.Heading, s.First = run.Heading, run.First
-		s.Blocks, s.Embedded = d.Page.Blocks[run.First:run.End], embedded[run.First:run.End]
+		s.Blocks, s.Embedded = blocks[run.First:run.End], embedded[run.First:run.End]
 
 		hashes = hashes[:0]
 		for k := range s.Blocks {
 			hashes = binary.LittleEndian.AppendUint64(hashes, s.Blocks[k].Hash)
-			d.Digest = form.Mix(d.Digest^s.Blocks[k].Hash, s.facts(k))
 		}
 		s.Sum = sha256.Sum256(hashes)
 	}
+	return sections
+}
+
+// digest hashes the blocks of sections, and all that is known of them.
+func digest(sections []Section) uint64 {
+	sum := uint64(1)
+	for i := range sections {
+		s := &sections[i]
+		for k := range s.Blocks {
+			sum = form.Mix(sum^s.Blocks[k].Hash, s.facts(k))
+		}
+	}
+	return sum
 }
 
 // facts packs all that is known of a block besides its text.

@@ -1,5 +1,6 @@
-// Package page turns HTML, JSON, XML and plain text into blocks: the
-// paragraphs, headings, list items and table rows that a reader sees.
+// Package page holds what the readers make of a body: blocks, which are the
+// paragraphs, headings, list items and table rows that a visitor sees. A
+// [Writer] collects them.
 package page
 
 import (
@@ -9,11 +10,8 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-// Errors for input past a limit.
-var (
-	ErrTooManyBlocks = errors.New("page: too many blocks")
-	ErrJSONTooDeep   = errors.New("page: JSON too deeply nested")
-)
+// ErrTooManyBlocks is returned for a page past a writer's limit.
+var ErrTooManyBlocks = errors.New("page: too many blocks")
 
 // A Page is the text of a capture, with what the markup says about its layout.
 type Page struct {
@@ -26,7 +24,7 @@ type Page struct {
 	Targets []string
 	// Scripted reports whether the page runs scripts.
 	Scripted bool
-	// Look is a hash of images, classes and styles, if Options.Look asks for it.
+	// Look is a hash of images, classes and styles, if the reader was asked for it.
 	Look uint64
 }
 
@@ -60,8 +58,11 @@ const (
 	Timer                       // inside an element that is marked as a countdown
 	Excluded                    // matched by an ignore selector
 	Starts                      // first in a section element
-	Record                      // made of JSON keys and values
+	Keyed                       // made of the keys and values of JSON or XML
 )
+
+// Record is another name for Keyed.
+const Record = Keyed
 
 // A Region is an element and the blocks Blocks[First:End] inside it. Its
 // attribute values are as written.
@@ -69,15 +70,6 @@ type Region struct {
 	Atom            atom.Atom
 	Role, Class, ID string
 	First, End      int32
-}
-
-// Options say what to keep.
-type Options struct {
-	MaxBlocks int
-	// InlineTargets writes the address of each link and image into the text.
-	InlineTargets bool
-	// Look turns on Page.Look.
-	Look bool
 }
 
 // Hash is the hash of a block's text. It is never zero, and has 48 bits: enough

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"encoding/hex"
 	"slices"
 	"strings"
 )
@@ -24,26 +25,32 @@ func CleanTarget(address string) string {
 		return ""
 	}
 	if strings.IndexByte(address, '#') >= 0 {
-		if _, code, ok := strings.Cut(address, "/email-protection#"); ok {
-			email, _ := decodeEmail(code)
+		_, code, isEmail := strings.Cut(address, "/email-protection#")
+		if isEmail {
+			email, _ := DecodeEmail(code)
 			return "mailto:" + email
 		}
 	}
 	if strings.IndexByte(address, '?') < 0 && strings.IndexByte(address, ';') < 0 {
 		return address
 	}
+	return withoutPassingParameters(address)
+}
+
+func withoutPassingParameters(address string) string {
+	var b strings.Builder
+	b.Grow(len(address))
 	address, fragment, _ := strings.Cut(address, "#")
 	path, query, _ := strings.Cut(address, "?")
-	if base, parameter, ok := strings.Cut(path, ";"); ok && passing(parameter, false) {
+	base, pathParameter, _ := strings.Cut(path, ";")
+	if isPassing(pathParameter, false) {
 		path = base
 	}
-	asset := slices.ContainsFunc(assetEndings, func(end string) bool { return strings.HasSuffix(path, end) })
-	var b strings.Builder
-	b.Grow(len(address) + len(fragment) + 1)
+	isAsset := slices.ContainsFunc(assetEndings, func(end string) bool { return strings.HasSuffix(path, end) })
 	b.WriteString(path)
 	joiner := byte('?')
 	for parameter := range strings.SplitSeq(query, "&") {
-		if parameter != "" && !passing(parameter, asset) {
+		if parameter != "" && !isPassing(parameter, isAsset) {
 			b.WriteByte(joiner)
 			b.WriteString(parameter)
 			joiner = '&'
@@ -56,9 +63,23 @@ func CleanTarget(address string) string {
 	return b.String()
 }
 
-func passing(parameter string, asset bool) bool {
+func isPassing(parameter string, ofAsset bool) bool {
 	name, _, hasValue := strings.Cut(parameter, "=")
 	name = strings.ToLower(name)
-	return strings.HasPrefix(name, "utm_") || slices.Contains(passingParameters, name) ||
-		asset && (!hasValue || slices.Contains(versionParameters, name))
+	isVersion := ofAsset && (!hasValue || slices.Contains(versionParameters, name))
+	return isVersion || strings.HasPrefix(name, "utm_") || slices.Contains(passingParameters, name)
+}
+
+// DecodeEmail undoes the common obfuscation of an address: hexadecimal bytes,
+// the first of which is a key that changes on every visit.
+func DecodeEmail(code string) (address string, ok bool) {
+	b, err := hex.DecodeString(code)
+	if err != nil || len(b) <= 1 {
+		return "", false
+	}
+	key, text := b[0], b[1:]
+	for i := range text {
+		text[i] ^= key
+	}
+	return string(text), true
 }

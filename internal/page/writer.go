@@ -1,12 +1,9 @@
 package page
 
 import (
-	"encoding/binary"
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/cespare/xxhash/v2"
 	"golang.org/x/text/unicode/norm"
@@ -15,10 +12,13 @@ import (
 // A Writer collects blocks. It folds white space, drops invisible characters
 // and composes accents, so that text which looks the same is the same.
 type Writer struct {
-	opts Options
-	page Page
-	buf  []byte
-	ends []int32 // where each block ends in buf
+	// Always is set on every block written from now on.
+	Always Flags
+
+	maxBlocks int
+	page      Page
+	buf       []byte
+	ends      []int32 // where each block ends in buf
 
 	// The block being written.
 	start   int
@@ -26,148 +26,102 @@ type Writer struct {
 	space   bool // a space is due before the next character
 	tabs    int  // so many cell boundaries are due
 	compose bool // it may hold decomposed characters
-
-	// Always is set on every block written from now on.
-	Always Flags
 }
 
-// NewWriter returns an empty Writer.
-func NewWriter(opts Options) *Writer {
+// writers keeps buffers that have grown to the size of a page.
+var writers = sync.Pool{New: func() any { return new(Writer) }}
+
+// NewWriter returns an empty Writer for a page of at most maxBlocks.
+func NewWriter(maxBlocks int) *Writer {
 	w := writers.Get().(*Writer)
 	*w = Writer{
-		opts: opts, buf: w.buf[:0], ends: w.ends[:0],
+		maxBlocks: maxBlocks, buf: w.buf[:0], ends: w.ends[:0],
 		page: Page{Blocks: w.page.Blocks[:0], Regions: w.page.Regions[:0], Targets: w.page.Targets[:0]},
 	}
 	return w
 }
 
-// largestKept is the size, in bytes, past which a buffer is not used again.
-const largestKept = 4 << 20
-
-// writers keeps buffers that have grown to the size of a page.
-var writers = sync.Pool{New: func() any { return new(Writer) }}
+// A writer that has grown past one of these is not used again, so that one huge
+// page does not pin its memory.
+const (
+	mostBytesKept   = 4 << 20
+	mostEntriesKept = 1 << 16
+)
 
 // Release gives up the Writer, and with it the Regions of its page.
 func (w *Writer) Release() {
-	if cap(w.buf) < largestKept && cap(w.page.Regions) < largestKept/64 && cap(w.page.Targets) < largestKept/16 {
-		clear(w.page.Regions) // they point into the source
-		clear(w.page.Targets)
-		writers.Put(w)
+	entries := max(cap(w.page.Regions), cap(w.page.Targets))
+	if cap(w.buf) > mostBytesKept || entries > mostEntriesKept {
+		return
 	}
+	clear(w.page.Regions) // they point into the source
+	clear(w.page.Targets)
+	writers.Put(w)
 }
 
-// plain marks the bytes that are copied as they are.
-var plain = func() (p [256]bool) {
-	for b := '!'; b <= '~'; b++ {
-		p[b] = true
-	}
-	return p
-}()
+// Space puts a space before the next text of the current block.
+func (w *Writer) Space() { w.space = true }
 
-// plainRun returns how much of s is plain bytes with single spaces between them.
-// Prose is nearly all that, so it tests eight bytes at a time.
-func plainRun(s string) int {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	i := 0
-	for ; i+8 <= len(s); i += 7 { // overlapping by one, to see every pair
-		x := binary.LittleEndian.Uint64([]byte(s[i : i+8]))
-		unprintable := (x | (x + ones) | ^(x + (0x80-' ')*ones)) & highs
-		spaces := ^(x + (0x80-'!')*ones) & highs
-		if unprintable|spaces&(spaces>>8) != 0 {
-			break
-		}
-	}
-	for i < len(s) && (plain[s[i]] || s[i] == ' ' && s[i-1] != ' ') {
-		i++
-	}
-	if s[i-1] == ' ' {
-		i--
-	}
-	return i
-}
-
-// Write adds text to the current block.
-func (w *Writer) Write(s string) {
-	for i := 0; i < len(s); {
-		start := i
-		if plain[s[i]] {
-			i += plainRun(s[i:])
-			w.put(s[start:i])
-			continue
-		}
-		for i < len(s) && (s[i] == ' ' || s[i]-'\t' <= '\r'-'\t') {
-			i++
-		}
-		if i > start {
-			w.space = true
-			continue
-		}
-		r, n := utf8.DecodeRuneInString(s[i:])
-		i += n
-		switch {
-		case r == utf8.RuneError:
-			w.put("\ufffd")
-		case unicode.IsSpace(r):
-			w.space = true
-		case !invisible(r):
-			w.compose = w.compose || r >= 0x300 && (r < 0x2010 || r > 0x20bf)
-			w.put(s[start:i])
-		}
-	}
-}
-
-// invisible reports whether r is a control, a soft hyphen, a zero-width
-// character or a mark of direction.
-func invisible(r rune) bool {
-	return r < 0xa0 || r == 0xad || 0x200b <= r && r <= 0x200f || 0x202a <= r && r <= 0x202e ||
-		0x2060 <= r && r <= 0x2069 || r == 0xfeff || r == 0x61c || r == 0x180e
-}
-
-func (w *Writer) put(s string) {
-	if w.space && w.tabs == 0 && !w.empty() {
-		w.buf = append(w.buf, ' ')
-	}
-	for ; w.tabs > 0; w.tabs-- {
-		w.buf = append(w.buf, '\t')
-	}
-	w.space = false
-	w.buf = append(w.buf, s...)
-}
-
-func (w *Writer) empty() bool { return len(w.buf) == w.start }
-
-// Cell puts a cell boundary before the next text.
+// Cell puts a cell boundary before the next text of the current block.
 func (w *Writer) Cell() { w.tabs++ }
 
 // Len returns the number of finished blocks.
 func (w *Writer) Len() int { return len(w.page.Blocks) }
 
+// Full reports whether the page is past its limit, so that writing more is vain.
+func (w *Writer) Full() bool { return w.Len() > w.maxBlocks }
+
+// Pending returns the length of the current block's text.
+func (w *Writer) Pending() int { return len(w.buf) - w.start }
+
+// Current returns the current block, for the caller to set facts other than
+// its text and targets.
+func (w *Writer) Current() *Block { return &w.block }
+
+// Finished returns a finished block, in the manner of Current.
+func (w *Writer) Finished(i int) *Block { return &w.page.Blocks[i] }
+
+// AddTarget gives an address to the current block, or to the next if the
+// current one stays empty.
+func (w *Writer) AddTarget(address string) { w.page.Targets = append(w.page.Targets, address) }
+
+// AddRegion lists an element that has ended.
+func (w *Writer) AddRegion(r *Region) { w.page.Regions = append(w.page.Regions, *r) }
+
 // Break ends the current block, if it has any text.
 func (w *Writer) Break() {
 	w.tabs = 0
-	if w.empty() {
-		return
+	if w.Pending() > 0 {
+		w.finishBlock()
 	}
-	if w.full() {
+}
+
+func (w *Writer) finishBlock() {
+	if w.Full() {
 		w.buf = w.buf[:w.start]
 		return
 	}
-	if text := w.buf[w.start:]; w.compose && norm.NFC.QuickSpan(text) < len(text) {
+	text := w.buf[w.start:]
+	if w.compose && norm.NFC.QuickSpan(text) < len(text) {
 		w.buf = append(w.buf[:w.start], norm.NFC.Bytes(text)...)
 	}
 	b := &w.block
 	b.Flags |= w.Always
 	b.EndTarget = int32(len(w.page.Targets))
-	for _, target := range w.page.Targets[b.FirstTarget:] {
-		b.TargetHash = (b.TargetHash*31+uint32(xxhash.Sum64String(target)))&0xffffff | 1
-	}
+	b.TargetHash = hashTargets(w.page.Targets[b.FirstTarget:])
 	w.page.Blocks = append(w.page.Blocks, *b)
 	w.ends = append(w.ends, int32(len(w.buf)))
 	w.buf = append(w.buf, '\n')
 	w.start, w.compose, w.block = len(w.buf), false, Block{FirstTarget: b.EndTarget}
 }
 
-func (w *Writer) full() bool { return w.Len() > w.opts.MaxBlocks }
+// hashTargets has 24 bits, which states store, and is zero only for no targets.
+func hashTargets(targets []string) (hash uint32) {
+	for _, target := range targets {
+		hash = (hash*31+uint32(xxhash.Sum64String(target)))&0xffffff | 1
+	}
+	return hash
+}
 
 // Lines writes each line of plain text as a block.
 func (w *Writer) Lines(s string) {
@@ -183,18 +137,15 @@ func (w *Writer) Lines(s string) {
 	w.Break()
 }
 
-// Page ends the last block and returns them all.
+// Page ends the last block and returns them all. Only the page's Regions share
+// memory with the Writer or with what was written.
 func (w *Writer) Page() (*Page, error) {
 	w.Break()
-	if w.full() {
+	if w.Full() {
 		return nil, ErrTooManyBlocks
 	}
 	p := w.page
-	p.Text, p.Blocks, p.Targets = string(w.buf), slices.Clone(p.Blocks), slices.Clone(p.Targets)
-	all := strings.Join(append(p.Targets, ""), "") // a copy, so that the source can go
-	for i, target := range p.Targets {
-		p.Targets[i], all = all[:len(target)], all[len(target):]
-	}
+	p.Text, p.Blocks, p.Targets = string(w.buf), slices.Clone(p.Blocks), cloneAll(p.Targets)
 	start := int32(0)
 	for i, end := range w.ends {
 		b := &p.Blocks[i]
@@ -204,4 +155,17 @@ func (w *Writer) Page() (*Page, error) {
 		start = end + 1
 	}
 	return &p, nil
+}
+
+// cloneAll copies strings into one piece of memory.
+func cloneAll(texts []string) []string {
+	all := strings.Join(texts, "")
+	if len(texts) == 1 {
+		all = strings.Clone(all) // Join returns a lone string itself
+	}
+	clones := make([]string, len(texts))
+	for i, text := range texts {
+		clones[i], all = all[:len(text)], all[len(text):]
+	}
+	return clones
 }

@@ -1,4 +1,4 @@
-package page_test
+package input_test
 
 import (
 	"math/rand/v2"
@@ -10,8 +10,8 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/cif/cif/eval"
+	"github.com/cif/cif/internal/input"
 	"github.com/cif/cif/internal/markup"
-	"github.com/cif/cif/internal/page"
 	"github.com/cif/cif/internal/testenv"
 )
 
@@ -19,11 +19,7 @@ import (
 
 func read(t *testing.T, produce func(markup.Sink)) string {
 	t.Helper()
-	w := page.NewWriter(page.Options{MaxBlocks: 1 << 20})
-	produce(page.NewHTML(w, false))
-	p, err := w.Page()
-	require.NoError(t, err)
-	return p.Text
+	return input.ShownText(produce)
 }
 
 func streamed(t *testing.T, source string) string {
@@ -46,7 +42,7 @@ func agreeOn(t *testing.T, dirs ...string) {
 		t.Run(series.Name, func(t *testing.T) {
 			last := ""
 			for _, s := range series.Snapshots {
-				source, err := page.Decode(s.Capture.Body, s.Capture.ContentType)
+				source, err := input.Decode(s.Capture.Body, s.Capture.ContentType)
 				require.NoError(t, err)
 				if source == last || !strings.HasSuffix(s.Name, ".html") {
 					continue
@@ -111,18 +107,4 @@ func TestTagSoupShowsTheSameCharacters(t *testing.T) {
 func FuzzTagSoup(f *testing.F) {
 	f.Add([]byte{16, 20, 61, 0, 62, 17})
 	f.Fuzz(func(t *testing.T, choices []byte) { sameCharacters(t, soup(choices)) })
-}
-
-func FuzzWriter(f *testing.F) {
-	f.Add("plain words,  two spaces\tand a tab at the end of a long line ")
-	f.Fuzz(func(t *testing.T, text string) {
-		if strings.ContainsFunc(text, func(r rune) bool { return r > '~' || r < ' ' && r != '\t' && r != '\n' }) {
-			t.Skip()
-		}
-		w := page.NewWriter(page.Options{MaxBlocks: 1})
-		w.Write(text)
-		p, err := w.Page()
-		require.NoError(t, err)
-		require.Equal(t, strings.Join(strings.Fields(text), " "), strings.TrimSuffix(p.Text, "\n"))
-	})
 }

@@ -1,4 +1,4 @@
-package page
+package input
 
 import (
 	"strings"
@@ -7,16 +7,18 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/cif/cif/internal/markup"
+	"github.com/cif/cif/internal/page"
 )
 
-// An HTML is the markup.Sink that writes the text which a browser would show.
+// An htmlSink is the markup.Sink that writes the text which a browser would show.
 // It is the one normalizer for both a stream and a selector's tree.
-type HTML struct {
-	w       *Writer
-	stack   []context
-	regions []Region // those that are open
-	targets []string // addresses to write after their links
-	reveal  int      // so many levels of hiding are disregarded
+type htmlSink struct {
+	opts    *Options
+	w       *page.Writer
+	stack   []frame
+	regions []page.Region // those that are open
+	targets []string      // addresses to write after their links
+	reveal  int           // so many levels of hiding are disregarded
 
 	hidden, shown int  // bytes of unlinked text
 	cellHasText   bool // the current table cell
@@ -24,18 +26,20 @@ type HTML struct {
 	firstCell     bool // the next cell is the first of its row
 	starts        bool // the next block is the first of a section element
 	titled        bool
+	scripted      bool
+	lookHash      uint64
 }
 
-// context is what an element passes on to its content.
-type context struct {
+// frame is what an element passes on to its content.
+type frame struct {
 	path    uint32
-	flags   Flags
+	flags   page.Flags
 	heading uint8
 	hiding  uint8 // how many elements around are hidden
 	after   boundary
 
 	mute, style, linked, pre, inCell bool
-	// These say that the element is the last in HTML.regions or HTML.targets.
+	// These say that the element is the last in htmlSink.regions or htmlSink.targets.
 	isRegion, hasTarget bool
 }
 
@@ -49,32 +53,32 @@ const (
 	hard // a new block
 )
 
-// NewHTML returns a sink that writes to w. With reveal, the outermost hidden
+// newHTMLSink returns a sink that writes to w. With reveal, the outermost hidden
 // elements count as shown.
-func NewHTML(w *Writer, reveal bool) *HTML {
-	h := &HTML{w: w, stack: make([]context, 1, 48), firstCell: true}
+func newHTMLSink(w *page.Writer, opts *Options, reveal bool) *htmlSink {
+	h := &htmlSink{opts: opts, w: w, stack: make([]frame, 1, 48), firstCell: true}
 	if reveal {
 		h.reveal = 1
 	}
 	return h
 }
 
-// MostlyHidden reports whether nearly all prose was in hidden elements, as on
+// mostlyHidden reports whether nearly all prose was in hidden elements, as on
 // a page that a script shows once it has loaded.
-func (h *HTML) MostlyHidden() bool { return h.hidden > 4*h.shown }
+func (h *htmlSink) mostlyHidden() bool { return h.hidden > 4*h.shown }
 
 // Break ends the current block, between two trees.
-func (h *HTML) Break() {
+func (h *htmlSink) Break() {
 	h.w.Break()
 	h.firstCell = true
 }
 
 // Open implements markup.Sink.
-func (h *HTML) Open(e *markup.Element) {
+func (h *htmlSink) Open(e *markup.Element) {
 	h.stack = append(h.stack, h.stack[len(h.stack)-1])
 	c := &h.stack[len(h.stack)-1]
 	c.after, c.isRegion, c.hasTarget = joined, false, false
-	if h.w.opts.Look {
+	if h.opts.Look {
 		h.look(e, c)
 	}
 	if c.mute || e.Atom == atom.Meta || e.Atom == atom.Link || e.Foreign && e.Name == "path" { // common, and never with text
@@ -97,10 +101,10 @@ func (h *HTML) Open(e *markup.Element) {
 	h.lay(e, c)
 	if named := a.class != "" || a.id != "" || a.role != ""; isLandmark(e.Atom) || named && (e.Block() || e.Atom == 0 && !e.Foreign) {
 		c.isRegion = true
-		h.regions = append(h.regions, Region{Atom: e.Atom, Role: a.role, Class: a.class, ID: a.id, First: int32(h.w.Len())})
+		h.regions = append(h.regions, page.Region{Atom: e.Atom, Role: a.role, Class: a.class, ID: a.id, First: int32(h.w.Len())})
 	}
 	if a.role == "timer" {
-		c.flags |= Timer
+		c.flags |= page.Timer
 	}
 	h.content(e, &a, c)
 }
@@ -115,10 +119,10 @@ func isLandmark(a atom.Atom) bool {
 }
 
 // unseen reports whether the element's content is never shown as text.
-func (h *HTML) unseen(e *markup.Element, a *attributes) bool {
+func (h *htmlSink) unseen(e *markup.Element, a *attributes) bool {
 	switch e.Atom {
 	case atom.Script:
-		h.w.page.Scripted = h.w.page.Scripted || !strings.Contains(a.kind, "json")
+		h.scripted = h.scripted || !strings.Contains(a.kind, "json")
 		return true
 	case atom.Style, atom.Noscript, atom.Iframe, atom.Noembed, atom.Noframes, atom.Datalist, atom.Desc,
 		atom.Audio, atom.Video, atom.Canvas, atom.Annotation:
@@ -132,7 +136,7 @@ func (h *HTML) unseen(e *markup.Element, a *attributes) bool {
 }
 
 // lay places the element in the flow of text.
-func (h *HTML) lay(e *markup.Element, c *context) {
+func (h *htmlSink) lay(e *markup.Element, c *frame) {
 	if e.Block() {
 		c.after, c.path = soft, c.path*31+uint32(e.Atom)
 	}
@@ -140,7 +144,7 @@ func (h *HTML) lay(e *markup.Element, c *context) {
 	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
 		c.heading = e.Name[1] - '0'
 	case atom.Br:
-		if c.heading != 0 || c.inCell && len(h.w.buf)-h.w.start < 200 {
+		if c.heading != 0 || c.inCell && h.w.Pending() < 200 {
 			c.after = spaced
 		}
 	case atom.Button, atom.Img, atom.Input, atom.Textarea:
@@ -151,7 +155,7 @@ func (h *HTML) lay(e *markup.Element, c *context) {
 		h.separate(c.after, c)
 		h.starts = true
 	case atom.Title:
-		c.after, c.flags, h.titled = hard, c.flags|Title, true
+		c.after, c.flags, h.titled = hard, c.flags|page.Title, true
 	case atom.Table, atom.Tr, atom.Caption:
 		c.after, c.inCell, h.firstCell = hard, false, true
 	case atom.Td, atom.Th:
@@ -164,11 +168,11 @@ func (h *HTML) lay(e *markup.Element, c *context) {
 	h.separate(c.after, c)
 }
 
-func (h *HTML) separate(b boundary, c *context) {
+func (h *htmlSink) separate(b boundary, c *frame) {
 	switch {
 	case b == joined:
 	case b == spaced:
-		h.w.space = true
+		h.w.Space()
 	case b == soft && c.inCell:
 		h.breakDue = h.cellHasText
 	default:
@@ -178,48 +182,48 @@ func (h *HTML) separate(b boundary, c *context) {
 }
 
 // content writes what the element shows by its attributes.
-func (h *HTML) content(e *markup.Element, a *attributes, c *context) {
+func (h *htmlSink) content(e *markup.Element, a *attributes, c *frame) {
 	var target string
 	switch {
 	case a.email != "":
-		if address, ok := decodeEmail(a.email); ok {
+		if address, ok := page.DecodeEmail(a.email); ok {
 			h.Text(address)
 			c.mute = true
 		}
 	case e.Atom == atom.A && a.href != nil:
 		if strings.Contains(a.rel, "sponsored") {
-			c.flags |= Sponsored
+			c.flags |= page.Sponsored
 		}
-		target = CleanTarget(a.href.Value())
+		target = page.CleanTarget(a.href.Value())
 	case e.Atom == atom.Img:
 		if a.alt != nil {
 			h.Text(a.alt.Value())
 		}
 		if a.src != nil {
-			target = CleanTarget(a.src.Value())
+			target = page.CleanTarget(a.src.Value())
 		}
 	case a.role == "img" && a.label != nil && c.inCell: // the tick or cross of a table of features
 		h.Text(a.label.Value())
 		c.mute = true
 	case e.Atom == atom.Button || e.Atom == atom.Select || a.role == "button":
-		c.flags |= Control
+		c.flags |= page.Control
 	case e.Atom == atom.Input && a.value != nil && (strings.EqualFold(a.kind, "submit") || strings.EqualFold(a.kind, "button")):
-		c.flags, c.linked = c.flags|Control, true
+		c.flags, c.linked = c.flags|page.Control, true
 		h.Text(a.value.Value())
 	}
-	if target != "" && h.w.opts.InlineTargets {
+	if target != "" && h.opts.InlineTargets {
 		h.targets, c.hasTarget = append(h.targets, target), true
 	} else if target != "" {
-		h.w.page.Targets = append(h.w.page.Targets, target)
+		h.w.AddTarget(target)
 	}
 }
 
 // Text implements markup.Sink.
-func (h *HTML) Text(s string) {
+func (h *htmlSink) Text(s string) {
 	c := &h.stack[len(h.stack)-1]
 	switch {
 	case c.style:
-		h.w.page.Look = h.w.page.Look*31 + xxhash.Sum64String(s)
+		h.lookHash = h.lookHash*31 + xxhash.Sum64String(s)
 	case c.mute:
 	case int(c.hiding) > h.reveal:
 		if !c.linked {
@@ -239,34 +243,34 @@ func (h *HTML) Text(s string) {
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
-func (h *HTML) write(s string, c *context) {
+func (h *htmlSink) write(s string, c *frame) {
 	w := h.w
 	if h.breakDue && strings.TrimSpace(s) != "" {
 		h.separate(hard, c)
 	}
-	before := len(w.buf)
+	before := w.Pending()
 	w.Write(s)
-	n := len(w.buf) - before
+	n := w.Pending() - before
 	if n == 0 {
 		return
 	}
-	if before == w.start {
-		w.block.Path, w.block.Heading = c.path, c.heading
+	if before == 0 {
+		w.Current().Path, w.Current().Heading = c.path, c.heading
 	}
-	w.block.Flags |= c.flags
+	w.Current().Flags |= c.flags
 	if h.starts {
-		w.block.Flags |= Starts
+		w.Current().Flags |= page.Starts
 	}
 	h.cellHasText, h.starts = true, false
 	if c.linked {
-		w.block.Linked += int32(n)
-	} else if c.flags&Title == 0 {
+		w.Current().Linked += int32(n)
+	} else if c.flags&page.Title == 0 {
 		h.shown += n
 	}
 }
 
 // Close implements markup.Sink.
-func (h *HTML) Close() {
+func (h *htmlSink) Close() {
 	c := &h.stack[len(h.stack)-1]
 	if c.hasTarget {
 		h.write(" <"+h.targets[len(h.targets)-1]+">", c)
@@ -283,22 +287,21 @@ func (h *HTML) Close() {
 // timerBlocks is the most blocks in a countdown: four numbers, their units and a caption.
 const timerBlocks = 12
 
-func (h *HTML) closeRegion(r *Region) {
-	p := &h.w.page
-	r.End = int32(len(p.Blocks))
+func (h *htmlSink) closeRegion(r *page.Region) {
+	r.End = int32(h.w.Len())
 	if r.First == r.End {
 		return
 	}
-	p.Regions = append(p.Regions, *r)
-	if r.End-r.First <= timerBlocks && p.Blocks[r.First].Linked == 0 && strings.Contains(r.Class, "ountdown") {
+	h.w.AddRegion(r)
+	if r.End-r.First <= timerBlocks && h.w.Finished(int(r.First)).Linked == 0 && strings.Contains(r.Class, "ountdown") {
 		for i := r.First; i < r.End; i++ {
-			p.Blocks[i].Flags |= Timer
+			h.w.Finished(int(i)).Flags |= page.Timer
 		}
 	}
 }
 
 // look adds to the hash of all that can change how the page looks.
-func (h *HTML) look(e *markup.Element, c *context) {
+func (h *htmlSink) look(e *markup.Element, c *frame) {
 	c.style = e.Atom == atom.Style
 	for i := range e.Attrs {
 		a := &e.Attrs[i]
@@ -311,6 +314,6 @@ func (h *HTML) look(e *markup.Element, c *context) {
 		default:
 			continue
 		}
-		h.w.page.Look = h.w.page.Look*31 + xxhash.Sum64String(a.Raw()) + uint64(len(a.Name))
+		h.lookHash = h.lookHash*31 + xxhash.Sum64String(a.Raw()) + uint64(len(a.Name))
 	}
 }

@@ -1,4 +1,4 @@
-package page
+package input
 
 import (
 	"errors"
@@ -13,16 +13,16 @@ type Format uint8
 
 // The formats.
 const (
-	FormatHTML Format = iota
-	FormatPlain
-	FormatXML
-	FormatJSON
-	FormatMaybeJSON // text that starts like JSON, under another content type
+	HTML Format = iota
+	Plain
+	XML
+	JSON
+	MaybeJSON // text that starts like JSON, under another content type
 )
 
 // Sniff tells what a body is, since servers often name the wrong type, and
 // whether it is a feed.
-func Sniff(body []byte, contentType string) (f Format, feed bool, err error) {
+func Sniff(body []byte, contentType string) (f Format, isFeed bool, err error) {
 	head, err := Decode(body[:min(len(body), 1024)], contentType)
 	if err != nil {
 		return 0, false, err
@@ -37,18 +37,18 @@ func Sniff(body []byte, contentType string) (f Format, feed bool, err error) {
 	has := func(s string) bool { return strings.Contains(strings.ToLower(head), s) }
 	switch {
 	case strings.HasSuffix(mediaType, "json"):
-		return FormatJSON, has("jsonfeed.org"), nil
+		return JSON, has("jsonfeed.org"), nil
 	case starts("{") || starts("["):
-		return FormatMaybeJSON, has("jsonfeed.org"), nil
+		return MaybeJSON, has("jsonfeed.org"), nil
 	case starts("<!doctype html") || starts("<html") || starts("<") && (has("<html") || strings.Contains(mediaType, "xhtml")):
-		return FormatHTML, false, nil
+		return HTML, false, nil
 	case starts("<") && (starts("<rss") || starts("<feed") || strings.HasSuffix(mediaType, "xml")),
 		starts("<?xml") && (mediaType != "text/html" || has("<rss") || has("<feed")):
-		return FormatXML, has("<rss") || has("<feed") || has("<rdf:rdf") && has("/rss/"), nil
+		return XML, has("<rss") || has("<feed") || has("<rdf:rdf") && has("/rss/"), nil
 	case mediaType == "text/html" || !strings.HasPrefix(mediaType, "text/") && (starts("<") || has("</")):
-		return FormatHTML, false, nil
+		return HTML, false, nil
 	}
-	return FormatPlain, false, nil
+	return Plain, false, nil
 }
 
 // isBinary goes by control characters, which are a tenth of compressed data.

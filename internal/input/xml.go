@@ -1,4 +1,4 @@
-package page
+package input
 
 import (
 	"encoding/xml"
@@ -11,13 +11,14 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/cif/cif/internal/markup"
+	"github.com/cif/cif/internal/page"
 )
 
 // ParseXML builds a tree of local names, so that a query needs no prefix for
 // any namespace.
 func ParseXML(body []byte, maxDepth int) (*html.Node, error) {
 	root := &html.Node{Type: html.DocumentNode}
-	d, at, depth := NewXMLDecoder(body), root, 0
+	d, at, depth := newXMLDecoder(body), root, 0
 	var text strings.Builder
 	for {
 		token, err := d.Token()
@@ -53,9 +54,17 @@ func ParseXML(body []byte, maxDepth int) (*html.Node, error) {
 	}
 }
 
-// XML writes a block for each element of a ParseXML tree that has text or
+func readXML(w *page.Writer, src *Source, opts *Options) error {
+	root, err := ParseXML(src.Body, opts.MaxNesting)
+	if err == nil {
+		writeXML(w, root)
+	}
+	return err
+}
+
+// writeXML writes a block for each element of a ParseXML tree that has text or
 // attributes: its name, its text, and a cell for each attribute.
-func (w *Writer) XML(n *html.Node) {
+func writeXML(w *page.Writer, n *html.Node) {
 	if n.Type == html.ElementNode {
 		var text strings.Builder
 		for c := range n.ChildNodes() {
@@ -64,7 +73,7 @@ func (w *Writer) XML(n *html.Node) {
 			}
 		}
 		if own := strings.TrimSpace(text.String()); own != "" || len(n.Attr) > 0 {
-			w.block.Flags |= Record
+			w.Current().Flags |= page.Keyed
 			w.Write(n.Data + ": " + own)
 			byKey := func(a, b html.Attribute) int { return strings.Compare(a.Key, b.Key) }
 			for _, a := range slices.SortedFunc(slices.Values(n.Attr), byKey) {
@@ -75,6 +84,6 @@ func (w *Writer) XML(n *html.Node) {
 		}
 	}
 	for c := range n.ChildNodes() {
-		w.XML(c)
+		writeXML(w, c)
 	}
 }

@@ -1,7 +1,6 @@
-package page
+package input
 
 import (
-	"encoding/hex"
 	"strings"
 
 	"golang.org/x/net/html/atom"
@@ -73,17 +72,4 @@ func styleHides(style string) bool {
 		}
 	}
 	return strings.EqualFold(display, "none") || strings.EqualFold(visibility, "hidden")
-}
-
-// decodeEmail undoes the common obfuscation of an address: hexadecimal bytes,
-// the first of which is a key that changes on every visit.
-func decodeEmail(code string) (string, bool) {
-	b, err := hex.DecodeString(code)
-	if err != nil || len(b) < 2 {
-		return "", false
-	}
-	for i := 1; i < len(b); i++ {
-		b[i] ^= b[0]
-	}
-	return string(b[1:]), true
 }

@@ -1,4 +1,4 @@
-package page
+package input
 
 import (
 	"bytes"
@@ -14,6 +14,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/cif/cif/internal/page"
 )
 
 // A JSONValue is what encoding/json decodes, with numbers as json.Number.
@@ -21,6 +23,18 @@ type JSONValue = any
 
 // ErrJSONEncoding is returned for JSON that is not UTF-8, as its standard asks.
 var ErrJSONEncoding = errors.New("the JSON is not UTF-8; save it as UTF-8")
+
+// ErrJSONTooDeep is returned for JSON past the limit of its nesting.
+var ErrJSONTooDeep = errors.New("input: JSON too deeply nested")
+
+// readJSON writes each value of a body.
+func readJSON(w *page.Writer, src *Source, opts *Options) error {
+	values, err := DecodeJSON(src.Body, opts.MaxJSONDepth)
+	for _, v := range values {
+		writeJSON(w, v)
+	}
+	return err
+}
 
 // JSONText returns a body as UTF-8 that is safe to decode as JSON.
 func JSONText(body []byte, maxDepth int) ([]byte, error) {
@@ -72,19 +86,22 @@ func deeperThan(body []byte, limit int) bool {
 	return depth > limit
 }
 
-// JSON writes a value as blocks of the form "path: value", keys in order.
+// writeJSON writes a value as blocks of the form "path: value", keys in order.
 //
 // Paths hold no array index, and an array's element is one block with a cell
 // for each of its fields. So an insertion is one edit, and a changed field
 // shows beside those that tell which element it belongs to.
-func (w *Writer) JSON(v JSONValue) {
-	w.Always |= Record
+func writeJSON(to *page.Writer, v JSONValue) {
+	w := jsonWriter{to}
+	w.Always |= page.Keyed
 	w.value("", v)
-	w.Always &^= Record
+	w.Always &^= page.Keyed
 }
 
-func (w *Writer) value(path string, v JSONValue) {
-	if w.full() {
+type jsonWriter struct{ *page.Writer }
+
+func (w jsonWriter) value(path string, v JSONValue) {
+	if w.Full() {
 		return
 	}
 	object, _ := v.(map[string]JSONValue)
@@ -96,14 +113,14 @@ func (w *Writer) value(path string, v JSONValue) {
 		w.element(path+"[]", element)
 	}
 	if len(object)+len(array) == 0 {
-		w.block.Path = uint32(Hash(path))
+		w.Current().Path = uint32(page.Hash(path))
 		w.field(path, v)
 		w.Break()
 	}
 }
 
 // element writes a row, and after it the arrays of objects inside it.
-func (w *Writer) element(path string, v JSONValue) {
+func (w jsonWriter) element(path string, v JSONValue) {
 	var later []func()
 	var cells func(name string, v JSONValue)
 	cells = func(name string, v JSONValue) {
@@ -118,7 +135,7 @@ func (w *Writer) element(path string, v JSONValue) {
 			w.field(name, v)
 		}
 	}
-	w.block.Path = uint32(Hash(path))
+	w.Current().Path = uint32(page.Hash(path))
 	w.Write(path)
 	cells("", v)
 	w.Break()
@@ -135,7 +152,7 @@ func isComposite(v JSONValue) bool {
 	return false
 }
 
-func (w *Writer) field(name string, v JSONValue) {
+func (w jsonWriter) field(name string, v JSONValue) {
 	if name != "" {
 		w.Write(name)
 		w.Write(": ")
@@ -143,7 +160,7 @@ func (w *Writer) field(name string, v JSONValue) {
 	w.literal(v)
 }
 
-func (w *Writer) literal(v JSONValue) {
+func (w jsonWriter) literal(v JSONValue) {
 	switch v := v.(type) {
 	case nil:
 		w.Write("null")
@@ -185,12 +202,12 @@ func shorten(path string) string {
 	if len(path) <= longest {
 		return path
 	}
-	return fmt.Sprintf("%x…%s", Hash(path), strings.ToValidUTF8(path[len(path)-kept:], ""))
+	return fmt.Sprintf("%x…%s", page.Hash(path), strings.ToValidUTF8(path[len(path)-kept:], ""))
 }
 
-// IsBrokenJSON reports whether a body that DecodeJSON refused with err was
+// isBrokenJSON reports whether a body that DecodeJSON refused with err was
 // meant as JSON, and is not text that happens to start with a bracket.
-func IsBrokenJSON(body []byte, err error) bool {
+func isBrokenJSON(body []byte, err error) bool {
 	var syntax *json.SyntaxError
 	return !errors.As(err, &syntax) && bytes.Contains(body, []byte(`":`)) || errors.Is(err, ErrJSONTooDeep)
 }

@@ -1,0 +1,49 @@
+package document_test
+
+import (
+	"testing"
+
+	"github.com/andybalholm/cascadia"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/cif/cif/internal/document"
+	"github.com/cif/cif/internal/input"
+	"github.com/cif/cif/internal/page"
+)
+
+const notice = `<title>Club</title><nav><a href="/">Home</a></nav><main><h1>Notices</h1><p id=gate>The gate is shut.</main>`
+
+func read(t *testing.T, body, selector string) *document.Document {
+	t.Helper()
+	opts := &input.Options{MaxBlocks: 100, MaxNesting: 100, MaxJSONDepth: 100}
+	if selector != "" {
+		var err error
+		opts.CSS, err = cascadia.ParseGroup(selector)
+		require.NoError(t, err)
+	}
+	d, err := document.Read(&input.Source{Body: []byte(body), Edition: page.CurrentEdition}, opts)
+	require.NoError(t, err)
+	return d
+}
+
+func TestSectionsHoldEachBlockOnce(t *testing.T) {
+	d := read(t, notice, "")
+	require.Len(t, d.Sections, 2)
+	assert.Equal(t, "navigation:nth-of-type(1)", d.Sections[0].ID.String())
+	assert.Equal(t, d.Page.Blocks[:2], d.Sections[0].Blocks)
+	assert.Equal(t, d.Page.Blocks[2:], d.Sections[1].Blocks)
+}
+
+func TestHealthDescribesTheWholePageUnderASelector(t *testing.T) {
+	d := read(t, notice, "#gate")
+	assert.Equal(t, "The gate is shut.\n", d.Page.Text)
+	assert.Equal(t, "Club", d.Health.Title)
+	assert.Equal(t, document.NoMatch, read(t, notice, "#fence").Fault)
+}
+
+func TestTheDigestKnowsTargetsAndNotMarkup(t *testing.T) {
+	digest := func(body string) uint64 { return read(t, body, "").Digest }
+	assert.Equal(t, digest(`<p><a href=/a>Map</a>`), digest(`<p class=x><a href="/a"><b>Map</b></a></p>`))
+	assert.NotEqual(t, digest(`<p><a href=/a>Map</a>`), digest(`<p><a href=/b>Map</a>`))
+}
