@@ -16,7 +16,7 @@ linters:
   exclusions:
     presets: [std-error-handling]
     rules:
-      - path: words\.go # phrases in many languages
+      - path: internal/(lexicon|value|noise|layout|health)/.*_test\.go # phrases in many languages
         linters: [misspell]
 issues:
   max-issues-per-linter: 0

@@ -9,8 +9,11 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/cif/cif/internal/lexicon"
+	"github.com/cif/cif/internal/noise"
 	"github.com/cif/cif/internal/page"
 	"github.com/cif/cif/internal/reason"
+	"github.com/cif/cif/internal/value"
 	"github.com/cif/cif/internal/words"
 )
 
@@ -19,8 +22,11 @@ type Reader struct {
 	Visit    time.Time
 	Patterns []*regexp.Regexp
 	Off      reason.Set
+	// Language is the primary subtag of the page's language, or empty.
+	Language string
 
-	cell     cell
+	cell     value.Cell
+	inTimer  bool
 	skeleton []byte
 	values   Values
 	minima   [SketchLanes]uint64
@@ -34,54 +40,72 @@ const numeralMark, priceMark = "\x01", "\x02"
 
 // Read takes a block apart.
 func (r *Reader) Read(text string, flags page.Flags) Reading {
-	r.skeleton, r.values, r.words, r.kept = r.skeleton[:0], Values{Numerals: r.values.Numerals[:0]}, 0, 0
-	for i := range r.minima {
-		r.minima[i] = math.MaxUint64
-	}
-	r.cell.record, r.cell.timer = flags&page.Record != 0, flags&page.Timer != 0
+	r.reset(flags)
 	for cell := range strings.SplitSeq(r.mask(text), "\t") {
 		r.readCell(cell)
 		r.skeleton = append(r.skeleton, '\t')
 	}
 	reading := Reading{
 		Skeleton: max(xxhash.Sum64(r.skeleton[:len(r.skeleton)-1])>>16, 1), // as page.Hash
-		Words:    uint8(min(r.words, 255)),
+		Words:    uint8(min(r.words, math.MaxUint8)),
 	}
 	for _, least := range r.minima {
 		reading.Sketch = reading.Sketch<<4 | uint32(least>>20)&15
 	}
-	noisy := r.values.Noise != noValues.Noise
-	if v := r.values; noisy || len(v.Numerals) > 0 || v.Prices|v.Stock != 0 {
-		v.Numerals = append([]Numeral(nil), v.Numerals...)
-		reading.Values, reading.Blank = &v, noisy && r.kept == 0
+	isNoisy := r.values.Noise != noValues.Noise
+	if isNoisy || len(r.values.Numerals) > 0 || r.values.Prices|r.values.Stock != 0 {
+		reading.Values = new(r.values)
+		reading.Numerals = append([]Numeral(nil), r.values.Numerals...)
+		reading.Blank = isNoisy && r.kept == 0
 	}
 	return reading
 }
 
-// longestPiece bounds the terms held at once. Longer text is read in pieces,
-// which end with a sentence if there is one.
+func (r *Reader) reset(flags page.Flags) {
+	r.skeleton = r.skeleton[:0]
+	r.values = Values{Numerals: r.values.Numerals[:0]}
+	r.words, r.kept = 0, 0
+	for i := range r.minima {
+		r.minima[i] = math.MaxUint64
+	}
+	r.cell.Language = r.Language
+	r.cell.Record = flags&page.Record != 0
+	r.inTimer = flags&page.Timer != 0
+}
+
+// longestPiece bounds the terms held at once. Longer text is read in pieces.
 const longestPiece = 16 << 10
 
 func (r *Reader) readCell(text string) {
+	c, start, isLong := &r.cell, len(r.skeleton), len(text) > longestPiece
 	r.spaced = false
-	for start, long := len(r.skeleton), len(text) > longestPiece; text != ""; {
-		end := len(text)
-		if end > longestPiece {
-			if end = strings.LastIndex(text[:longestPiece], ". ") + 1; end == 0 {
-				for end = longestPiece; !utf8.RuneStart(text[end]); {
-					end--
-				}
-			}
+	for text != "" {
+		end := pieceEnd(text)
+		c.Split(text[:end])
+		if isLong {
+			c.Words += value.LabelWords + 1 // no piece of a long text is a label
 		}
-		if r.cell.split(text[:end]); long {
-			r.cell.words += labelWords + 1
-		}
-		for i := 0; i < len(r.cell.terms); {
-			r.spaced = len(r.skeleton) > start && (r.spaced || !r.cell.terms[i].glued)
-			i = r.step(&r.cell, i)
+		for i := 0; i < len(c.Terms); {
+			r.spaced = len(r.skeleton) > start && (r.spaced || !c.Terms[i].Glued)
+			i = r.step(i)
 		}
 		text = text[end:]
 	}
+}
+
+// pieceEnd returns the length of the next piece, which ends with a sentence if it can.
+func pieceEnd(text string) int {
+	if len(text) <= longestPiece {
+		return len(text)
+	}
+	if stop := strings.LastIndex(text[:longestPiece], ". "); stop >= 0 {
+		return stop + 1
+	}
+	end := longestPiece
+	for !utf8.RuneStart(text[end]) {
+		end--
+	}
+	return end
 }
 
 // mask cuts out what the caller's patterns match.
@@ -89,15 +113,17 @@ func (r *Reader) mask(text string) string {
 	for _, pattern := range r.Patterns {
 		var rest strings.Builder
 		from := 0
-		for _, m := range pattern.FindAllStringIndex(text, -1) {
-			if m[0] == m[1] {
+		for _, match := range pattern.FindAllStringIndex(text, -1) {
+			start, end := match[0], match[1]
+			if start == end {
 				continue
 			}
-			r.noise(reason.Pattern, text[m[0]:m[1]])
-			rest.WriteString(text[from:m[0]])
-			if from = m[1]; m[0] > 0 && from < len(text) && isDigit(text[m[0]-1]) && isDigit(text[from]) {
+			r.addNoise(reason.Pattern, text[start:end])
+			rest.WriteString(text[from:start])
+			if isDigitAt(text, start-1) && isDigitAt(text, end) {
 				rest.WriteByte(' ') // two numbers do not become one
 			}
+			from = end
 		}
 		if from > 0 {
 			text = rest.String() + text[from:]
@@ -106,137 +132,128 @@ func (r *Reader) mask(text string) string {
 	return text
 }
 
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
-
-func fold32(h uint32, text string) uint32 {
-	return max(uint32(Mix(uint64(h), xxhash.Sum64String(text))), 1)
-}
-
-func (r *Reader) noise(why reason.Reason, text string) {
-	r.values.Noise[why] = max(uint8(fold32(uint32(r.values.Noise[why]), text)), 1)
+func isDigitAt(text string, i int) bool {
+	return 0 <= i && i < len(text) && '0' <= text[i] && text[i] <= '9'
 }
 
 // step reads what starts at term i, and returns where the next thing starts.
-func (r *Reader) step(c *cell, i int) int {
-	if end := r.stepNoise(c, i); end > 0 {
+func (r *Reader) step(i int) int {
+	if end := r.readNoise(i); end > 0 {
 		return end
 	}
-	t, v := &c.terms[i], &r.values
-	if (t.kind == words.Number || t.classes&currency != 0) && identifier(c, i) <= i+2 { // "12eur", but not "cad7e1"
-		if code, amount, end := readPrice(c, i); end > 0 {
-			if r.Off.Has(reason.PriceFormat) {
-				amount = c.span(i, end)
-			}
-			v.Prices, v.Currency = fold32(v.Prices, amount), fold32(v.Currency, code)
-			r.keep(priceMark, true)
-			return end
-		}
-	}
-	if n, end := r.numeral(c, i); end > 0 {
-		if n.Kind == Figure && c.timer && c.words < 10 && !r.Off.Has(reason.Countdown) && t.kind == words.Number && c.at(end).text != "%" {
-			r.noise(reason.Countdown, t.text)
-			return end
-		}
-		r.addNumeral(n, c.span(i, end))
-		if t.classes&status != 0 && c.words <= 2 {
-			v.Stock = fold32(v.Stock, t.text)
-		}
+	if end := r.readPrice(i); end > 0 {
 		return end
 	}
-	if t.classes&stock != 0 {
-		v.Stock = fold32(v.Stock, t.text)
+	if end := r.readNumeral(i); end > 0 {
+		return end
 	}
-	if t.kind == words.Word {
-		r.addWord(t.folded)
+	t := &r.cell.Terms[i]
+	if r.cell.Is(i, lexicon.Stock) {
+		r.values.Stock = fold32(r.values.Stock, t.Text)
 	}
-	r.keep(t.text, t.kind != words.Mark)
+	if t.Kind == words.Word {
+		r.addWord(t.Folded)
+	}
+	r.keep(t.Text, t.Kind != words.Mark)
 	return i + 1
 }
 
-func (r *Reader) stepNoise(c *cell, i int) int {
-	for k := range rules {
-		rule := &rules[k]
-		if c.classes&rule.needs == 0 || r.Off.Has(rule.reason) {
-			continue
-		}
-		if end := rule.match(c, i); end > 0 {
-			r.noise(rule.reason, c.span(i, end))
-			if rule.reason == reason.Counter {
-				r.values.Quota = r.values.Quota*31 + quota(c, i, end)
-			}
-			return end
-		}
+func (r *Reader) readNoise(i int) int {
+	match, end := noise.At(&r.cell, i, r.Off)
+	if end == 0 {
+		return 0
 	}
-	return 0
+	r.addNoise(match.Reason, r.cell.Span(i, end))
+	if match.Reason == reason.Counter {
+		r.values.Quota = r.values.Quota*31 + match.Quota
+	}
+	return end
 }
 
+func (r *Reader) readPrice(i int) int {
+	price, end := r.cell.Price(i)
+	if end == 0 {
+		return 0
+	}
+	amount := price.AmountKey
+	if r.Off.Has(reason.PriceFormat) {
+		amount = r.cell.Span(i, end)
+	}
+	r.values.Prices = fold32(r.values.Prices, amount)
+	r.values.Currency = fold32(r.values.Currency, price.CurrencyKey)
+	r.keep(priceMark, true)
+	return end
+}
+
+const (
+	// timerWords is the most words around the figures of a marked countdown.
+	timerWords = 9
+	// stockWords is the most words in a cell whose word of status tells of stock.
+	stockWords = 2
+)
+
+func (r *Reader) readNumeral(i int) int {
+	c := &r.cell
+	numeral, end := r.numeral(i)
+	if end == 0 {
+		return 0
+	}
+	isTimer := r.inTimer && c.Words <= timerWords && !r.Off.Has(reason.Countdown)
+	isPlainFigure := numeral.Kind == Figure && c.IsNumber(i) && c.At(end).Text != "%"
+	if isTimer && isPlainFigure {
+		r.addNoise(reason.Countdown, c.At(i).Text)
+		return end
+	}
+	r.addNumeral(numeral, c.Span(i, end))
+	if c.Is(i, lexicon.Status) && c.Words <= stockWords {
+		r.values.Stock = fold32(r.values.Stock, c.At(i).Text)
+	}
+	return end
+}
+
+const (
+	// How many terms before a stamp a word may call it a deadline, or recent.
+	appointedReach, announcedReach = 3, 5
+	// longestParameter is the most digits in an address's query that are a figure.
+	longestParameter = 8
+)
+
 // numeral reads a date or time, an identifier, a figure or a word of status.
-func (r *Reader) numeral(c *cell, i int) (Numeral, int) {
-	t, visit := &c.terms[i], r.Visit
+func (r *Reader) numeral(i int) (Numeral, int) {
+	c, visit := &r.cell, r.Visit
 	if r.Off.Has(reason.Clock) {
 		visit = time.Time{}
 	}
-	if t.kind == words.Number || t.classes&(month|weekday) != 0 {
-		if s := readStamp(c, i); s.end > 0 {
-			if c.near(i, 3, appointed) { // a deadline is no clock, even on its day
-				visit = time.Time{}
-			}
-			kind, offset := s.track(visit, c.near(i, 5, byline|now|made))
-			return Numeral{Kind: kind, Offset: offset}, s.end
+	if stamp, end := c.Stamp(i); end > 0 {
+		if c.Follows(i, appointedReach, lexicon.Appointed) { // a deadline is no clock, even on its day
+			return Numeral{Kind: Figure}, end
 		}
+		announced := c.Follows(i, announcedReach, lexicon.Byline|lexicon.Now|lexicon.Made)
+		return track(stamp, visit, announced), end
 	}
-	if end := identifier(c, i); end > 0 {
+	if end := c.Identifier(i); end > 0 {
 		return Numeral{Kind: ID}, end
 	}
+	text, isNumber := c.At(i).Text, c.IsNumber(i)
 	switch {
-	case t.kind == words.Number && isEpoch(t.text, visit):
+	case isNumber && isEpochOf(text, visit):
 		return Numeral{Kind: Clock}, i + 1
-	case t.kind == words.Number && len(t.text) > 8 && isParameter(c, i):
+	case isNumber && len(text) > longestParameter && c.IsParameter(i):
 		return Numeral{Kind: ID}, i + 1
-	case t.kind == words.Number, t.classes&status != 0 && c.skipMarks(i+1, `.!"`) == len(c.terms):
-		return Numeral{}, i + 1
+	case isNumber, c.Is(i, lexicon.Status) && c.SkipMarks(i+1, `.!"`) == len(c.Terms):
+		return Numeral{Kind: Figure}, i + 1
 	}
 	return Numeral{}, 0
 }
 
-// isParameter reports whether term i is a value in the query of an address,
-// as in "&expires=1772546340".
-func isParameter(c *cell, i int) bool {
-	const longestName = 8 // terms
-	for j := i; c.at(i-1).text == "=" && j > i-longestName && c.at(j).glued; j-- {
-		if mark := c.at(j - 1).text; mark == "?" || mark == "&" {
-			return true
-		}
-	}
-	return false
+// fold32 adds text to a hash. The result is not zero.
+func fold32(hash uint32, text string) uint32 {
+	return max(uint32(Mix(uint64(hash), xxhash.Sum64String(text))), 1)
 }
 
-// identifier reads a run of letters and digits that is no number with a unit
-// and no version: "8f3a11c0", "web7", a UUID.
-func identifier(c *cell, i int) int {
-	const longest = 96 // terms; keeps the look-ahead linear
-	alphanumeric := func(i int) bool {
-		t := c.at(i)
-		return t.kind != words.Mark && t.text[0] < 0x80 && !strings.ContainsAny(t.text, ".,: ")
-	}
-	if !c.at(i+1).glued || !alphanumeric(i) {
-		return 0
-	}
-	end, digits, letters := i, false, false
-	for end-i < longest && (end == i || c.at(end).glued) {
-		if c.at(end).text == "-" && end-i > 0 && len(c.span(i, end)) >= 8 && digits && c.at(end+1).glued && alphanumeric(end+1) {
-			end++
-		} else if !alphanumeric(end) {
-			break
-		}
-		digits, letters = digits || c.number(end), letters || c.word(end)
-		end++
-	}
-	measure := end-i <= 2 && len(c.at(i).text) < 7 && (c.number(i) || strings.EqualFold(c.at(i).text, "v"))
-	if !digits || !letters || measure && len(c.span(i, end)) < 12 {
-		return 0
-	}
-	return end
+func (r *Reader) addNoise(why reason.Reason, text string) {
+	digest := &r.values.Noise[why]
+	*digest = max(uint8(fold32(uint32(*digest), text)), 1)
 }
 
 func (r *Reader) addNumeral(n Numeral, text string) {
@@ -254,6 +271,7 @@ func (r *Reader) addNumeral(n Numeral, text string) {
 	r.keep(numeralMark, true)
 }
 
+// addWord enters a word into the sketch, with another hash for each lane.
 func (r *Reader) addWord(hash uint64) {
 	r.words++
 	for i := range r.minima {
@@ -263,9 +281,11 @@ func (r *Reader) addWord(hash uint64) {
 	}
 }
 
+// keep adds text to the skeleton.
 func (r *Reader) keep(text string, substantial bool) {
 	if r.spaced {
-		r.skeleton, r.spaced = append(r.skeleton, ' '), false
+		r.skeleton = append(r.skeleton, ' ')
+		r.spaced = false
 	}
 	r.skeleton = append(r.skeleton, text...)
 	if substantial {

@@ -3,10 +3,6 @@
 package health
 
 import (
-	"regexp"
-	"slices"
-	"strings"
-
 	"github.com/cif/cif/internal/markup"
 )
 
@@ -53,6 +49,9 @@ type History struct {
 // collapse counts as the page.
 const holdCollapses = 2
 
+// oneLine is more content, in bytes, than a page has that shows a single value.
+const oneLine = Brief / 4
+
 // Check judges a capture. h is zero for a new URL.
 //
 // Wording alone never condemns a page that keeps its content, since a status
@@ -65,58 +64,30 @@ func Check(p *Page, h History) Fault {
 		return Shell
 	case p.Total == 0:
 		return Empty
-	case p.Ending == markup.MidTag, p.Ending == markup.LeftOpen && h.WasComplete && p.Size < h.Size && h.Lost > 0:
+	case isCutOff(p, h):
 		return Truncated
-	case p.Size > Brief || 10*h.Lost < 8*h.Size:
+	case p.Size > Brief || !h.isMostlyLost():
 		return ""
-	case h.Size < Brief/4 && h.Lost < h.Size: // a one-line page has changed its line
+	case h.Size < oneLine && h.Lost < h.Size: // the page has changed its line
 		return ""
 	}
-	if fault := byWording(p, h.Size > 0); fault != "" {
+	if fault := byWording(p, h); fault != "" {
 		return fault
 	}
-	if 10*p.Size < h.Size && h.Collapses < holdCollapses {
+	isUnderATenth := 10*p.Size < h.Size
+	if isUnderATenth && h.Collapses < holdCollapses {
 		return Collapsed
 	}
 	return ""
 }
 
-// checkData knows an API's error by its key, once that has replaced the data.
-// Data that merely shrinks, as a list does that empties, is a change at once.
-func checkData(p *Page, h History) Fault {
-	if h.Size >= Brief/4 && 10*h.Lost >= 8*h.Size && slices.ContainsFunc(p.Content, errorKey.MatchString) {
-		return ErrorPage
-	}
-	return ""
-}
+// isMostlyLost reports whether four fifths of the accepted content are gone.
+// That holds for a new URL too, which has none to keep.
+func (h History) isMostlyLost() bool { return 5*h.Lost >= 4*h.Size }
 
-// errorKey matches a value at the top that holds an error, and not the lack of one.
-var errorKey = regexp.MustCompile(`(?i)^errors?\b[^:]*: ("[^"]|true|[1-9])`)
-
-// byWording reads a brief page. Once the page is known to have had other
-// content, its whole text is evidence; before that, only how it begins.
-func byWording(p *Page, replaced bool) Fault {
-	leads := append([]string{p.Title}, p.Content[:min(len(p.Content), 2)]...)
-	all := strings.ToLower(p.Title + "\n" + strings.Join(p.Content, "\n"))
-	says := func(phrases []string, text string) bool {
-		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
-	}
-	leadsWith := func(phrases []string) bool {
-		return slices.ContainsFunc(leads, func(lead string) bool {
-			lead = strings.TrimSpace(strings.ToLower(lead))
-			return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.HasPrefix(lead, phrase) })
-		})
-	}
-	only := func(phrases []string) bool {
-		return !slices.ContainsFunc(p.Content, func(s string) bool { return !slices.Contains(phrases, strings.Trim(strings.ToLower(s), " .…!")) })
-	}
-	switch {
-	case says(botChecks, all):
-		return BotCheck
-	case p.Scripted && (only(placeholders) || p.Size < 300 && says(needsScript, all)):
-		return Shell
-	case replaced && says(failures, all), p.Size < 300 && leadsWith(failures), p.Size > 0 && only(bareErrors):
-		return ErrorPage
-	}
-	return ""
+// isCutOff reports whether the markup stops inside a tag, or stops short on a
+// page that used to close its elements.
+func isCutOff(p *Page, h History) bool {
+	hasShrunk := p.Size < h.Size && h.Lost > 0
+	return p.Ending == markup.MidTag || p.Ending == markup.LeftOpen && h.WasComplete && hasShrunk
 }

@@ -1,9 +1,9 @@
 package layout
 
 import (
-	"slices"
 	"strings"
 
+	"github.com/cif/cif/internal/lexicon"
 	"github.com/cif/cif/internal/page"
 )
 
@@ -21,27 +21,33 @@ func Sections(blocks []page.Block, labels []Type) []Section {
 	sections := make([]Section, 0, 32)
 	for i := range blocks {
 		b := &blocks[i]
-		titled := b.Heading != 0 && b.Heading <= level
-		if i == 0 || labels[i] != labels[i-1] || (b.Flags^blocks[i-1].Flags)&page.Excluded != 0 ||
-			labels[i] == Content && (titled || b.Flags&page.Starts != 0) {
+		changesKind := i == 0 || labels[i] != labels[i-1] || (b.Flags^blocks[i-1].Flags)&page.Excluded != 0
+		opensSection := isHeading(b) && b.Heading <= level || b.Flags&page.Starts != 0
+		if changesKind || labels[i] == Content && opensSection {
 			sections = append(sections, Section{Type: labels[i], First: i})
 		}
 		s := &sections[len(sections)-1]
-		if s.End = i + 1; s.Heading == "" && b.Heading != 0 {
+		s.End = i + 1
+		if s.Heading == "" && isHeading(b) {
 			s.Heading = b.Text
 		}
 	}
-	first := true
+	isFirst := true
 	for i := range sections {
-		if s := &sections[i]; s.Type == Content {
-			s.Type, first = classify(s.Heading, blocks[s.First:s.End], first), false
+		s := &sections[i]
+		if s.Type == Content {
+			s.Type = classify(s.Heading, blocks[s.First:s.End], isFirst)
+			isFirst = false
 		}
 	}
 	return sections
 }
 
-// sectionLevel returns the lowest level of heading that starts a section: 2,
-// or lower if the content has too few such headings.
+// Sections start at headings down to usualLevel, and at most down to deepestLevel.
+const usualLevel, deepestLevel = 2, 4
+
+// sectionLevel returns the lowest level of heading that starts a section: the
+// usual one, or a lower one if the content has too few such headings.
 func sectionLevel(blocks []page.Block, labels []Type) uint8 {
 	var count [7]int
 	for i := range blocks {
@@ -49,34 +55,48 @@ func sectionLevel(blocks []page.Block, labels []Type) uint8 {
 			count[blocks[i].Heading]++
 		}
 	}
-	level := uint8(2)
-	for level < 4 && count[level] == 0 && count[1] < 2 {
+	level := uint8(usualLevel)
+	for level < deepestLevel && count[level] == 0 && count[1] <= 1 {
 		level++
 	}
 	return level
 }
 
+// headingRules name a section by a word in its heading. The first match wins.
+var headingRules = [...]struct {
+	words lexicon.List
+	label Type
+}{
+	{lexicon.PricingHeadings, Pricing},
+	{lexicon.EnterpriseHeadings, Enterprise},
+	{lexicon.TestimonialsHeadings, Testimonials},
+	{lexicon.FeaturesHeadings, Features},
+	{lexicon.ActionHeadings, CTA},
+}
+
+// heroSize is more bytes than a headline and its pitch have.
+const heroSize = 600
+
 // classify names a section of the content.
-func classify(heading string, blocks []page.Block, first bool) Type {
-	size, priced := 0, false
+func classify(heading string, blocks []page.Block, isFirst bool) Type {
+	size := 0
 	for i := range blocks {
 		b := &blocks[i]
+		if len(b.Text) < lineSize && isPriced(b) {
+			return Pricing
+		}
 		size += len(b.Text)
-		priced = priced || len(b.Text) < 60 && isPriced(b)
 	}
-	if priced {
-		return Pricing
-	}
-	if first && blocks[0].Heading == 1 && size < 600 {
+	if isFirst && blocks[0].Heading == 1 && size < heroSize {
 		return Hero
 	}
-	if heading == "" || len(heading) >= 40 {
+	if heading == "" || len(heading) >= menuItemSize {
 		return Content
 	}
 	heading = strings.ToLower(heading)
-	for _, t := range typeWords {
-		if slices.ContainsFunc(t.phrases, func(phrase string) bool { return strings.Contains(heading, phrase) }) {
-			return t.Type
+	for _, rule := range headingRules {
+		if rule.words.Within(heading) {
+			return rule.label
 		}
 	}
 	return Content

@@ -30,28 +30,53 @@ type Token struct {
 // All yields the tokens of text. White space is between tokens, never in one.
 func All(text string) iter.Seq[Token] {
 	return func(yield func(Token) bool) {
-		for i := 0; i < len(text); {
-			kind, n, alone := classify(text[i:])
-			t := Token{Start: i, Kind: kind}
-			for i += n; !alone && i < len(text); i += n {
-				if kind == Number && joinsDigits(text[i:]) {
-					i++
-				}
-				var next Kind
-				if next, n, alone = classify(text[i:]); next != kind || alone {
-					break
-				}
+		for start := 0; start < len(text); {
+			kind, size, alone := classify(text[start:])
+			end := start + size
+			if !alone {
+				end = runEnd(text, end, kind)
 			}
-			if t.End = i; kind != space && !yield(t) {
+			if kind != space && !yield(Token{start, end, kind}) {
 				return
 			}
+			start = end
 		}
 	}
 }
 
-func joinsDigits(s string) bool {
-	return len(s) > 1 && (s[0] == '.' || s[0] == ',' || s[0] == ':' || s[0] == '\'') && '0' <= s[1] && s[1] <= '9'
+// runEnd returns where the token of that kind ends which goes on at i.
+func runEnd(text string, i int, kind Kind) int {
+	for i < len(text) {
+		if kind == Word && isLetter(text[i]) {
+			i++
+			continue
+		}
+		if kind == Number && joinsDigits(text[i:]) {
+			i++
+		}
+		next, size, alone := classify(text[i:])
+		if next != kind || alone {
+			break
+		}
+		i += size
+	}
+	return i
 }
+
+// joinsDigits reports whether s starts with a separator and a digit.
+func joinsDigits(s string) bool {
+	switch s[0] {
+	case '.', ',', ':', '\'':
+		return len(s) > 1 && isDigit(s[1])
+	}
+	return false
+}
+
+func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
+func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
+
+// firstUnspaced is the start of Thai, the first script that has no spaces.
+const firstUnspaced = 0xe00
 
 var unspaced = []*unicode.RangeTable{
 	unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar,
@@ -60,9 +85,9 @@ var unspaced = []*unicode.RangeTable{
 // classify describes the first character of s, and tells if it is a whole token.
 func classify(s string) (kind Kind, size int, alone bool) {
 	switch c := s[0]; {
-	case 'a' <= c|0x20 && c|0x20 <= 'z':
+	case isLetter(c):
 		return Word, 1, false
-	case '0' <= c && c <= '9':
+	case isDigit(c):
 		return Number, 1, false
 	case c <= ' ':
 		return space, 1, true
@@ -73,7 +98,7 @@ func classify(s string) (kind Kind, size int, alone bool) {
 	case unicode.IsDigit(r):
 		return Number, size, false
 	case unicode.IsLetter(r) || unicode.IsMark(r):
-		return Word, size, r >= 0xe00 && (r == 'ー' || unicode.In(r, unspaced...))
+		return Word, size, r >= firstUnspaced && (r == 'ー' || unicode.In(r, unspaced...))
 	default:
 		return Mark, size, true
 	}

@@ -1,0 +1,95 @@
+package layout
+
+import (
+	"github.com/cif/cif/internal/lexicon"
+	"github.com/cif/cif/internal/page"
+)
+
+const (
+	// adLinks is the most blocks of links that go with an advert's label.
+	adLinks = 2
+	// cardBlocks is the most blocks in a card: its link, a price, a date, a button.
+	cardBlocks = 5
+)
+
+// labelByHeading labels what introduces itself as an advert or as other pages.
+func (l *labeller) labelByHeading() {
+	var boxEnds map[int32]int32 // made when first needed
+	for i := int32(0); i < l.all.end; i++ {
+		b := &l.Blocks[i]
+		if l.labels[i] != Content || len(b.Text) > menuItemSize || i == l.headline {
+			continue
+		}
+		switch {
+		case !isHeading(b) && isAdLabel(b):
+			end := l.linksEnd(span{i + 1, min(i+1+adLinks, l.all.end)})
+			l.set(span{i, end}, Ad)
+			i = end - 1
+		case l.headsSuggestions(i):
+			if boxEnds == nil {
+				boxEnds = l.boxEnds()
+			}
+			i = l.labelSuggestions(i, boxEnds[i]) - 1
+		}
+	}
+}
+
+func (l *labeller) headsSuggestions(i int32) bool {
+	linkFollows := i+1 < l.all.end && isLink(&l.Blocks[i+1])
+	return linkFollows && isCaption(&l.Blocks[i], lexicon.RelatedHeadings)
+}
+
+// labelSuggestions labels a heading and the links or cards under it, and
+// returns where they end. boxEnd is the end of the element that the heading opens.
+func (l *labeller) labelSuggestions(heading, boxEnd int32) (end int32) {
+	end = l.linksEnd(span{heading + 1, l.all.end})
+	if boxEnd > end && l.isCards(span{heading + 1, boxEnd}) {
+		end = boxEnd
+	}
+	if heading > l.headline && l.isLessThanHalf(span{heading, end}) {
+		l.set(span{heading, end}, Sidebar)
+	}
+	return end
+}
+
+// linksEnd returns the first block of s that is no link, or its end.
+func (l *labeller) linksEnd(s span) int32 {
+	for s.first < s.end && isLink(&l.Blocks[s.first]) {
+		s.first++
+	}
+	return s.first
+}
+
+// boxEnds gives, for each block that opens an element with more in it, where
+// the smallest such element ends.
+func (l *labeller) boxEnds() map[int32]int32 {
+	ends := map[int32]int32{}
+	for i := range l.Regions {
+		r := &l.Regions[i]
+		if ends[r.First] == 0 && r.End-r.First > 1 {
+			ends[r.First] = r.End
+		}
+	}
+	return ends
+}
+
+// isCards reports whether s is links to other pages, each with no more beside
+// it than a price, a date or a button.
+func (l *labeller) isCards(s span) bool {
+	if s.blocks() > maxBlocksRead || l.links(s) < 2 {
+		return false
+	}
+	sinceLink := 0
+	for i := s.first; i < s.end; i++ {
+		b := &l.Blocks[i]
+		if b.Linked > 0 && b.Flags&page.Control == 0 {
+			sinceLink = 0
+			continue
+		}
+		sinceLink++
+		if sinceLink >= cardBlocks || isHeading(b) || len(b.Text) > menuItemSize {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,87 @@
+package layout
+
+import (
+	"sync"
+
+	"github.com/cif/cif/internal/lexicon"
+)
+
+// A hint is what a word in a class name or an id suggests.
+type hint uint8
+
+const (
+	hintNavigation hint = 1 << iota
+	hintHeader
+	hintFooter
+	hintSidebar
+	hintAd
+	hintConsent
+	hintBar
+)
+
+// longestHint is the most letters in a word that hints.
+const longestHint = 16
+
+// A hintIndex holds the words that hint.
+type hintIndex struct {
+	words map[string]hint
+	// lengths has, for each first letter, a bit for the length of each word. It
+	// spares most words a look-up.
+	lengths [26]uint32
+}
+
+var hints = sync.OnceValue(func() *hintIndex {
+	index := &hintIndex{words: map[string]hint{}}
+	for h, names := range map[hint]lexicon.List{
+		hintNavigation: lexicon.NavigationNames,
+		hintHeader:     lexicon.HeaderNames,
+		hintFooter:     lexicon.FooterNames,
+		hintSidebar:    lexicon.SidebarNames,
+		hintAd:         lexicon.AdNames,
+		hintConsent:    lexicon.ConsentNames,
+		hintBar:        lexicon.BarNames,
+	} {
+		for _, word := range names.Phrases() {
+			index.words[word] |= h
+			index.lengths[word[0]-'a'] |= 1 << len(word)
+		}
+	}
+	return index
+})
+
+// in reads the words of a name such as "site-footer" or "mainNav".
+func (index *hintIndex) in(name string) (found hint) {
+	for i := 0; i < len(name); {
+		if !isLetter(name[i]) {
+			i++
+			continue
+		}
+		end := i + 1
+		for end < len(name) && isLetter(name[end]) && !startsHump(name, end) {
+			end++
+		}
+		found |= index.of(name[i:end])
+		i = end
+	}
+	return found
+}
+
+// of looks up a word of ASCII letters.
+func (index *hintIndex) of(word string) hint {
+	if len(word) > longestHint || index.lengths[word[0]|caseBit-'a']>>len(word)&1 == 0 {
+		return 0
+	}
+	var lower [longestHint]byte
+	for i := range len(word) {
+		lower[i] = word[i] | caseBit
+	}
+	return index.words[string(lower[:len(word)])]
+}
+
+// caseBit is set in an ASCII letter of lower case.
+const caseBit = 0x20
+
+func isLetter(c byte) bool { return 'a' <= c|caseBit && c|caseBit <= 'z' }
+
+// startsHump reports whether letter i is a capital after a small letter.
+func startsHump(name string, i int) bool { return name[i]&caseBit == 0 && name[i-1]&caseBit != 0 }

@@ -1,0 +1,120 @@
+package layout
+
+// A regionRule labels the elements that have its landmark or one of its hints,
+// if their text and place bear that out.
+type regionRule struct {
+	name     string
+	landmark landmark
+	hints    hint
+	holds    func(*labeller, *region) bool
+	label    Type
+}
+
+const anyHint = ^hint(0)
+
+// regionRules are tried in order, and the first that holds decides.
+var regionRules = [...]regionRule{
+	{name: "nav element", landmark: navLandmark, holds: (*labeller).isNavigation, label: Navigation},
+	{name: "header element", landmark: headerLandmark, holds: (*labeller).isSiteHeader, label: Navigation},
+	{name: "footer element", landmark: footerLandmark, holds: (*labeller).isSiteFooter, label: Footer},
+	{name: "advert in an aside", landmark: asideLandmark, holds: (*labeller).isMarkedAd, label: Ad},
+	{name: "aside element", landmark: asideLandmark, holds: (*labeller).isSidebar, label: Sidebar},
+	{name: "consent dialog", landmark: dialogLandmark, holds: (*labeller).isConsent, label: Consent},
+
+	{name: "named consent", hints: hintConsent, holds: (*labeller).isConsent, label: Consent},
+	{name: "named advert", hints: hintAd, holds: (*labeller).isAd, label: Ad},
+	{name: "offer under any name", hints: anyHint, holds: (*labeller).statesOffer, label: Content},
+	{name: "named footer", hints: hintFooter, holds: (*labeller).isNamedFooter, label: Footer},
+	{name: "named menu", hints: hintNavigation, holds: (*labeller).isUnpricedMenu, label: Navigation},
+	{name: "named header", hints: hintHeader, holds: (*labeller).isTopMenu, label: Navigation},
+	{name: "named sidebar", hints: hintSidebar, holds: (*labeller).isMinorMenu, label: Sidebar},
+	{name: "named bar", hints: hintBar, holds: (*labeller).isTopBar, label: Announcement},
+}
+
+const (
+	// boxBlocks is the most blocks in an advert or a box with one offer.
+	boxBlocks = 20
+	// adSize and barSize are more bytes than an advert and a promotional bar have.
+	adSize, barSize = 1000, 400
+	// storyProse is the most prose, in bytes, on a page that exists for its links.
+	storyProse = 500
+)
+
+func (l *labeller) isNavigation(r *region) bool {
+	return !r.inMain || r.isLinkDense() || r.prose() < captionProse
+}
+
+func (l *labeller) isSiteHeader(r *region) bool {
+	if !r.isOuter() || !l.isAtTop(r.span) {
+		return false
+	}
+	return (r.linked > 0 || l.declared) && !l.statesOffer(r)
+}
+
+func (l *labeller) isSiteFooter(r *region) bool {
+	switch {
+	case !l.isAtBottom(r.span):
+		return false
+	case r.isOuter() && !l.statesOffer(r), !r.inArticle && r.isLinkDense():
+		return true
+	}
+	return l.any(r.span, isCopyright)
+}
+
+func (l *labeller) isSidebar(r *region) bool {
+	isLinkList := r.isLinkDense() && r.blocks() > 1
+	if isLinkList && !l.isBuyBox(r.span) {
+		return true
+	}
+	return r.isOuter() && (l.declared || r.linked > 0) && !l.statesOffer(r)
+}
+
+// isConsent reports whether r speaks of cookies and has a button to agree.
+// A table of cookies in the declared content is a policy, buttons or not.
+func (l *labeller) isConsent(r *region) bool {
+	if r.blocks() > maxBlocksRead || r.inMain && l.any(r.span, isRow) {
+		return false
+	}
+	return l.any(r.span, isConsentButton) && l.any(r.span, speaksOfCookies)
+}
+
+func (l *labeller) isMarkedAd(r *region) bool {
+	return r.blocks() <= boxBlocks && l.any(r.span, marksAd)
+}
+
+func (l *labeller) isAd(r *region) bool {
+	return r.size < adSize && (r.isLinkDense() || l.isMarkedAd(r))
+}
+
+// statesOffer reports whether r states a price or availability, like a buy box.
+func (l *labeller) statesOffer(r *region) bool {
+	return r.blocks() <= boxBlocks && l.any(r.span, isOffer)
+}
+
+func (l *labeller) isNamedFooter(r *region) bool {
+	if !l.isAtBottom(r.span) {
+		return false
+	}
+	return l.isMenu(r) && !r.inArticle || l.any(r.span, isCopyright)
+}
+
+// isMenu reports whether r is mostly links. One link is no menu: it may be a
+// heading that links to itself.
+func (l *labeller) isMenu(r *region) bool { return r.isLinkDense() && l.links(r.span) > 1 }
+
+func (l *labeller) isTopMenu(r *region) bool { return l.isMenu(r) && l.isAtTop(r.span) }
+
+// isMinorMenu reports whether r is a menu on a page that has more to say.
+func (l *labeller) isMinorMenu(r *region) bool {
+	otherProse := l.total.prose() - r.prose()
+	return l.isMenu(r) && (l.isLessThanHalf(r.span) || otherProse > storyProse)
+}
+
+func (l *labeller) isUnpricedMenu(r *region) bool {
+	return l.isMinorMenu(r) && !l.any(r.span, isPriced)
+}
+
+func (l *labeller) isTopBar(r *region) bool {
+	isAboveContent := !r.inMain && r.end <= l.headline
+	return isAboveContent && r.size < barSize && r.linked > 0
+}

@@ -1,0 +1,78 @@
+// Package noise knows the forms of text that are noise whenever they appear:
+// ages, countdowns, counters, traces of the request, and greetings.
+//
+// Each rule asks for context, since the same words in a sentence are content:
+// "we keep logs from 30 days ago", "up to 500 views".
+package noise
+
+import (
+	"github.com/cif/cif/internal/lexicon"
+	"github.com/cif/cif/internal/reason"
+	"github.com/cif/cif/internal/value"
+)
+
+// A rule is one form of noise.
+type rule struct {
+	name   string
+	reason reason.Reason
+	// needs spares most cells the rule: it is tried if a term is in one of these.
+	needs lexicon.Class
+	// match returns the end of the noise that starts at term i, or 0 if none does.
+	match func(c *value.Cell, i int) (end int)
+}
+
+// rules are tried in order.
+var rules = [...]rule{
+	{"age", reason.Clock, lexicon.AgoBefore | lexicon.AgoAfter, age},
+	{"recently", reason.Clock, lexicon.Lately, recently},
+	{"countdown", reason.Countdown, lexicon.UntilBefore | lexicon.UntilAfter | lexicon.Expires | lexicon.Second, countdown},
+	{"tally", reason.Counter, lexicon.Counter, tally},
+	{"audience", reason.Counter, lexicon.Audience | lexicon.AudienceBefore, audience},
+	{"time taken", reason.GenerationTime, lexicon.Made | lexicon.Timing | lexicon.TimingKey, timeTaken},
+	{"time made", reason.GenerationTime, lexicon.Made, timeMade},
+	{"request id", reason.RequestID, lexicon.Request, requestID},
+	{"greeting", reason.Visitor, lexicon.Greeting, greeting},
+	{"cart count", reason.Visitor, lexicon.Cart, cartCount},
+}
+
+// needed is what any rule needs.
+var needed = func() (all lexicon.Class) {
+	for _, r := range rules {
+		all |= r.needs
+	}
+	return all
+}()
+
+// A Match is noise in a cell.
+type Match struct {
+	// Rule is the name of the rule that found it.
+	Rule   string
+	Reason reason.Reason
+	// Quota is the number in a counter if that is round, and so may be an
+	// allowance on a price list ("5,000 views") and no count at all.
+	Quota uint32
+}
+
+// At returns the noise that starts at term i and the position after it, or 0
+// if none starts there. It skips the rules whose reason is in off.
+func At(c *value.Cell, i int, off reason.Set) (m Match, end int) {
+	if !c.Has(needed) {
+		return Match{}, 0
+	}
+	for k := range rules {
+		r := &rules[k]
+		if !c.Has(r.needs) || off.Has(r.reason) {
+			continue
+		}
+		end = r.match(c, i)
+		if end == 0 {
+			continue
+		}
+		m = Match{Rule: r.name, Reason: r.reason}
+		if r.reason == reason.Counter {
+			m.Quota = quota(c, i, end)
+		}
+		return m, end
+	}
+	return Match{}, 0
+}

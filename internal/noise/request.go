@@ -1,0 +1,62 @@
+package noise
+
+import (
+	"github.com/cif/cif/internal/lexicon"
+	"github.com/cif/cif/internal/value"
+)
+
+const (
+	// keyReach is how far before its value a key starts, with a unit: "took_ms: 14".
+	keyReach = 4
+	// keyWords is the most words in the path of a key that times the request.
+	keyWords = 6
+	// madeReach is how far before its stamp "generated" may stand, with a server's name.
+	madeReach = 6
+)
+
+// timeTaken is the number in "generated in 0.02 seconds" or "took_ms: 14".
+func timeTaken(c *value.Cell, i int) int {
+	if !c.IsNumber(i) {
+		return 0
+	}
+	inLabel := c.IsShort() && c.Is(i+1, lexicon.Second) && c.Follows(i, captionReach, lexicon.Made|lexicon.Timing)
+	inData := c.Record && c.Words <= keyWords && c.Follows(i, keyReach, lexicon.Timing|lexicon.TimingKey)
+	if !inLabel && !inData {
+		return 0
+	}
+	return c.Skip(i+1, lexicon.Second)
+}
+
+// timeMade is the date and time of day in "generated on 2026-03-02 09:00".
+func timeMade(c *value.Cell, i int) int {
+	if !c.IsShort() || !c.Follows(i, madeReach, lexicon.Made) {
+		return 0
+	}
+	stamp, end := c.Stamp(i)
+	if !stamp.HasTime {
+		return 0
+	}
+	return end
+}
+
+// requestID is the value in "Request ID: 8f3a-11".
+func requestID(c *value.Cell, i int) int {
+	caption := i - 1
+	for caption > i-keyReach && c.IsAmong(caption, `:=#"`) {
+		caption--
+	}
+	if !c.Is(caption, lexicon.Request) || !isAlphanumeric(c, i) {
+		return 0
+	}
+	end, hasDigits := i+1, c.IsNumber(i)
+	for c.At(end).Glued && (isAlphanumeric(c, end) || c.IsAmong(end, "-_+/=")) {
+		hasDigits = hasDigits || c.IsNumber(end)
+		end++
+	}
+	if !hasDigits {
+		return 0
+	}
+	return end
+}
+
+func isAlphanumeric(c *value.Cell, i int) bool { return c.IsWord(i) || c.IsNumber(i) }
