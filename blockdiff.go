@@ -1,12 +1,9 @@
 package cif
 
 import (
-	"cmp"
-	"encoding/hex"
-	"slices"
 	"strings"
 
-	"github.com/cif/cif/internal/slot"
+	"github.com/cif/cif/internal/engine"
 )
 
 // A Diff lists whole blocks as the page wrote them.
@@ -31,119 +28,63 @@ type Change struct {
 // the second. It applies the rules that need no learning: scope, forms of noise
 // and the caller's patterns. It does not ask whether the documents are usable.
 func BlockDiff(before, after *Document) Result {
-	j, first, second := after.judge, before.visit(), after.visit()
-	second.repeat = false
-	known, _ := j.weigh(&knowledge{}, first).learn(slot.Accept)
-	v := j.weigh(known, second)
-	r := v.result(v.alerts())
-	_, stable := v.learn(v.outcome())
+	d := after.detector
+	nothing := &engine.Knowledge{}
+	known, _ := d.engine.Compare(nothing, before.visit(nothing)).Learn(engine.Accept)
+
+	second := after.visit(known)
+	second.Repeat = false
+	c := d.engine.Compare(known, second)
+	r := d.result(c, c.Alerts)
+	_, stable := c.Learn(c.Outcome())
 	r.setHashes(after.content.ContentHash(), stable)
 	return r
 }
 
-func (r *Result) setHashes(content, stable [32]byte) {
-	r.ContentHash, r.StableHash = hex.EncodeToString(content[:]), hex.EncodeToString(stable[:])
-}
+// longEditShare is the part of the limit that each side of an edit may fill, as
+// a divisor, once not all fits.
+const longEditShare = 4
 
-// result writes the verdict out, with its edits as the diff or else as ignored.
-func (v *verdict) result(report bool) Result {
-	r := newResult(TypeUnchanged)
-	limit := v.judge.opts.Limits.withDefaults().MaxDiffBytes
-	r.Score, r.Layers.DOM, r.EstimatedChangePercentage = v.score, v.score, v.percentage
-	ignored := make([]Ignored, 0, len(v.Ignored))
-	if report && len(v.Edits) > 0 {
-		r.Changed, r.Type, r.SectionsChanged = true, v.changeType(), v.sectionNames()
-		v.listEdits(&r)
-		r.Diff.fill(r.Edits, limit)
-	} else {
-		why := ReasonBelowThreshold
-		if v.muted {
-			why = ReasonSectionModel
-		}
-		for _, e := range v.Edits {
-			ignored = append(ignored, Ignored{why, e.Before, e.After})
-		}
-	}
-	for _, i := range v.Ignored {
-		ignored = append(ignored, Ignored{Reason(i.Reason.String()), i.Before, i.After})
-	}
-	r.setIgnored(ignored, limit)
-	return r
-}
-
-func (v *verdict) sectionNames() []string {
-	names := make([]string, len(v.sections))
-	for i, id := range v.sections {
-		names[i] = id.String()
-	}
-	return names
-}
-
-func (v *verdict) listEdits(r *Result) {
-	counts := [...]*int{slot.Added: &r.Blocks.Added, slot.Removed: &r.Blocks.Removed, slot.Modified: &r.Blocks.Modified, slot.Moved: &r.Blocks.Moved}
-	r.Edits = make([]Edit, len(v.Edits))
-	for i, e := range v.Edits {
-		r.Edits[i] = newEdit(e)
-		*counts[e.Kind]++
-		if v.newItems && e.Kind == slot.Added && e.Block >= 0 {
-			r.Events = append(r.Events, Item(v.visit.doc.Items[e.Block]))
-		}
-	}
-}
-
-// setIgnored keeps as many entries as fit. Changes to chrome and to targets,
-// which are many and of least interest, come last.
-func (r *Result) setIgnored(all []Ignored, limit int) {
-	rank := func(i Ignored) int {
-		if i.Reason == ReasonChrome || i.Reason == ReasonTarget {
-			return 1
-		}
-		return 0
-	}
-	slices.SortStableFunc(all, func(a, b Ignored) int { return cmp.Compare(rank(a), rank(b)) })
-	r.Ignored = all[:0]
-	for room := limit; len(all) > 0; all = all[1:] {
-		i := all[0]
-		i.Before, i.After = excerpt(i.Before, i.After, limit/8)
-		if room -= len(i.Before) + len(i.After); room < 0 && len(r.Ignored) > 0 {
-			break
-		}
-		r.Ignored = append(r.Ignored, i)
-	}
-	r.IgnoredOmitted += len(all)
-}
-
+// fill lists edits until their text reaches the limit, moves last.
 func (d *Diff) fill(edits []Edit, limit int) {
-	size := func(e Edit) int {
-		if e.Kind == EditMoved {
-			return len(e.After)
-		}
-		return len(e.Before) + len(e.After)
-	}
 	essential := 0
 	for _, e := range edits {
 		if e.Kind != EditMoved {
-			essential += size(e)
+			essential += e.size()
 		}
 	}
 	room := limit
-	for _, moves := range [...]bool{false, true} {
-		for _, e := range edits {
-			if (e.Kind == EditMoved) != moves {
-				continue
-			}
-			if whole := size(e); essential > limit || whole > limit {
-				e.Before, e.After = excerpt(e.Before, e.After, limit/4)
-				d.Truncated = d.Truncated || size(e) != whole
-			}
-			if size(e) > room && room < limit {
-				d.Truncated = true
-				continue
-			}
-			room -= size(e)
-			d.add(e)
+	add := func(e Edit) {
+		if whole := e.size(); essential > limit || whole > limit {
+			e.Before, e.After = excerpt(e.Before, e.After, limit/longEditShare)
+			d.Truncated = d.Truncated || e.size() != whole
+		}
+		isFirst := room == limit
+		if e.size() > room && !isFirst {
+			d.Truncated = true
+			return
+		}
+		room -= e.size()
+		d.add(e)
+	}
+	for _, e := range edits {
+		if e.Kind != EditMoved {
+			add(e)
 		}
 	}
+	for _, e := range edits {
+		if e.Kind == EditMoved {
+			add(e)
+		}
+	}
+}
+
+// size is the length of the text that the edit adds to a diff.
+func (e Edit) size() int {
+	if e.Kind == EditMoved {
+		return len(e.After)
+	}
+	return len(e.Before) + len(e.After)
 }
 
 func (d *Diff) add(e Edit) {
@@ -159,16 +100,23 @@ func (d *Diff) add(e Edit) {
 	}
 }
 
+const (
+	// leastExcerpt is the fewest bytes that still show a word or two.
+	leastExcerpt = 16
+	// leadInShare is the part of an excerpt that comes before the difference, as a divisor.
+	leadInShare = 4
+)
+
 // excerpt cuts two texts to about size bytes each, around their first difference.
 func excerpt(a, b string, size int) (string, string) {
-	if size = max(size, 16); len(a) <= size && len(b) <= size {
+	size = max(size, leastExcerpt)
+	if len(a) <= size && len(b) <= size {
 		return a, b
 	}
-	same := 0
-	for a != b && same < min(len(a), len(b)) && a[same] == b[same] {
-		same++
+	from := 0
+	if a != b {
+		from = max(commonPrefix(a, b)-size/leadInShare, 0)
 	}
-	from := max(same-size/4, 0)
 	cut := func(s string) string {
 		part := strings.ToValidUTF8(s[from:min(from+size, len(s))], "")
 		if from > 0 {
@@ -180,4 +128,11 @@ func excerpt(a, b string, size int) (string, string) {
 		return part
 	}
 	return cut(a), cut(b)
+}
+
+func commonPrefix(a, b string) (length int) {
+	for length < min(len(a), len(b)) && a[length] == b[length] {
+		length++
+	}
+	return length
 }

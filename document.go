@@ -1,10 +1,11 @@
 package cif
 
 import (
+	"context"
 	"slices"
-	"time"
 
 	"github.com/cif/cif/internal/document"
+	"github.com/cif/cif/internal/engine"
 	"github.com/cif/cif/internal/health"
 	"github.com/cif/cif/internal/page"
 )
@@ -12,15 +13,13 @@ import (
 // A Document is a capture as a reader sees it: blocks of text, free of markup,
 // encoding and white space. It is immutable.
 type Document struct {
-	content *document.Document
-	judge   *judge // the options that it was made with
-
-	time             time.Time
-	repeat, rendered bool
-	notModified      bool
-	body             uint64 // a quick hash of the raw bytes
-	fingerprint      uint64
-	shot             *shot
+	content  *document.Document
+	detector *Detector // that made it
+	// capture is kept so that it can be read again, as an earlier release did.
+	capture     *Capture
+	body        uint64 // a quick hash of the raw bytes
+	fingerprint uint64
+	picture     *picture
 }
 
 // A Block is a paragraph, a heading, a list item, a table row with tabs between
@@ -47,5 +46,20 @@ func (d *Document) export(blocks []page.Block) []Block {
 // people if there is more to say, or "" if it looks sound. A [Detector] also
 // judges by the URL's history.
 func (d *Document) Fault() (fault Fault, detail string) {
-	return Fault(d.content.Check(health.History{}, d.rendered)), d.content.Detail
+	return Fault(d.content.Check(health.History{}, d.capture.Rendered)), d.content.Detail
+}
+
+// visit returns the document as the engine takes it, to compare with known.
+func (d *Document) visit(known *engine.Knowledge) engine.Visit {
+	v := engine.Visit{Document: d.content, At: d.capture.Time, Repeat: d.capture.Repeat}
+	if known.Edition == 0 || known.Edition == page.CurrentEdition || d.content.Fault != "" {
+		return v
+	}
+	// If the earlier edition cannot read the page, then the page has changed, and
+	// any difference counts. The limits bound the work, so it needs no context.
+	former, err := d.detector.normalizer.normalize(context.Background(), d.capture, known.Edition)
+	if err == nil && former.Fault == "" {
+		v.Former = former
+	}
+	return v
 }

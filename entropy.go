@@ -1,8 +1,8 @@
 package cif
 
 import (
-	"math"
-	"slices"
+	"fmt"
+	"time"
 )
 
 // A Class says how much a section varies, by its entropy.
@@ -17,57 +17,45 @@ const (
 	ClassChaotic   Class = "chaotic"   // 1: two or more states, equally often
 )
 
-const (
-	// minWeight keeps a restless section from vanishing from the ranking.
-	minWeight = 0.05
-	// keepWeight is the weight from which a missing section is remembered.
-	keepWeight = 0.6
-)
-
-// entropy is the Shannon entropy of the counts of a section's states, over the
-// most that so many states can have.
-func entropy(counts []int) float64 {
-	if len(counts) < 2 {
-		return 0
-	}
-	if slices.Min(counts) == slices.Max(counts) {
-		return 1 // exactly, where the sum would give 0.9999999999999998
-	}
-	total, bits := float64(sum(counts)), 0.0
-	for _, n := range counts {
-		p := float64(n) / total
-		bits -= float64(p * math.Log2(p))
-	}
-	return bits / math.Log2(float64(len(counts)))
+// SectionStats is what a field knows of one section.
+type SectionStats struct {
+	// AnchorSelector is the section's ID when it was last seen.
+	AnchorSelector string `json:"anchorSelector"`
+	ObservedCount  int    `json:"observedCount"`
+	// InvarianceWeight, from 0.05 to 1, follows the share of the commonest state.
+	InvarianceWeight float64 `json:"invarianceWeight"`
+	// Entropy, from 0 to 1, is that of the states in ContentHistory.
+	Entropy float64 `json:"entropy"`
+	Class   Class   `json:"class"`
+	// Missing is set if the section was not in the last capture.
+	Missing bool `json:"missing,omitempty"`
+	// ContentHistory covers the field's window, oldest first.
+	ContentHistory []Sighting `json:"contentHistory"`
 }
 
-func sum(counts []int) (total int) {
-	for _, n := range counts {
-		total += n
-	}
-	return total
+// A Sighting is the state of a section at one observation.
+type Sighting struct {
+	// Hash is the first 16 digits of the [Section]'s.
+	Hash       string    `json:"hash"`
+	ObservedAt time.Time `json:"observedAt"`
+	// Observation numbers the field's observations from 1.
+	Observation int `json:"observation"`
 }
 
-// weigh moves a weight toward the share of the commonest state. The
-// conversions forbid fused arithmetic, so that all machines store the same.
-func (l *Learning) weigh(weight float64, counts []int, changed bool) float64 {
-	share := float64(slices.Max(counts)) / float64(sum(counts))
-	if weight += float64(l.Alpha * (share - weight)); changed {
-		weight -= l.Penalty
+// Sections returns the statistics of the last capture's sections in order, and
+// then of those that are missing and remembered.
+func (f *Field) Sections() []SectionStats {
+	f.init()
+	var all []SectionStats
+	for _, s := range f.known.Sections.Stats(&f.engine.Params) {
+		stats := SectionStats{
+			AnchorSelector: s.ID.String(), ObservedCount: s.Observed, InvarianceWeight: s.Weight,
+			Entropy: s.Entropy, Class: Class(s.Class), Missing: s.Missing,
+		}
+		for _, seen := range s.States {
+			stats.ContentHistory = append(stats.ContentHistory, Sighting{fmt.Sprintf("%016x", seen.Hash), seen.At, seen.Number})
+		}
+		all = append(all, stats)
 	}
-	return max(minWeight, weight)
-}
-
-func (l *Learning) classify(entropy float64) Class {
-	switch {
-	case entropy == 0:
-		return ClassInvariant
-	case entropy >= 1:
-		return ClassChaotic
-	case entropy < l.StableBelow:
-		return ClassStable
-	case entropy < l.CyclicBelow:
-		return ClassCyclic
-	}
-	return ClassVolatile
+	return all
 }

@@ -5,7 +5,6 @@ import "encoding/json"
 // WithNextNormalizer makes d the detector of a release that reads pages another way.
 func WithNextNormalizer(d *Detector) *Detector {
 	d.normalizer.selection++
-	d.judge.config.Rules++
 	return d
 }
 

@@ -2,7 +2,6 @@ package cif
 
 import (
 	"fmt"
-	"slices"
 )
 
 // MarkNoise returns a state which knows that the given edits, from an earlier
@@ -17,11 +16,11 @@ func (d *Detector) MarkNoise(s State, edits ...Edit) (State, error) {
 		if s.known == nil {
 			return s, fmt.Errorf("%w: it has no baseline", ErrNotFound)
 		}
-		slots, ok := next.known.slots.MarkNoise(&d.judge.config, e.internal())
+		known, ok := d.engine.MarkNoise(next.known, e.internal())
 		if !ok {
 			return s, fmt.Errorf("%w: the edit with key %q", ErrNotFound, e.Key)
 		}
-		next.known = &knowledge{*slots, next.known.ledger}
+		next.known = known
 	}
 	return next, nil
 }
@@ -33,11 +32,8 @@ func (d *Detector) MarkNoise(s State, edits ...Edit) (State, error) {
 // It fails with [ErrNotFound] if there is no such section.
 func (d *Detector) NeverMute(s State, sectionID string) (State, error) {
 	if s.known != nil {
-		g := s.known.ledger
-		if i := slices.IndexFunc(g.records, func(r record) bool { return r.hash != 0 && r.id.String() == sectionID }); i >= 0 {
-			g.records = slices.Clone(g.records)
-			g.records[i].pinned = true
-			s.known = &knowledge{*s.known.slots.Pin(uint32(g.records[i].id)), g}
+		if known, found := s.known.Pin(sectionID); found {
+			s.known = known
 			return s, nil
 		}
 	}
@@ -50,7 +46,7 @@ func (d *Detector) NeverMute(s State, sectionID string) (State, error) {
 // that has had the same text, or that stands between the same two blocks.
 func (d *Detector) Inherit(s State, sibling *Field) State {
 	if s.known != nil && sibling != nil && sibling.known != nil {
-		s.known = &knowledge{*s.known.slots.Inherit(&sibling.known.slots), s.known.ledger}
+		s.known = s.known.Inherit(sibling.known)
 	}
 	return s
 }

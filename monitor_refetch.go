@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/cif/cif/internal/slot"
+	"github.com/cif/cif/internal/engine"
 )
 
 // observe captures the page and judges it, fetching again as Refetches says. It
@@ -16,28 +16,28 @@ func (c *check) observe(ctx context.Context, det *Detector, s State, render bool
 		return Result{}, s, capture, err
 	}
 	first := s.known == nil || s.fingerprint != h.doc.fingerprint
-	r, next := h.conclude(decide)
+	r, next := h.finish(decide)
 	// A price or availability is never muted, so there is nothing to learn first.
-	certain := r.Changed && slices.ContainsFunc(h.Edits, func(e slot.Edit) bool { return e.Protected })
+	certain := r.Changed && slices.ContainsFunc(h.comparison.Edits, func(e engine.Edit) bool { return e.Protected })
 	if c.Refetches <= 0 || r.Type == TypeUnusable || !first && (!r.Changed || certain) {
 		return r, next, capture, nil
 	}
 	interim, learning := adopt, next
 	if !first {
 		interim = wait
-		_, learning = det.weigh(s, h.doc).conclude(wait)
+		_, learning = det.compare(s, h.doc).finish(wait)
 	}
 	var ignored []Ignored
 	for range c.Refetches {
 		again, repeated, err := c.hear(ctx, det, learning, Request{URL: c.target.URL}, render, true)
-		if err != nil || again.verdict == nil {
+		if err != nil || again.comparison == nil {
 			break // what was judged so far stands
 		}
 		if capture = repeated; !first {
 			ignored = append(ignored, r.Ignored...)
-			r, next = det.weigh(learning, again.doc).conclude(decide)
+			r, next = det.compare(learning, again.doc).finish(decide)
 		}
-		if _, learning = again.conclude(interim); first {
+		if _, learning = again.finish(interim); first {
 			next = learning
 		}
 	}
@@ -47,8 +47,8 @@ func (c *check) observe(ctx context.Context, det *Detector, s State, render bool
 }
 
 // hear gets one capture, with a screenshot if the visual layer wants one, and weighs it.
-func (c *check) hear(ctx context.Context, det *Detector, s State, req Request, render, repeat bool) (*hearing, Capture, error) {
-	req.Screenshot = render && (det.judge.opts.Visual == VisualAlways || det.judge.opts.Visual != "" && s.sight.png == "")
+func (c *check) hear(ctx context.Context, det *Detector, s State, req Request, render, repeat bool) (*pending, Capture, error) {
+	req.Screenshot = render && (det.opts.Visual == VisualAlways || det.opts.Visual != "" && s.visual.PNG == "")
 	capture, err := c.get(ctx, req, render)
 	if err != nil {
 		return nil, capture, err
@@ -58,14 +58,14 @@ func (c *check) hear(ctx context.Context, det *Detector, s State, req Request, r
 	if err != nil {
 		return nil, capture, err
 	}
-	h := det.weigh(s, doc)
-	if h.verdict == nil {
+	h := det.compare(s, doc)
+	if h.comparison == nil {
 		return h, capture, nil
 	}
-	if c.validators = capture.Validators; doc.notModified {
+	if c.validators = capture.Validators; capture.Status == statusNotModified {
 		c.validators = req.Validators
 	}
-	if doc.shot == nil && c.Renderer != nil && det.NeedsScreenshot(s, doc) {
+	if doc.picture == nil && c.Renderer != nil && det.NeedsScreenshot(s, doc) {
 		picture, err := c.get(ctx, Request{URL: req.URL, Screenshot: true}, true)
 		if err == nil && picture.failed() {
 			err = fmt.Errorf("cif: status %d in the browser", picture.Status)
@@ -73,7 +73,7 @@ func (c *check) hear(ctx context.Context, det *Detector, s State, req Request, r
 		if err == nil {
 			capture.Screenshot, err = picture.Screenshot, det.attach(doc, picture.Screenshot)
 		}
-		if err != nil && !h.alerts() { // a change in the text does not wait for its picture
+		if err != nil && !h.comparison.Alerts { // a change in the text does not wait for its picture
 			return nil, capture, err
 		}
 	}

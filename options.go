@@ -150,7 +150,8 @@ func (l Limits) withDefaults() Limits {
 // clone returns options that share nothing with o.
 func (o Options) clone() Options {
 	o.IgnoreSelectors, o.IgnorePatterns = slices.Clone(o.IgnoreSelectors), slices.Clone(o.IgnorePatterns)
-	if o.Disable = slices.Clone(o.Disable); o.Learning != nil {
+	o.Disable = slices.Clone(o.Disable)
+	if o.Learning != nil {
 		o.Learning = new(*o.Learning)
 	}
 	return o

@@ -137,11 +137,3 @@ const (
 	ReasonSectionModel   Reason = "section_model"   // in a section that [ModelSection] mutes
 	ReasonVisualNoise    Reason = "visual_noise"    // an area of the screenshot that keeps changing
 )
-
-// newResult returns a result whose lists are empty, and not null in JSON.
-func newResult(t ResultType) Result {
-	return Result{
-		Type: t, SectionsChanged: []string{}, Ignored: []Ignored{},
-		Diff: Diff{Added: []string{}, Removed: []string{}, Changed: []Change{}, Moved: []string{}},
-	}
-}

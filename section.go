@@ -2,9 +2,11 @@ package cif
 
 import (
 	"encoding/hex"
+	"slices"
 	"time"
 
 	"github.com/cif/cif/internal/document"
+	"github.com/cif/cif/internal/engine"
 )
 
 // A Section is a run of blocks with one purpose. Get sections from [Sectionize]:
@@ -57,7 +59,7 @@ func Sectionize(d *Document) []Section {
 		part := &d.content.Sections[i]
 		sections[i] = Section{
 			ID: part.ID.String(), Type: SectionType(part.ID.Type().String()), Heading: part.Heading,
-			Hash: hex.EncodeToString(part.Sum[:]), Time: d.time, doc: d, part: part,
+			Hash: hex.EncodeToString(part.Sum[:]), Time: d.capture.Time, doc: d, part: part,
 		}
 	}
 	return sections
@@ -69,4 +71,34 @@ func (s Section) Blocks() []Block {
 		return nil
 	}
 	return s.doc.export(s.part.Blocks)
+}
+
+// visitOf returns sections as the engine takes them, to compare with known. They
+// are usually all of one document, but the caller may have picked some.
+func visitOf(sections []Section, known *engine.Knowledge) engine.Visit {
+	sections = slices.DeleteFunc(slices.Clone(sections), func(s Section) bool { return s.part == nil })
+	if len(sections) == 0 {
+		return engine.Visit{Document: &document.Document{Feed: known.Feed}}
+	}
+	last := sections[len(sections)-1]
+	v := last.doc.visit(known)
+	v.At = last.Time
+	whole := slices.EqualFunc(sections, v.Document.Sections, func(s Section, part document.Section) bool {
+		return s.doc == last.doc && s.part.ID == part.ID
+	})
+	if whole {
+		return v
+	}
+	picked := *v.Document
+	picked.Sections = make([]document.Section, len(sections))
+	ids := map[document.SectionID]bool{}
+	for i, s := range sections {
+		picked.Sections[i], ids[s.part.ID] = *s.part, true
+		picked.Feed = picked.Feed && s.doc == last.doc
+	}
+	v.Document = &picked
+	if v.Former != nil {
+		v.Former.Sections = slices.DeleteFunc(v.Former.Sections, func(s document.Section) bool { return !ids[s.ID] })
+	}
+	return v
 }

@@ -5,12 +5,9 @@ import (
 	"cmp"
 	"fmt"
 	"image"
-	"image/color"
-	"image/draw"
 	"image/png"
-	"slices"
 
-	"github.com/cif/cif/internal/pixel"
+	"github.com/cif/cif/internal/visual"
 )
 
 // PixelOptions tune [PixelDiff]. The zero value suits screenshots.
@@ -32,7 +29,7 @@ type PixelResult struct {
 	Regions []Region `json:"regions"`
 
 	after image.Image
-	runs  []pixel.Run
+	diff  visual.Diff
 }
 
 // A Region is a rectangle of pixels.
@@ -52,42 +49,14 @@ func (r Region) Rect() image.Rectangle { return image.Rect(r.X, r.Y, r.X+r.Width
 // aligns their rows first, so a banner pushed in on top marks the banner and not
 // all below it, and it tolerates edges that are smoothed another way.
 func PixelDiff(before, after image.Image, opts PixelOptions) PixelResult {
-	return alignImages(before, after).diff(opts)
+	tolerance := max(cmp.Or(opts.Tolerance, visual.DefaultTolerance), 0)
+	return newPixelResult(visual.Align(before, after).Diff(tolerance, opts.Masks), after)
 }
 
-type alignedImages struct {
-	a, b  pixel.Picture
-	rows  pixel.Rows
-	after image.Image
-}
-
-func alignImages(before, after image.Image) *alignedImages {
-	p := &alignedImages{after: after}
-	p.a, p.b = pixel.From(before, after)
-	p.rows = pixel.Align(&p.a, &p.b)
-	return p
-}
-
-func (p *alignedImages) diff(opts PixelOptions) PixelResult {
-	r := PixelResult{Regions: []Region{}, after: p.after}
-	r.runs = pixel.Compare(&p.a, &p.b, &p.rows, max(cmp.Or(opts.Tolerance, 12), 0), opts.Masks)
-	width, height, differing := max(p.a.Width, p.b.Width), p.b.Height, 0
-	for _, run := range r.runs {
-		differing += int(run.X1 - run.X0)
-	}
-	for _, gone := range p.rows.Removed {
-		line := pixel.Run{Y: int32(max(min(gone.At, p.b.Height-1), 0)), X1: int32(width)}
-		if !slices.ContainsFunc(opts.Masks, func(m image.Rectangle) bool { return line.Rect().In(m.Inset(-1)) }) {
-			differing, height = differing+gone.Count*width, height+gone.Count
-			r.runs = append(r.runs, line)
-		}
-	}
-	slices.SortStableFunc(r.runs, func(a, b pixel.Run) int { return cmp.Compare(a.Y, b.Y) })
-	for _, region := range pixel.Regions(r.runs) {
-		r.Regions = append(r.Regions, regionOf(region))
-	}
-	if differing > 0 {
-		r.Share = float64(differing) / float64(width*height)
+func newPixelResult(d visual.Diff, after image.Image) PixelResult {
+	r := PixelResult{Share: d.Share, Regions: make([]Region, len(d.Regions)), diff: d, after: after}
+	for i, region := range d.Regions {
+		r.Regions[i] = regionOf(region)
 	}
 	return r
 }
@@ -98,30 +67,7 @@ func (r *PixelResult) Overlay() image.Image {
 	if r.after == nil {
 		return nil
 	}
-	source := r.after.Bounds()
-	size := source.Sub(source.Min)
-	for _, region := range r.Regions {
-		size = size.Union(region.Rect())
-	}
-	overlay := image.NewRGBA(size)
-	paint := func(area image.Rectangle, c color.Color) {
-		draw.Draw(overlay, area, image.NewUniform(c), image.Point{}, draw.Over)
-	}
-	paint(size, color.White)
-	draw.Draw(overlay, size, r.after, source.Min, draw.Over)
-	paint(size, color.NRGBA{255, 255, 255, 130})
-	red := color.NRGBA{220, 30, 60, 255}
-	for _, run := range r.runs {
-		paint(run.Rect(), color.NRGBA{red.R, red.G, red.B, 170})
-	}
-	for _, region := range r.Regions {
-		out, in := region.Rect().Inset(-6), region.Rect().Inset(-4)
-		paint(image.Rect(out.Min.X, out.Min.Y, out.Max.X, in.Min.Y), red)
-		paint(image.Rect(out.Min.X, in.Max.Y, out.Max.X, out.Max.Y), red)
-		paint(image.Rect(out.Min.X, in.Min.Y, in.Min.X, in.Max.Y), red)
-		paint(image.Rect(in.Max.X, in.Min.Y, out.Max.X, in.Max.Y), red)
-	}
-	return overlay
+	return r.diff.Overlay(r.after)
 }
 
 // DecodePNG decodes a screenshot. It checks the size against

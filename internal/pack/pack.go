@@ -10,18 +10,32 @@ import (
 	"math"
 )
 
+// The format versions. A writer writes the latest, and a reader reads any.
+const (
+	// FirstVersion is that of the first release.
+	FirstVersion = 1
+	Version      = 2
+)
+
 // A Codec writes values to bytes, or reads them back. A writer never assigns
 // to the values, which other goroutines may be reading.
 type Codec struct {
 	buf             []byte
+	version         int
 	reading, failed bool
 }
 
 // NewWriter returns a Codec that writes about size bytes.
-func NewWriter(size int) *Codec { return &Codec{buf: make([]byte, 0, size)} }
+func NewWriter(size int) *Codec { return &Codec{buf: make([]byte, 0, size), version: Version} }
 
-// NewReader returns a Codec that reads data. After a failure it reads zeros.
-func NewReader(data []byte) *Codec { return &Codec{buf: data, reading: true} }
+// NewReader returns a Codec that reads data of the given format version. After
+// a failure it reads zeros.
+func NewReader(data []byte, version int) *Codec {
+	return &Codec{buf: data, version: version, reading: true}
+}
+
+// Version returns the format version of the data.
+func (c *Codec) Version() int { return c.version }
 
 // Reading reports whether c reads.
 func (c *Codec) Reading() bool { return c.reading }
@@ -40,7 +54,7 @@ func (c *Codec) Require(ok bool) {
 }
 
 type integer interface {
-	~int | ~int16 | ~int32 | ~int64 | ~uint8 | ~uint16 | ~uint32 | ~uint64
+	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint8 | ~uint16 | ~uint32 | ~uint64
 }
 
 // Int codes a number in few bytes if it is small and not negative.
@@ -71,7 +85,8 @@ func Hash[T ~uint32 | ~uint64](c *Codec, v *T, size int) {
 // Float codes a number exactly.
 func (c *Codec) Float(v *float64) {
 	u := math.Float64bits(*v)
-	if Hash(c, &u, 8); c.reading {
+	Hash(c, &u, 8)
+	if c.reading {
 		*v = math.Float64frombits(u)
 	}
 }
@@ -84,7 +99,8 @@ func (c *Codec) Flags(flags ...*bool) {
 			u |= 1 << i
 		}
 	}
-	if Int(c, &u); c.reading {
+	Int(c, &u)
+	if c.reading {
 		for i, flag := range flags {
 			*flag = u>>i&1 != 0
 		}
@@ -104,7 +120,8 @@ func (c *Codec) String(s *string) {
 // length codes a count of items that each take a byte or more.
 func (c *Codec) length(n int) int {
 	Int(c, &n)
-	if c.Require(n >= 0 && n <= len(c.buf)); c.failed {
+	c.Require(n >= 0 && n <= len(c.buf))
+	if c.failed {
 		return 0
 	}
 	return n
@@ -112,7 +129,8 @@ func (c *Codec) length(n int) int {
 
 // Slice codes a slice, with each for its items.
 func Slice[T any](c *Codec, s *[]T, each func(*T)) {
-	if n := c.length(len(*s)); c.reading && n > 0 {
+	n := c.length(len(*s))
+	if c.reading && n > 0 {
 		*s = make([]T, n)
 	}
 	for i := 0; i < len(*s) && !c.failed; i++ {

@@ -1,0 +1,135 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/cif/cif/internal/document"
+	"github.com/cif/cif/internal/form"
+	"github.com/cif/cif/internal/history"
+)
+
+// A Kind is a kind of edit. The zero Kind is none.
+type Kind uint8
+
+// The kinds of edit.
+const (
+	Added Kind = 1 + iota
+	Removed
+	Modified
+	Moved
+)
+
+func kindOf(before, after *history.Block) Kind {
+	switch {
+	case !before.Present():
+		return Added
+	case !after.Present():
+		return Removed
+	}
+	return Modified
+}
+
+// An Edit is one block that differs from the accepted version.
+type Edit struct {
+	Kind          Kind
+	Before, After string
+	Section       document.SectionID
+	// Key names the slot, wherever it moves.
+	Key uint32
+	// Item is set for a feed's new item.
+	Item *document.Item
+	// Protected marks an edit of a price or of availability.
+	Protected bool
+
+	beforeSize, afterSize int
+	rewritten             bool   // a modified block that kept few of its words
+	structural            bool   // the first block of a section that came, went or moved
+	hash                  uint64 // of an added or removed block
+}
+
+func (c *Comparison) listEdits() {
+	count := 0
+	for k := range c.marks {
+		if c.marks[k].edit != 0 {
+			count++
+		}
+	}
+	c.Edits = make([]Edit, 0, count)
+	for k := range c.marks {
+		m, slot := &c.marks[k], &c.next.slots[k]
+		if m.edit == 0 {
+			continue
+		}
+		c.name(k)
+		before, after := slot.Accepted(), &slot.Now
+		if m.edit == Moved {
+			before = after
+		}
+		rewritten := m.edit == Modified && history.Likeness(before, after) < history.Alike
+		if rewritten && m.guessed {
+			c.Edits = append(c.Edits, c.newEdit(k, Removed, before, &history.Block{}), c.newEdit(k, Added, &history.Block{}, after))
+			continue
+		}
+		edit := c.newEdit(k, m.edit, before, after)
+		edit.rewritten = rewritten
+		c.Edits = append(c.Edits, edit)
+	}
+	c.Edits = joinMoves(c.Edits)
+}
+
+// name gives slot k an ID if it has none.
+func (c *Comparison) name(k int) {
+	if slot := &c.next.slots[k]; slot.ID == 0 {
+		text := slot.Now.Hash ^ slot.Accepted().Hash<<1
+		occasion := uint64(c.visit.Number)<<32 | uint64(k)
+		slot.ID = max(uint32(form.Mix(text, occasion)), 1)
+	}
+}
+
+func (c *Comparison) newEdit(k int, kind Kind, before, after *history.Block) Edit {
+	slot, x, y := &c.next.slots[k], before.Get(), after.Get()
+	otherCurrency := kind == Modified && x.Currency != y.Currency
+	e := Edit{
+		Kind: kind, Before: before.Text, After: after.Text, Section: document.SectionID(slot.Section), Key: slot.ID,
+		Protected:  x.Prices != y.Prices && !otherCurrency || x.Stock != y.Stock,
+		beforeSize: int(before.Size), afterSize: int(after.Size), hash: before.Hash | after.Hash,
+		structural: slot.Is(history.Opens) && c.takesSection(k),
+	}
+	if block := c.marks[k].block; c.next.Feed && kind == Added && block >= 0 {
+		e.Item = c.items[block]
+	}
+	return e
+}
+
+// takesSection reports whether the edit at k takes its section along.
+func (c *Comparison) takesSection(k int) bool {
+	kind, slots := c.marks[k].edit, c.next.slots
+	if kind == Modified || kind == Moved {
+		return kind == Moved && slots[k].Is(history.Heading)
+	}
+	for k++; k < len(slots) && !slots[k].Is(history.Opens); k++ {
+		if c.marks[k].edit != kind && slots[k].Now.Present() && slots[k].IsContent() {
+			return kind == Removed && c.marks[k].edit == Added
+		}
+	}
+	return true
+}
+
+// joinMoves makes one move of a block that is removed here and added there.
+func joinMoves(edits []Edit) []Edit {
+	removed := map[uint64][]int{}
+	for i, e := range edits {
+		if e.Kind == Removed {
+			removed[e.hash] = append(removed[e.hash], i)
+		}
+	}
+	for i := range edits {
+		e := &edits[i]
+		if twins := removed[e.hash]; e.Kind == Added && len(twins) > 0 {
+			e.Kind, e.Before, e.beforeSize, e.Item = Moved, e.After, e.afterSize, nil
+			edits[twins[0]].Kind = 0
+			removed[e.hash] = twins[1:]
+		}
+	}
+	return slices.DeleteFunc(edits, func(e Edit) bool { return e.Kind == 0 })
+}

@@ -1,0 +1,57 @@
+package engine
+
+import (
+	"github.com/cif/cif/internal/history"
+	"github.com/cif/cif/internal/pack"
+	"github.com/cif/cif/internal/page"
+	"github.com/cif/cif/internal/recent"
+	"github.com/cif/cif/internal/sections"
+)
+
+// Knowledge is all that has been learned about a URL. It is immutable, and the
+// zero Knowledge has seen nothing.
+type Knowledge struct {
+	Sections sections.Table
+	// Edition is the way in which the blocks were read from their bytes.
+	Edition page.Edition
+	// Feed says that the last capture was a feed.
+	Feed bool
+
+	slots   []history.Slot // in page order; an empty slot stays where its block was
+	visits  int32          // not counting repeats
+	rules   uint64         // those of the engine that read the blocks' text
+	stable  [32]byte       // the stable hash of the accepted version
+	dropped recent.Set     // items that left a feed
+}
+
+// StoredSize estimates the bytes that Code writes.
+func (k *Knowledge) StoredSize() int {
+	const perSlot = 20
+	return perSlot * len(k.slots)
+}
+
+// Code writes or reads all but the text.
+func (k *Knowledge) Code(c *pack.Codec) {
+	pack.Int(c, &k.visits)
+	pack.Hash(c, &k.rules, 8)
+	c.Array(k.stable[:])
+	c.Flags(&k.Feed)
+	k.dropped.Code(c)
+	history.Code(c, &k.slots, k.visits)
+	k.Sections.Code(c)
+	if c.Version() == pack.FirstVersion {
+		k.Edition = page.FirstEdition
+		return
+	}
+	pack.Int(c, &k.Edition)
+}
+
+// AppendText appends the text that Code leaves out.
+func (k *Knowledge) AppendText(text []byte) []byte { return history.AppendText(text, k.slots) }
+
+// SetText gives knowledge that was just read the text of AppendText, and
+// reports whether it fits.
+func (k *Knowledge) SetText(text string) bool {
+	rest, fits := history.SetText(k.slots, text)
+	return fits && rest == ""
+}

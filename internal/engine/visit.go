@@ -1,0 +1,151 @@
+package engine
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/cif/cif/internal/align"
+	"github.com/cif/cif/internal/document"
+	"github.com/cif/cif/internal/history"
+	"github.com/cif/cif/internal/match"
+	"github.com/cif/cif/internal/page"
+)
+
+// A Visit is one usable capture.
+type Visit struct {
+	// Document is nil if the capture is the last one over again.
+	Document *document.Document
+	// Former is the same capture in the edition of the knowledge, if that is an
+	// earlier one. It is judged, and Document then takes its place unjudged.
+	Former *document.Document
+	At     time.Time
+	// Repeat marks a fetch made right after the last one.
+	Repeat bool
+}
+
+// watches reports whether a section is in the caller's scope.
+func (e *Engine) watches(s *document.Section) bool {
+	return (s.ID.Type().Main() || e.WholePage) && s.Blocks[0].Flags&page.Excluded == 0
+}
+
+// fill makes a slot for each block of the document, with its place and no history.
+func (c *Comparison) fill() *match.Input {
+	count := 0
+	for i := range c.doc.Sections {
+		count += len(c.doc.Sections[i].Blocks)
+	}
+	in := &match.Input{New: make([]history.Slot, 0, count), Texts: make([]string, 0, count)}
+	c.blocks = make([]*page.Block, 0, count)
+	for i := range c.doc.Sections {
+		s, shared := &c.doc.Sections[i], c.sectionRole(i)
+		for k := range s.Blocks {
+			b := &s.Blocks[k]
+			slot := history.Slot{
+				Now:   history.Block{Hash: b.Hash, Size: int32(len(b.Text)), Target: b.TargetHash},
+				Place: history.Place{Section: uint32(s.ID), Role: blockRole(s, k, shared)},
+			}
+			if c.engine.KeepText {
+				slot.Now.Text = b.Text
+			}
+			in.New, in.Texts, c.blocks = append(in.New, slot), append(in.Texts, b.Text), append(c.blocks, b)
+		}
+	}
+	if count == 1 && c.doc.Selected {
+		in.New[0].Role |= history.Sole
+	}
+	if c.doc.Feed {
+		c.identifyItems(in.New)
+	}
+	return in
+}
+
+func (c *Comparison) sectionRole(i int) history.Role {
+	switch {
+	case c.before.Sections.Pinned(&c.sections, i):
+		return history.Watched | history.Pinned
+	case c.sections.Sections[i].Watched:
+		return history.Watched
+	}
+	return 0
+}
+
+// blockRole returns the role of block k of a section that has the given one.
+func blockRole(s *document.Section, k int, role history.Role) history.Role {
+	b := &s.Blocks[k]
+	add := func(r history.Role, applies bool) {
+		if applies {
+			role |= r
+		}
+	}
+	add(history.Watched|history.Rotates, role == 0 && s.Embedded[k])
+	add(history.Excluded, b.Flags&page.Excluded != 0)
+	add(history.Timer, b.Flags&page.Timer != 0)
+	add(history.Keyed, b.Flags&page.Record != 0)
+	add(history.Opens, k == 0)
+	add(history.Heading, b.Heading != 0)
+	add(history.Headline, b.Heading == 1)
+	return role
+}
+
+// identifyItems gives each item of a feed the identities by which an edit of it
+// is known: its link, if no other item has that, and its id with its title.
+// An id alone will not do, since feeds regenerate and reuse them.
+func (c *Comparison) identifyItems(slots []history.Slot) {
+	for _, s := range c.doc.Sections {
+		for k := range s.Blocks {
+			c.items = append(c.items, &c.doc.Items[s.First+k])
+		}
+	}
+	links := map[string]int{}
+	for _, item := range c.items {
+		links[item.Link]++
+	}
+	for i, item := range c.items {
+		if item.Link != "" && links[item.Link] == 1 {
+			slots[i].Item[0] = uint32(page.Hash(page.CleanTarget(item.Link)))
+		} else if item.ID != "" && item.Published != "" {
+			slots[i].Item[0] = uint32(page.Hash(item.ID + "\n" + item.Published))
+		}
+		slots[i].Item[1] = uint32(page.Hash(cmp.Or(item.ID, item.Published) + "\n" + item.Title))
+	}
+}
+
+// read gives the new blocks their readings, and both sides their IDs. Only
+// watched text that is new gets read: the rest has its reading from the last visit.
+func (c *Comparison) read(in *match.Input) {
+	hashes := make([]uint64, 2*len(in.Old)+len(in.New))
+	oldIdentities := hashes[:len(in.Old)]
+	in.OldID, in.NewID = hashes[len(in.Old):2*len(in.Old)], hashes[2*len(in.Old):]
+	for i := range in.Old {
+		old := &in.Old[i]
+		oldIdentities[i], in.OldID[i] = identity(old.Now.Hash, old.Is(history.Watched)), old.Now.ID()
+	}
+	index := align.NewIndex(oldIdentities)
+	reader := c.engine.reader(c.visit.At)
+	for j := range in.New {
+		slot := &in.New[j]
+		watched := slot.Is(history.Watched)
+		i := index.Find(identity(slot.Now.Hash, watched))
+		if i == match.None {
+			i = index.Find(identity(slot.Now.Hash, !watched))
+		}
+		if i != match.None {
+			slot.Now.Reading, in.NewID[j] = in.Old[i].Now.Reading, in.OldID[i]
+		}
+		if watched && !slot.Now.IsRead() {
+			slot.Now.Reading = reader.Read(in.Texts[j], c.blocks[j].Flags)
+		}
+		if i == match.None {
+			in.NewID[j] = slot.Now.ID()
+		}
+	}
+}
+
+// identity tells a block in the content from its twin in a menu.
+func identity(hash uint64, watched bool) uint64 {
+	const watchedBit = 1 << 63
+	if watched {
+		return hash | watchedBit
+	}
+	return hash
+}

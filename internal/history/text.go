@@ -1,0 +1,97 @@
+package history
+
+import (
+	"iter"
+	"time"
+
+	"github.com/cif/cif/internal/form"
+	"github.com/cif/cif/internal/page"
+)
+
+// blocks yields every block that the slot holds.
+func (s *Slot) blocks() iter.Seq[*Block] {
+	return func(yield func(*Block) bool) {
+		if !yield(&s.Now) || s.Past == nil || !yield(&s.Past.accepted) {
+			return
+		}
+		for i := range s.Past.currencies {
+			if !yield(&s.Past.currencies[i]) {
+				return
+			}
+		}
+	}
+}
+
+// storesText reports whether a block's text is stored. An accepted block that
+// the slot still holds is not stored twice.
+func (s *Slot) storesText(b *Block) bool {
+	return b.Present() && (b == &s.Now || b.Hash != s.Now.Hash)
+}
+
+// AppendText appends the text of the slots' blocks, each with a line feed.
+func AppendText(text []byte, slots []Slot) []byte {
+	for i := range slots {
+		for b := range slots[i].blocks() {
+			if slots[i].storesText(b) {
+				text = append(append(text, b.Text...), '\n')
+			}
+		}
+	}
+	return text
+}
+
+// SetText gives slots that were just read the text of AppendText. It returns
+// what is left of that, and reports whether it fits.
+func SetText(slots []Slot, text string) (rest string, fits bool) {
+	for i := range slots {
+		s := &slots[i]
+		for b := range s.blocks() {
+			if !s.storesText(b) {
+				b.Text = s.Now.Text[:min(len(s.Now.Text), int(b.Size))]
+				continue
+			}
+			if int(b.Size) >= len(text) || page.Hash(text[:b.Size]) != b.Hash {
+				return text, false
+			}
+			b.Text, text = text[:b.Size], text[b.Size+1:]
+		}
+	}
+	return text, true
+}
+
+// Reread applies the reader's rules to blocks that were read by others. text
+// gives that of a block, or "" if it is not known. last is the time of the
+// last visit.
+func (s *Slot) Reread(reader *form.Reader, text func(*Block) string, last time.Time) {
+	if s.Past != nil {
+		s.Past = s.Past.clone()
+	}
+	for b := range s.blocks() {
+		words := text(b)
+		if words == "" || !b.IsRead() {
+			continue
+		}
+		old := b.Get()
+		reader.Visit = last
+		if old.ReadAt != 0 {
+			reader.Visit = old.Time()
+		}
+		b.Reading = reader.Read(words, s.Flags())
+		keepKinds(b.Values, old)
+	}
+}
+
+// keepKinds gives newly read values what the visits have shown of the old: a
+// date that has stood still is no clock, whatever day it is read on.
+func keepKinds(v, old *form.Values) {
+	if v == nil || len(v.Numerals) != len(old.Numerals) {
+		return
+	}
+	v.Ticking = old.Ticking
+	for i, n := range old.Numerals {
+		stoodStill := n.Kind == form.Figure || n.Kind == form.Dated
+		if now := &v.Numerals[i]; stoodStill && now.Hash == n.Hash && now.Kind >= form.Today {
+			now.Kind = n.Kind
+		}
+	}
+}

@@ -1,0 +1,69 @@
+package match
+
+import (
+	"slices"
+
+	"github.com/cif/cif/internal/align"
+)
+
+// Moved returns the equal blocks, of those that count, that must have moved for
+// the others to stay in order.
+func (p *Pairs) Moved(counts func(j int) bool) []int {
+	counted := func(j int) bool { return p.OldOf[j] != None && p.Ties[j] == Equal && counts(j) }
+	if p.inOrder(counted) {
+		return nil
+	}
+	positions := slices.Clone(p.OldOf)
+	for j := range positions {
+		if !counted(j) {
+			positions[j] = None
+		}
+	}
+	var moved []int
+	for j, stayed := range align.Rising(positions) {
+		if !stayed && positions[j] != None {
+			moved = append(moved, j)
+		}
+	}
+	return moved
+}
+
+func (p *Pairs) inOrder(counted func(j int) bool) bool {
+	last := None
+	for j, i := range p.OldOf {
+		if !counted(j) {
+			continue
+		}
+		if i < last {
+			return false
+		}
+		last = i
+	}
+	return true
+}
+
+// Crossed marks the blocks that moved, and those that they moved past.
+func (p *Pairs) Crossed(moved []int) []bool {
+	origin := make([]int, len(p.NewOf)) // where each slot's block would be, had it stayed
+	afterLastStayed := 0
+	for i, j := range p.NewOf {
+		if _, hasMoved := slices.BinarySearch(moved, j); j != None && !hasMoved {
+			afterLastStayed = j + 1
+		}
+		origin[i] = afterLastStayed
+	}
+	// Each move adds one where its range starts, and takes one where it ends.
+	steps := make([]int32, len(p.OldOf)+1)
+	for _, j := range moved {
+		from := origin[p.OldOf[j]]
+		steps[min(j, from)]++
+		steps[max(j+1, from)]--
+	}
+	crossed := make([]bool, len(p.OldOf))
+	moves := int32(0)
+	for j := range crossed {
+		moves += steps[j]
+		crossed[j] = moves > 0
+	}
+	return crossed
+}
