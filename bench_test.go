@@ -2,7 +2,6 @@ package cif_test
 
 import (
 	"bytes"
-	"path/filepath"
 	"runtime"
 	"sync"
 	"testing"
@@ -12,7 +11,6 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/cif/cif"
-	"github.com/cif/cif/eval"
 	"github.com/cif/cif/internal/testenv"
 )
 
@@ -26,28 +24,21 @@ type trial struct {
 
 // trials takes up to four from each series of the corpus, once the state has
 // seen five captures. Without the corpus it takes them from the bundled series.
-var trials = sync.OnceValues(func() (all []trial, err error) {
+func trials(b *testing.B) (all []trial) {
+	if learnedTrials != nil {
+		return learnedTrials
+	}
 	dirs := []string{"testdata/cases", "testdata/demo"}
-	if dir, ok := testenv.CorpusDir(); ok {
-		dirs = []string{filepath.Join(dir, "terms"), filepath.Join(dir, "web")}
+	if _, ok := testenv.CorpusDir(); ok {
+		dirs = testenv.Corpus(b, "terms", "web")
 	}
-	paths, err := eval.Find(dirs...)
-	if err != nil {
-		return nil, err
-	}
-	det, _ := cif.NewDetector(cif.Options{})
-	for _, path := range paths {
-		series, err := eval.Load(path)
-		if err != nil {
-			return nil, err
-		}
+	det := detector(b, cif.Options{})
+	for _, series := range load(b, dirs...) {
 		var state cif.State
 		for i, taken := 0, 0; i < len(series.Snapshots) && taken < 4; i++ {
 			t := trial{capture: series.Snapshots[i].Capture, before: state}
 			r, next, err := det.Detect(background, state, t.capture)
-			if err != nil {
-				return nil, err
-			}
+			require.NoError(b, err)
 			if state = next; i >= 5 && r.Type != cif.TypeUnusable && bytes.Contains(t.capture.Body, []byte("</")) &&
 				!bytes.Equal(t.capture.Body, series.Snapshots[i-1].Capture.Body) {
 				t.after, taken = next, taken+1
@@ -56,8 +47,11 @@ var trials = sync.OnceValues(func() (all []trial, err error) {
 			}
 		}
 	}
-	return all, nil
-})
+	learnedTrials = all
+	return all
+}
+
+var learnedTrials []trial
 
 // cost runs f over all trials, and returns its time and allocations.
 func cost(b *testing.B, all []trial, f func(*trial) error) (time.Duration, uint64) {
@@ -82,8 +76,7 @@ func parse(t *trial) error {
 // BenchmarkDetect runs each kind of work in turn with html.Parse over the same
 // pages, and reports how many times as fast it is. Run it with -cpu 1.
 func BenchmarkDetect(b *testing.B) {
-	all, err := trials()
-	require.NoError(b, err)
+	all := trials(b)
 	det := detector(b, cif.Options{})
 	detect := func(s cif.State, t *trial) (cif.State, error) {
 		_, next, err := det.Detect(background, s, t.capture)
@@ -126,8 +119,7 @@ func BenchmarkDetect(b *testing.B) {
 // BenchmarkTwoGoroutines reports the throughput of two goroutines on one
 // detector and two cores, over that of one on one.
 func BenchmarkTwoGoroutines(b *testing.B) {
-	all, err := trials()
-	require.NoError(b, err)
+	all := trials(b)
 	det := detector(b, cif.Options{})
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	var elapsed [3]time.Duration

@@ -1,6 +1,7 @@
 package cif_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
@@ -116,12 +117,27 @@ func TestALargeFieldIsTrimmedAndKeepsItsBaseline(t *testing.T) {
 	assert.Equal(t, []cif.Change{{Before: "Text", After: "Text edited"}}, w.see(page(" edited")).Diff.Changed)
 }
 
+// storedBytes returns all that a stored value holds, its base64 decoded.
+func storedBytes(t *testing.T, v json.Marshaler) string {
+	data := marshal(t, v)
+	packed, _ := cif.Unseal(data)
+	require.NotEmpty(t, packed)
+	return string(data) + string(packed)
+}
+
 func TestAFieldHoldsNoText(t *testing.T) {
 	var f cif.Field
-	f.Observe(cif.Sectionize(normalize(t, capture(site("")), cif.Options{})))
-	assert.NotContains(t, string(marshal(t, &f)), "volunteers")
 	w := watch(t, cif.Options{})
-	w.see(site(""))
-	assert.Contains(t, string(marshal(t, w.state)), "volunteers")
-	assert.NotContains(t, string(marshal(t, w.state.Field())), "volunteers")
+	words := []string{"volunteers"}
+	for _, boat := range []string{"Wayfarer", "Topper", "Wayfarer", "Mirror"} {
+		page := site(`<ul><li><a href="/boats/dinghy">` + boat + `</a> £5<li><a href="/boats/skiff">Skiff</a> £7</ul>`)
+		f.Observe(cif.Sectionize(normalize(t, capture(page), cif.Options{})))
+		w.see(page)
+		words = append(words, boat, "dinghy")
+	}
+	assert.Contains(t, storedBytes(t, w.state), "volunteers", "a state does hold it")
+	for _, word := range words {
+		assert.NotContains(t, storedBytes(t, &f), word)
+		assert.NotContains(t, storedBytes(t, w.state.Field()), word)
+	}
 }

@@ -2,8 +2,10 @@ package cif_test
 
 import (
 	"bytes"
+	"fmt"
 	"math/rand/v2"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -13,28 +15,49 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/net/html"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/cif/cif"
 	"github.com/cif/cif/eval"
 	"github.com/cif/cif/internal/testenv"
 )
 
-func eachSeries(t *testing.T, dirs []string, f func(*eval.Series)) {
+// loaded holds a function for each path, which loads its series once for all tests.
+var loaded sync.Map
+
+// load returns the series below some folders. Unpacking is slow, so it uses all cores.
+func load(t testing.TB, dirs ...string) []*eval.Series {
 	paths, err := eval.Find(dirs...)
 	require.NoError(t, err)
-	for _, path := range paths {
-		series, err := eval.Load(path)
-		require.NoError(t, err)
-		f(series)
+	all := make([]*eval.Series, len(paths))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, path := range paths {
+		once, _ := loaded.LoadOrStore(path, sync.OnceValues(func() (*eval.Series, error) { return eval.Load(path) }))
+		group.Go(func() (err error) {
+			all[i], err = once.(func() (*eval.Series, error))()
+			return err
+		})
 	}
+	require.NoError(t, group.Wait())
+	return all
 }
 
-func score(t *testing.T, opts cif.Options, dirs ...string) eval.Counts {
-	paths, err := eval.Find(dirs...)
-	require.NoError(t, err)
-	scores, err := eval.Evaluate(background, paths, []eval.Method{eval.CIF("cif", opts)}, nil)
-	require.NoError(t, err)
-	return scores[len(scores)-1].Counts
+func corpus(t testing.TB, sets ...string) []*eval.Series {
+	return load(t, testenv.Corpus(t, sets...)...)
+}
+
+func score(t *testing.T, all []*eval.Series) (counts eval.Counts) {
+	for _, s := range all {
+		results, err := eval.CIF("cif", cif.Options{}).Run(background, s)
+		require.NoError(t, err)
+		for i, r := range results {
+			if fault := counts.Add(s.Snapshots[i].Truth, r); fault != "" {
+				t.Logf("%s: %s/%s: %.300s", fault, s.Name, s.Snapshots[i].Name, fmt.Sprint(r.Diff))
+			}
+		}
+	}
+	return counts
 }
 
 func faultless(c eval.Counts) eval.Counts {
@@ -42,14 +65,8 @@ func faultless(c eval.Counts) eval.Counts {
 }
 
 func TestBundledSeries(t *testing.T) {
-	eachSeries(t, []string{"testdata"}, func(s *eval.Series) {
-		results, err := eval.CIF("cif", cif.Options{}).Run(background, s)
-		require.NoError(t, err)
-		var counts eval.Counts
-		for i, r := range results {
-			assert.Empty(t, counts.Add(s.Snapshots[i].Truth, r), "%s/%s: %+v", s.Name, s.Snapshots[i].Name, r.Diff)
-		}
-	})
+	c := score(t, load(t, "testdata"))
+	assert.Equal(t, faultless(c), c)
 }
 
 func TestVariantsShareAStableHash(t *testing.T) {
@@ -67,7 +84,7 @@ func TestVariantsShareAStableHash(t *testing.T) {
 }
 
 func TestAccuracyOnRealPages(t *testing.T) {
-	c := score(t, cif.Options{}, testenv.Corpus(t, "terms", "web")...)
+	c := score(t, corpus(t, "terms", "web"))
 	t.Logf("caught %v, false alerts %v", c.Recall(), c.FalseAlertRate())
 	assert.GreaterOrEqual(t, c.Recall().Value, 0.99)
 	assert.LessOrEqual(t, c.FalseAlertRate().Value, 0.02)
@@ -76,7 +93,7 @@ func TestAccuracyOnRealPages(t *testing.T) {
 }
 
 func TestAccuracyOnPlantedNoise(t *testing.T) {
-	c := score(t, cif.Options{}, testenv.Corpus(t, "planted")...)
+	c := score(t, corpus(t, "planted"))
 	t.Logf("caught %v, false alerts %v", c.Recall(), c.FalseAlertRate())
 	assert.LessOrEqual(t, c.FalseAlertRate().Value, 0.01)
 	c.FalseAlerts = 0
@@ -98,11 +115,11 @@ func train(t *testing.T, det *cif.Detector, s *eval.Series) (state cif.State, la
 func TestStoredSizes(t *testing.T) {
 	det := detector(t, cif.Options{})
 	var fields, overheads []int
-	eachSeries(t, testenv.Corpus(t, "terms", "web"), func(s *eval.Series) {
+	for _, s := range corpus(t, "terms", "web") {
 		state, last := train(t, det, s)
 		text := strings.Join(texts(normalize(t, last, cif.Options{}).Blocks()), "\n")
 		fields, overheads = append(fields, len(marshal(t, state.Field()))), append(overheads, len(marshal(t, state))-len(text))
-	})
+	}
 	median := func(sizes []int) int { return slices.Sorted(slices.Values(sizes))[len(sizes)/2] }
 	t.Logf("the median field is %d bytes (most %d), and the median state the text plus %d", median(fields), slices.Max(fields), median(overheads))
 	assert.LessOrEqual(t, median(fields), 10_000)
@@ -142,10 +159,10 @@ func spotsIn(n *html.Node, spots *[3][]spot) {
 func TestBlindSpots(t *testing.T) {
 	det, random := detector(t, cif.Options{}), rand.New(rand.NewPCG(1, 1))
 	edits, missed := 0, 0
-	eachSeries(t, testenv.Corpus(t, "terms", "web"), func(s *eval.Series) {
+	for _, s := range corpus(t, "terms", "web") {
 		selector, err := cascadia.Compile(s.ContentSelector)
 		if err != nil {
-			return
+			continue
 		}
 		state, c := train(t, det, s)
 		root, err := html.Parse(bytes.NewReader(c.Body))
@@ -178,7 +195,7 @@ func TestBlindSpots(t *testing.T) {
 			}
 			at.node.Data, edits = old, edits+1
 		}
-	})
+	}
 	t.Logf("%d of %d edits were reported", edits-missed, edits)
 	assert.GreaterOrEqual(t, edits, 1000)
 	assert.LessOrEqual(t, float64(missed), 0.005*float64(edits))

@@ -2,12 +2,6 @@ package cif
 
 import "encoding/json"
 
-// WithNextNormalizer makes d the detector of a release that reads pages another way.
-func WithNextNormalizer(d *Detector) *Detector {
-	d.normalizer.selection++
-	return d
-}
-
 // Reseal returns a state's JSON with other data and a checksum to match, which
 // takes a fuzzer past the checksum.
 func Reseal(data []byte, text string) []byte {

@@ -24,7 +24,7 @@ func TestTheRootIsPure(t *testing.T) {
 		for _, imported := range names[1:] {
 			if strings.HasPrefix(names[0], module) {
 				assert.Regexp(t, allowed, imported, names[0])
-				assert.NotRegexp(t, impure, imported, names[0])
+				assert.False(t, impure.MatchString(imported) && imported != "net/url", "%s imports %s", names[0], imported)
 			}
 		}
 	}

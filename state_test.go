@@ -27,7 +27,7 @@ func TestBadStates(t *testing.T) {
 		strings.Replace(good, "volunteers", "volunteerz", 1):             cif.ErrDamagedState,
 		strings.Replace(good, `"data":"B`, `"data":"C`, 1):               cif.ErrDamagedState,
 		string(marshal(t, w.state.Field())):                              cif.ErrDamagedState,
-		strings.Replace(good, `"version":1`, `"version":2`, 1):           cif.ErrNewerState,
+		strings.Replace(good, `"version":2`, `"version":3`, 1):           cif.ErrNewerState,
 		`{"data": {"another": "shape"}, "cif": "state", "version": 100}`: cif.ErrNewerState,
 	} {
 		state := w.state
@@ -127,17 +127,13 @@ func kept(t testing.TB, name string) (versions [][]byte) {
 	return versions
 }
 
-func TestANewNormalizerAlertsOnNothingAndLosesNoLearning(t *testing.T) {
+func TestNewRulesAlertOnNothingButAnEdit(t *testing.T) {
 	const a, b = "Plan the week in minutes", "One shared board for everything"
-	for next, want := range map[string]cif.ResultType{a: cif.TypeUnchanged, b: cif.TypeRebaselined} {
+	for fee, want := range map[string][]cif.Change{"£5": {}, "£6": feeRise} {
 		w := watch(t, cif.Options{})
-		w.alerts(a, b, a)
-		w.det = cif.WithNextNormalizer(detector(t, cif.Options{}))
-		r := w.see(site("<p>" + next + "</p>"))
-		assert.Equal(t, want, r.Type)
-		assert.Empty(t, r.Edits)
-		assert.Equal(t, "...!", w.alerts(b, a, b, "A third wording"))
-		assert.Equal(t, 8, w.state.Field().Sections()[0].ObservedCount)
+		w.alerts(a+"<p>£5", b+"<p>£5", a+"<p>£5")
+		w.det = detector(t, cif.Options{IgnorePatterns: []string{"galley"}})
+		assert.Equal(t, want, w.see(site(paragraphs(b, fee))).Diff.Changed)
 	}
 }
 

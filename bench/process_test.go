@@ -4,7 +4,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
 	"testing"
 	"time"
 
@@ -17,7 +16,7 @@ import (
 // BenchmarkReplay reports how many times as fast the process "cif replay --json"
 // is, over every series of the corpus, as one that only parses the pages.
 func BenchmarkReplay(b *testing.B) {
-	archives, err := eval.Find(testenv.Corpus(b, "terms", "web")...)
+	folders, err := eval.Find(testenv.Corpus(b, "terms", "web", "wild")...)
 	require.NoError(b, err)
 	dir := b.TempDir()
 	run := func(name string, args ...string) time.Duration {
@@ -29,12 +28,6 @@ func BenchmarkReplay(b *testing.B) {
 	}
 	run("go", "build", "-C", "..", "-o", dir, "./cmd/cif")
 	run("go", "build", "-o", dir, "./parse")
-	var folders []string
-	for i, archive := range archives {
-		folders = append(folders, filepath.Join(dir, strconv.Itoa(i)))
-		require.NoError(b, os.Mkdir(folders[i], 0o700))
-		run("tar", "-xf", archive, "-C", folders[i])
-	}
 	var ours, theirs time.Duration
 	for b.Loop() {
 		for _, folder := range folders {

@@ -80,7 +80,7 @@ func blockRole(s *document.Section, k int, role history.Role) history.Role {
 	add(history.Watched|history.Rotates, role == 0 && s.Embedded[k])
 	add(history.Excluded, b.Flags&page.Excluded != 0)
 	add(history.Timer, b.Flags&page.Timer != 0)
-	add(history.Keyed, b.Flags&page.Record != 0)
+	add(history.Keyed, b.Flags&page.Keyed != 0)
 	add(history.Opens, k == 0)
 	add(history.Heading, b.Heading != 0)
 	add(history.Headline, b.Heading == 1)

@@ -69,7 +69,7 @@ func (r *Reader) reset(flags page.Flags) {
 		r.minima[i] = math.MaxUint64
 	}
 	r.cell.Language = r.Language
-	r.cell.Record = flags&page.Record != 0
+	r.cell.Record = flags&page.Keyed != 0
 	r.inTimer = flags&page.Timer != 0
 }
 

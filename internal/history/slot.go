@@ -62,7 +62,7 @@ func (p *Place) Flags() (f page.Flags) {
 		f |= page.Timer
 	}
 	if p.Is(Keyed) {
-		f |= page.Record
+		f |= page.Keyed
 	}
 	return f
 }

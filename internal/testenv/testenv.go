@@ -33,7 +33,7 @@ func CorpusDir() (string, bool) {
 	return dir, err == nil
 }
 
-// Corpus returns the folders of the named sets of the corpus.
+// Corpus returns the folders of the named sets of the corpus, unpacked.
 func Corpus(t testing.TB, sets ...string) []string {
 	t.Helper()
 	if testing.Short() {
@@ -45,7 +45,7 @@ func Corpus(t testing.TB, sets ...string) []string {
 	}
 	dirs := make([]string, len(sets))
 	for i, set := range sets {
-		dirs[i] = filepath.Join(dir, set)
+		dirs[i] = unpacked(t, filepath.Join(dir, set))
 	}
 	return dirs
 }
