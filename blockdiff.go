@@ -1,10 +1,6 @@
 package cif
 
-import (
-	"strings"
-
-	"github.com/cif/cif/internal/engine"
-)
+import "strings"
 
 // A Diff lists whole blocks as the page wrote them.
 type Diff struct {
@@ -28,16 +24,15 @@ type Change struct {
 // the second. It applies the rules that need no learning: scope, forms of noise
 // and the caller's patterns. It does not ask whether the documents are usable.
 func BlockDiff(before, after *Document) Result {
-	d := after.detector
-	nothing := &engine.Knowledge{}
-	known, _ := d.engine.Compare(nothing, before.visit(nothing)).Learn(engine.Accept)
+	// The baseline is the first document, whatever options made it.
+	first := *before
+	first.fingerprint, first.picture = after.fingerprint, nil
+	second := *after
+	second.picture, second.capture = nil, new(*after.capture)
+	second.capture.Repeat = false
 
-	second := after.visit(known)
-	second.Repeat = false
-	c := d.engine.Compare(known, second)
-	r := d.result(c, c.Alerts)
-	_, stable := c.Learn(c.Outcome())
-	r.setHashes(after.content.ContentHash(), stable)
+	_, baseline := after.detector.compareText(State{}, &first).finish(adopt)
+	r, _ := after.detector.compareText(baseline, &second).finish(decide)
 	return r
 }
 
@@ -45,38 +40,41 @@ func BlockDiff(before, after *Document) Result {
 // a divisor, once not all fits.
 const longEditShare = 4
 
-// fill lists edits until their text reaches the limit, moves last.
-func (d *Diff) fill(edits []Edit, limit int) {
+// capEdits returns the edits whose text fits in the limit, in their order, and
+// reports whether any was cut or left out. Moves get the room that the others leave.
+func capEdits(edits []Edit, limit int) (kept []Edit, truncated bool) {
 	essential := 0
 	for _, e := range edits {
 		if e.Kind != EditMoved {
 			essential += e.size()
 		}
 	}
-	room := limit
-	add := func(e Edit) {
-		if whole := e.size(); essential > limit || whole > limit {
+	shown := func(e Edit) Edit {
+		if essential > limit || e.size() > limit {
 			e.Before, e.After = excerpt(e.Before, e.After, limit/longEditShare)
-			d.Truncated = d.Truncated || e.size() != whole
 		}
-		isFirst := room == limit
-		if e.size() > room && !isFirst {
-			d.Truncated = true
-			return
-		}
-		room -= e.size()
-		d.add(e)
+		return e
 	}
-	for _, e := range edits {
-		if e.Kind != EditMoved {
-			add(e)
-		}
-	}
-	for _, e := range edits {
-		if e.Kind == EditMoved {
-			add(e)
+	room, fits := limit, make([]bool, len(edits))
+	for _, moves := range [...]bool{false, true} {
+		for i, e := range edits {
+			if (e.Kind == EditMoved) != moves {
+				continue
+			}
+			size, isFirst := shown(e).size(), room == limit
+			fits[i] = size <= room || isFirst
+			truncated = truncated || !fits[i] || size != e.size()
+			if fits[i] {
+				room -= size
+			}
 		}
 	}
+	for i, e := range edits {
+		if fits[i] {
+			kept = append(kept, shown(e))
+		}
+	}
+	return kept, truncated
 }
 
 // size is the length of the text that the edit adds to a diff.

@@ -20,12 +20,15 @@ func TestResultJSON(t *testing.T) {
 	first := w.see("<h1>Oars</h1><p>Updated 3 minutes ago<h2>Plans</h2><p>Price: $100")
 	assert.Equal(t, cif.TypeInitial, first.Type)
 	r := w.see("<h1>Oars</h1><p>Updated 9 minutes ago<h2>Plans</h2><p>Price: $120<p>Brand new")
+	assert.Equal(t, r.Edits, r.DiffEdits)
+	r.DiffEdits = nil
 	data, err := json.Marshal(r)
 	require.NoError(t, err)
 	// 11 + 9 bytes of 50 are edited. The hash is that of the five lines.
 	assert.JSONEq(t, `{"changed": true, "type": "content_change", "score": 0.4, "layers": {"dom": 0.4, "visual": 0},
 		"blocks": {"added": 1, "removed": 0, "modified": 1, "moved": 0},
 		"diff": {"added": ["Brand new"], "removed": [], "changed": [{"before": "Price: $100", "after": "Price: $120"}], "moved": [], "truncated": false},
+		"time": "2026-03-02T09:07:00Z",
 		"sections_changed": ["pricing:nth-of-type(1)"], "estimated_change_percentage": 50,
 		"content_hash": "294060e027c45b9d61be8971700f41d4b4e4b2dd67b8e0225689238ebedd9970", "stable_hash": "`+r.StableHash+`",
 		"ignored": [{"reason": "clock", "before": "Updated 3 minutes ago", "after": "Updated 9 minutes ago"}]}`, string(data))

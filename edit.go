@@ -19,6 +19,23 @@ type Edit struct {
 	Section string `json:"section"`
 	// Key names the block's place in this state, through later edits and moves.
 	Key string `json:"key"`
+
+	// Heading holds the headings above the block, the outermost first, with " › "
+	// between them.
+	Heading string `json:"heading,omitempty"`
+	// Record is the entry of a list that the block is in, if any.
+	Record *Record `json:"record,omitempty"`
+	// Column holds the headers of the cells that changed, in a row of a table.
+	Column string `json:"column,omitempty"`
+	// Price is set if the edit changes a price.
+	Price *PriceChange `json:"price,omitempty"`
+}
+
+// A Record is one entry of a list: a card, a row, an item, or an element of an array.
+type Record struct {
+	Title string `json:"title,omitempty"`
+	// Link is absolute, if the capture has a URL.
+	Link string `json:"link,omitempty"`
 }
 
 // An EditKind says what happened to a block.
@@ -35,8 +52,17 @@ const (
 var editKinds = [...]EditKind{engine.Added: EditAdded, engine.Removed: EditRemoved, engine.Modified: EditModified, engine.Moved: EditMoved}
 
 func newEdit(e engine.Edit) Edit {
-	return Edit{editKinds[e.Kind], e.Before, e.After, e.Section.String(), fmt.Sprintf("%08x", e.Key)}
+	edit := Edit{
+		Kind: editKinds[e.Kind], Before: e.Before, After: e.After, Section: e.Section.String(), Key: formatKey(e.Key),
+		Heading: e.Heading, Column: e.Column,
+	}
+	if e.Record != nil {
+		edit.Record = &Record{Title: e.Record.Title, Link: e.Record.Link}
+	}
+	return edit
 }
+
+func formatKey(key uint32) string { return fmt.Sprintf("%08x", key) }
 
 // internal is the inverse of newEdit. An edit that cif did not make has no key.
 func (e Edit) internal() engine.Edit {

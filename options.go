@@ -31,6 +31,14 @@ type Options struct {
 	// a change to one alone alerts.
 	Targets bool `json:"targets,omitempty"`
 
+	// HashBinary watches a file that no reader knows by its hash. By default
+	// such a body fails with [ErrBinary].
+	HashBinary bool `json:"hash_binary,omitempty"`
+
+	// When holds conditions such as "price<50" or "in_stock", all of which a change
+	// must meet to alert. One that fails them is accepted quietly.
+	When []string `json:"when,omitempty"`
+
 	// Sensitivity is the least score that alerts, from 0 to 1. Smaller edits add
 	// up until they reach it. Zero means that any real edit alerts.
 	Sensitivity float64 `json:"sensitivity,omitempty"`
@@ -150,7 +158,7 @@ func (l Limits) withDefaults() Limits {
 // clone returns options that share nothing with o.
 func (o Options) clone() Options {
 	o.IgnoreSelectors, o.IgnorePatterns = slices.Clone(o.IgnoreSelectors), slices.Clone(o.IgnorePatterns)
-	o.Disable = slices.Clone(o.Disable)
+	o.Disable, o.When = slices.Clone(o.Disable), slices.Clone(o.When)
 	if o.Learning != nil {
 		o.Learning = new(*o.Learning)
 	}

@@ -16,29 +16,32 @@ type pending struct {
 	fault      Fault
 }
 
+// compare compares a document with a state, and asks whether it is usable.
 func (d *Detector) compare(s State, doc *Document) *pending {
-	p := &pending{settings: d.settings, state: s, doc: doc}
-	sameAgain := engine.Visit{At: doc.capture.Time, Repeat: doc.capture.Repeat}
+	p := d.compareText(s, doc)
 	if s.saw(doc) {
-		p.comparison = d.engine.Compare(s.known, sameAgain)
 		return p
 	}
-	known := s.known
-	if known == nil {
-		known = &engine.Knowledge{}
+	p.fault = Fault(doc.content.Check(p.healthHistory(), doc.capture.Rendered))
+	if p.fault != "" {
+		p.comparison = nil
 	}
-	var comparison *engine.Comparison
+	return p
+}
+
+func (d *Detector) compareText(s State, doc *Document) *pending {
+	p := &pending{settings: d.settings, state: s, doc: doc}
+	nothing := &engine.Knowledge{}
+	onlyMarkupDiffers := s.digest == doc.content.Digest && !doc.content.Feed && !s.outdated()
 	switch {
+	case !s.hasBaseline():
+		p.comparison = d.engine.Compare(nothing, doc.visit(nothing))
 	case p.renews():
-		comparison = d.engine.Compare(known, doc.visit(&engine.Knowledge{}))
-	case s.digest == doc.content.Digest && !doc.content.Feed && !s.outdated(): // only markup differs
-		comparison = d.engine.Compare(known, sameAgain)
+		p.comparison = d.engine.Compare(s.known, doc.visit(nothing))
+	case s.saw(doc) || onlyMarkupDiffers:
+		p.comparison = d.engine.Compare(s.known, engine.Visit{At: doc.capture.Time, Repeat: doc.capture.Repeat})
 	default:
-		comparison = d.engine.Compare(known, doc.visit(known))
-	}
-	p.fault = Fault(doc.content.Check(p.healthHistory(comparison), doc.capture.Rendered))
-	if p.fault == "" {
-		p.comparison = comparison
+		p.comparison = d.engine.Compare(s.known, doc.visit(s.known))
 	}
 	return p
 }
@@ -50,9 +53,9 @@ func (p *pending) renews() bool {
 }
 
 // healthHistory says how the document compares with the last usable one.
-func (p *pending) healthHistory(c *engine.Comparison) health.History {
+func (p *pending) healthHistory() health.History {
 	s, content := &p.state, p.doc.content
-	h := health.History{Size: s.size, Lost: c.Turnover().Lost, WasComplete: s.complete, Collapses: s.collapses}
+	h := health.History{Size: s.size, Lost: p.comparison.Turnover().Lost, WasComplete: s.complete, Collapses: s.collapses}
 	editsAreOfAnotherPart := content.Selected || s.fingerprint != p.doc.fingerprint
 	if content.Health != nil && editsAreOfAnotherPart {
 		h.Lost = max(s.size-content.Health.Size, 0)
@@ -75,17 +78,22 @@ func (p *pending) finish(how ending) (Result, State) {
 		return p.refuse()
 	}
 	s, outcome := p.state, p.outcome(how)
-	r := p.result(p.comparison, outcome == engine.Accept)
+	next := s
+	r, edits := p.result(p.comparison, outcome == engine.Accept)
+	next.visual = p.comparePictures(&r, how)
+	failing, offers := p.applyOffers(&r, edits, how != wait)
+	p.listEdits(&r, p.comparison, edits, failing)
 	switch {
 	case !s.hasBaseline():
 		r.Type = TypeInitial
 	case p.renews() && s.body == p.doc.body:
+		offer := r.Offer
 		r = newResult(TypeUnchanged)
+		r.Offer = offer
 	case p.renews():
 		r.Changed, r.Type = false, TypeRebaselined
 	}
-	next := s
-	next.visual = p.comparePictures(&r, how)
+	r.Time, next.offers = p.doc.capture.Time, offers
 	next.known, next.stableHash = p.comparison.Learn(outcome)
 	next.opts, next.unusable, next.collapses = &p.opts, 0, 0
 	if !s.saw(p.doc) {
@@ -108,7 +116,7 @@ func (p *pending) outcome(how ending) engine.Outcome {
 // refuse finishes an unusable document.
 func (p *pending) refuse() (Result, State) {
 	r := newResult(TypeUnusable)
-	r.Fault, r.Detail = p.fault, p.doc.content.Detail
+	r.Fault, r.Detail, r.Time = p.fault, p.doc.content.Detail, p.doc.capture.Time
 	next := p.state
 	next.unusable++
 	if p.fault == FaultCollapsed {

@@ -1,5 +1,7 @@
 package cif
 
+import "time"
+
 // A Result is the verdict on one capture. Its JSON is stable: fields may be
 // added, and none will go or change its meaning.
 type Result struct {
@@ -9,6 +11,13 @@ type Result struct {
 	// Fault says why a capture is unusable, and Detail adds a sentence if it can.
 	Fault  Fault  `json:"reason,omitempty"`
 	Detail string `json:"detail,omitempty"`
+	// Time is the capture's.
+	Time time.Time `json:"time,omitzero"`
+
+	// Offer is what the page's own product costs now, if the page is about one.
+	// OfferBefore is set if that has changed.
+	Offer       *Offer `json:"offer,omitempty"`
+	OfferBefore *Offer `json:"offer_before,omitempty"`
 
 	// Score, from 0 to 1, is the larger of the layers. It is measured against the
 	// last accepted version, also while it is too small to alert.
@@ -18,7 +27,9 @@ type Result struct {
 	Diff   Diff        `json:"diff"`
 	// Edits is the diff in the page's order, uncapped, with sections and keys.
 	Edits []Edit `json:"-"`
-	// Events are a feed's new items. They are in Diff.Added too.
+	// DiffEdits are those of Edits that Diff holds, and cut as they are there.
+	DiffEdits []Edit `json:"edits,omitempty"`
+	// Events are the new records of lists, and a feed's new items. They are in Diff.Added too.
 	Events []Item `json:"events,omitempty"`
 	// Visual is set if the screenshots differ by more than noise.
 	Visual *PixelResult `json:"visual,omitempty"`
@@ -38,6 +49,8 @@ type Result struct {
 	// the entries that did not fit in [Limits.MaxDiffBytes].
 	Ignored        []Ignored `json:"ignored"`
 	IgnoredOmitted int       `json:"ignored_omitted,omitempty"`
+	// Muted lists what this capture began to mute. [State.Muted] lists all.
+	Muted []Mute `json:"muted,omitempty"`
 
 	// A [Monitor] sets the rest. CostUSD is Usage at the monitor's prices.
 	CheckID   string  `json:"check_id,omitempty"`
@@ -104,6 +117,22 @@ type Ignored struct {
 	Reason Reason `json:"reason"`
 	Before string `json:"before"`
 	After  string `json:"after"`
+	// Section is the ID of the block's section.
+	Section string `json:"section,omitempty"`
+	// Key names the block's place, as an [Edit]'s does. If learning or feedback
+	// is the reason, it is the key of a [Mute].
+	Key string `json:"key,omitempty"`
+}
+
+// A Mute is one thing that a state has learned to ignore, or was told to.
+type Mute struct {
+	// Key names it for [Detector.Unmute].
+	Key    string `json:"key"`
+	Reason Reason `json:"reason"`
+	// Text is what the muted block or list last showed, or where the muted area is.
+	Text string `json:"text"`
+	// Section is the ID of its section.
+	Section string `json:"section,omitempty"`
 }
 
 // A Reason is the rule by which a difference was ignored.
@@ -128,6 +157,8 @@ const (
 // The rules that follow from the options, from feedback, or from the format.
 const (
 	ReasonChrome         Reason = "chrome"          // outside the scope
+	ReasonHidden         Reason = "hidden"          // in text that the page does not show
+	ReasonCondition      Reason = "condition"       // a real edit that fails [Options.When]
 	ReasonSelector       Reason = "selector"        // matched by an ignore selector
 	ReasonPattern        Reason = "pattern"         // matched by an ignore pattern
 	ReasonTarget         Reason = "target"          // only the address of a link or image

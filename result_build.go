@@ -16,29 +16,36 @@ func newResult(t ResultType) Result {
 	}
 }
 
-// result writes a comparison out, with its edits as the diff or else as ignored.
-func (s *settings) result(c *engine.Comparison, report bool) Result {
+// result writes a comparison out. If it reports, the result has a change, whose
+// edits are returned for listEdits; if not, they are listed as ignored.
+func (s *settings) result(c *engine.Comparison, report bool) (Result, []Edit) {
 	r := newResult(TypeUnchanged)
-	limit := s.opts.Limits.withDefaults().MaxDiffBytes
 	r.Score, r.Layers.DOM, r.EstimatedChangePercentage = c.Score, c.Score, c.Percentage
-	ignored := make([]Ignored, 0, len(c.Ignored))
-	if report && len(c.Edits) > 0 {
-		r.Changed, r.Type, r.SectionsChanged = true, changeType(c), sectionNames(c)
-		r.setEdits(c.Edits, limit)
+	r.Ignored = make([]Ignored, 0, len(c.Ignored))
+	edits := make([]Edit, len(c.Edits))
+	for i, e := range c.Edits {
+		edits[i] = newEdit(e)
+	}
+	if report && len(edits) > 0 {
+		r.Changed, r.Type = true, changeType(c)
 	} else {
 		why := ReasonBelowThreshold
 		if c.Hidden {
 			why = ReasonSectionModel
 		}
-		for _, e := range c.Edits {
-			ignored = append(ignored, Ignored{Reason: why, Before: e.Before, After: e.After})
+		for _, e := range edits {
+			r.Ignored = append(r.Ignored, e.ignoredAs(why))
 		}
+		edits = nil
 	}
 	for _, i := range c.Ignored {
-		ignored = append(ignored, Ignored{Reason: Reason(i.Reason.String()), Before: i.Before, After: i.After})
+		r.Ignored = append(r.Ignored, Ignored{Reason: Reason(i.Reason.String()), Before: i.Before, After: i.After})
 	}
-	r.setIgnored(ignored, limit)
-	return r
+	return r, edits
+}
+
+func (e Edit) ignoredAs(why Reason) Ignored {
+	return Ignored{Reason: why, Before: e.Before, After: e.After, Section: e.Section, Key: e.Key}
 }
 
 func changeType(c *engine.Comparison) ResultType {
@@ -63,17 +70,35 @@ func (r *Result) setHashes(content, stable [32]byte) {
 	r.ContentHash, r.StableHash = hex.EncodeToString(content[:]), hex.EncodeToString(stable[:])
 }
 
-func (r *Result) setEdits(edits []engine.Edit, limit int) {
+// listEdits completes a result with the edits of a comparison, but for those that
+// fail the conditions, and caps its lists.
+func (s *settings) listEdits(r *Result, c *engine.Comparison, edits []Edit, failing []bool) {
 	counts := [...]*int{engine.Added: &r.Blocks.Added, engine.Removed: &r.Blocks.Removed, engine.Modified: &r.Blocks.Modified, engine.Moved: &r.Blocks.Moved}
-	r.Edits = make([]Edit, len(edits))
+	listed := map[string]bool{}
 	for i, e := range edits {
-		r.Edits[i] = newEdit(e)
-		*counts[e.Kind]++
-		if e.Item != nil {
-			r.Events = append(r.Events, Item(*e.Item))
+		if failing != nil && failing[i] {
+			r.Ignored = append(r.Ignored, e.ignoredAs(ReasonCondition))
+			continue
+		}
+		r.Edits = append(edits[:len(r.Edits)], e)
+		*counts[c.Edits[i].Kind]++
+		if item := c.Edits[i].Item; item != nil {
+			r.Events = append(r.Events, Item(*item))
+		}
+		if !listed[e.Section] {
+			listed[e.Section] = true
+			r.SectionsChanged = append(r.SectionsChanged, e.Section)
 		}
 	}
-	r.Diff.fill(r.Edits, limit)
+	if r.Changed && len(r.Edits) == 0 && r.Visual == nil {
+		r.Changed, r.Type = false, TypeUnchanged
+	}
+	limit := s.opts.Limits.withDefaults().MaxDiffBytes
+	r.DiffEdits, r.Diff.Truncated = capEdits(r.Edits, limit)
+	for _, e := range r.DiffEdits {
+		r.Diff.add(e)
+	}
+	r.setIgnored(r.Ignored, limit)
 }
 
 // longIgnoredShare is the part of the limit that each side of an ignored block

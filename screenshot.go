@@ -13,6 +13,10 @@ type Screenshot struct {
 	// Text says where the page's text is, if the renderer knows. With it, text
 	// that is ignored is masked in the picture at once, with no learning.
 	Text []TextBox
+	// Watched are the areas of the elements that the selector picks, and Ignored
+	// those that an ignore selector matches, if the renderer knows. If there are
+	// watched areas, only they are compared.
+	Watched, Ignored []Region
 }
 
 // A TextBox is a text node and the area that it covers.

@@ -11,8 +11,9 @@ import (
 
 // settings are options that have been checked, and the engine that they make.
 type settings struct {
-	opts   Options
-	engine *engine.Engine
+	opts       Options
+	engine     *engine.Engine
+	conditions conditions
 }
 
 // compile checks options. A Detector keeps text, and a Field does not.
@@ -39,5 +40,9 @@ func compile(o Options, keepText bool) (*settings, error) {
 	for _, r := range o.Disable {
 		chosen.Off = chosen.Off.With(reason.Parse(string(r)))
 	}
-	return &settings{o.clone(), engine.New(chosen)}, nil
+	when, err := compileConditions(o.When)
+	if err != nil {
+		return nil, err
+	}
+	return &settings{o.clone(), engine.New(chosen), when}, nil
 }

@@ -26,6 +26,7 @@ type State struct {
 	unusable, collapses int
 
 	visual visual.State
+	offers offerState
 }
 
 // Field returns a copy of what has been learned.
@@ -89,6 +90,9 @@ func (s *State) code(c *pack.Codec) {
 	pack.Int(c, &s.size)
 	known.Code(c)
 	s.visual.Code(c)
+	if c.Version() > pack.FirstVersion {
+		s.offers.code(c)
+	}
 }
 
 // MarshalJSON implements json.Marshaler.

@@ -36,6 +36,11 @@ type Edit struct {
 	Section       document.SectionID
 	// Key names the slot, wherever it moves.
 	Key uint32
+	// Heading holds the headings above the block, and Column the headers of the
+	// cells that changed.
+	Heading, Column string
+	// Record is the one that the block is in, or nil. Its edits share it.
+	Record *Record
 	// Item is set for a feed's new item.
 	Item *document.Item
 	// Protected marks an edit of a price or of availability.
@@ -45,6 +50,17 @@ type Edit struct {
 	rewritten             bool   // a modified block that kept few of its words
 	structural            bool   // the first block of a section that came, went or moved
 	hash                  uint64 // of an added or removed block
+}
+
+// A Record is an entry of a list that has edits.
+type Record struct {
+	Title, Link string
+	// Key names the record for as long as it is on the page.
+	Key uint32
+	// Whole is Added or Removed if the record came or went, and else zero.
+	Whole Kind
+	// Texts are those of all its blocks: as they are now or, if it went, as they were.
+	Texts []string
 }
 
 func (c *Comparison) listEdits() {
