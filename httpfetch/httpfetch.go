@@ -1,6 +1,10 @@
 // Package httpfetch is a [cif.Fetcher] over HTTP, with conditional requests,
 // limits, retries and a rate for each host. It refuses private addresses unless
 // they are allowed.
+//
+// A fetch follows redirects and keeps their cookies until it ends. Headers,
+// cookies and a body from the caller go only to the host and port of the URL
+// that was asked for, and validators only to the URL that gave them.
 package httpfetch
 
 import (
@@ -8,20 +12,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/netip"
-	"strconv"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
 
 	"github.com/cif/cif"
+	"github.com/cif/cif/internal/access"
 	"github.com/cif/cif/internal/netguard"
 )
 
-// ErrPrivateAddress is returned when a URL, or a redirect from it, leads to an
-// address that is not public and not allowed.
+// ErrPrivateAddress is returned when a URL, a redirect from it or its proxy
+// leads to an address that is not public and not allowed.
 var ErrPrivateAddress = netguard.ErrPrivate
 
 // Options configure a [Fetcher]. Zero means the default.
@@ -30,8 +33,14 @@ type Options struct {
 	// connections are checked before anything is sent, so a private proxy must be
 	// in Allow, and names that only the proxy can resolve are its to guard.
 	Client *http.Client
-	// Header is added to every request.
+	// Header is added to every request to the host that a fetch asks for. Only
+	// User-Agent, Accept, Accept-Language and Cache-Control follow a redirect to
+	// another host.
 	Header http.Header
+	// ProxyFromEnvironment uses the proxies that HTTP_PROXY, HTTPS_PROXY and
+	// NO_PROXY name when New is called, for requests that name none of their own.
+	// A private proxy must be in Allow.
+	ProxyFromEnvironment bool
 
 	// AllowPrivate allows every address, and Allow the private ones that it lists.
 	AllowPrivate bool
@@ -45,123 +54,133 @@ type Options struct {
 	// The default is 3.
 	Attempts int
 	// MaxRetryAfter is the longest Retry-After that a fetch waits for. Past it,
-	// the response is returned as it is. The default is 30 s.
+	// the response is returned as it is. If its status is 429 or 503, the host is
+	// not asked again until then, for a day at most, and fetches return that
+	// status with no body. The default is 30 s.
 	MaxRetryAfter time.Duration
 	// PerHost is the requests a second to one host. The default is 5, and a
 	// negative value means no limit.
 	PerHost float64
 }
 
+const (
+	defaultTimeout       = 30 * time.Second
+	defaultMaxBodyBytes  = 32 << 20
+	defaultAttempts      = 3
+	defaultMaxRetryAfter = 30 * time.Second
+	defaultPerHost       = 5
+)
+
 // A Fetcher fetches pages. It is safe for concurrent use.
 type Fetcher struct {
 	opts   Options
-	client *http.Client
+	rule   netguard.Rule
+	route  netguard.Route // nil unless proxies come from the environment
+	direct *http.Client
 	hosts  pacer
+	pauses pauses
 }
 
 // New returns a Fetcher.
 func New(opts Options) *Fetcher {
-	opts.Timeout = cmp.Or(opts.Timeout, 30*time.Second)
-	opts.MaxBodyBytes = cmp.Or(opts.MaxBodyBytes, 32<<20)
-	opts.Attempts = max(cmp.Or(opts.Attempts, 3), 1)
-	opts.MaxRetryAfter = cmp.Or(opts.MaxRetryAfter, 30*time.Second)
-	opts.Header = opts.Header.Clone()
+	opts.Timeout = cmp.Or(opts.Timeout, defaultTimeout)
+	opts.MaxBodyBytes = cmp.Or(opts.MaxBodyBytes, defaultMaxBodyBytes)
+	opts.Attempts = max(cmp.Or(opts.Attempts, defaultAttempts), 1)
+	opts.MaxRetryAfter = cmp.Or(opts.MaxRetryAfter, defaultMaxRetryAfter)
+	opts.Header = canonical(opts.Header)
 	rule := netguard.Rule{AllowPrivate: opts.AllowPrivate, Allow: opts.Allow}
-	return &Fetcher{opts: opts, client: rule.Client(opts.Client), hosts: pacer{rate: cmp.Or(opts.PerHost, 5)}}
+	f := &Fetcher{
+		opts:   opts,
+		rule:   rule,
+		direct: rule.Client(opts.Client),
+		hosts:  pacer{rate: cmp.Or(opts.PerHost, defaultPerHost)},
+	}
+	if opts.ProxyFromEnvironment {
+		f.route = netguard.FromEnvironment()
+	}
+	return f
 }
 
-var errBusy = errors.New("the server is busy")
+// canonical returns a copy of a header whose names may be in any letter case.
+func canonical(header http.Header) http.Header {
+	out := http.Header{}
+	for name, values := range header.Clone() {
+		out[http.CanonicalHeaderKey(name)] = values
+	}
+	return out
+}
 
 // Fetch implements [cif.Fetcher]. An error status is a capture, once the
 // attempts are used up. A body past the limit fails with [cif.ErrLimit].
+//
+// It reads the encodings gzip, deflate, br and zstd, and unpacks a text that is
+// served as a gzip file, such as sitemap.xml.gz. A status 206 or 304 that
+// nothing asked for is an error, since it is not the page. With an error, the
+// capture holds only the time.
 func (f *Fetcher) Fetch(ctx context.Context, r cif.Request) (cif.Capture, error) {
-	req, err := f.request(ctx, r)
+	c, err := f.fetch(ctx, r)
 	if err != nil {
-		return cif.Capture{}, fmt.Errorf("httpfetch: %w", err)
-	}
-	var c cif.Capture
-	_, err = backoff.Retry(ctx, func() (_ struct{}, err error) {
-		var header http.Header
-		c, header, err = f.attempt(req)
-		return struct{}{}, f.retry(c.Status, header, err)
-	}, backoff.WithMaxTries(uint(f.opts.Attempts)))
-	if err != nil && !errors.Is(err, errBusy) {
-		return cif.Capture{}, fmt.Errorf("httpfetch: %w", err)
+		return cif.Capture{Time: time.Now()}, fmt.Errorf("httpfetch: %w", err)
 	}
 	return c, nil
 }
 
-func (f *Fetcher) request(ctx context.Context, r cif.Request) (*http.Request, error) {
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, r.URL, nil)
+func (f *Fetcher) fetch(ctx context.Context, r cif.Request) (cif.Capture, error) {
+	plan, err := access.Parse(r)
 	if err != nil {
-		return nil, err
+		return cif.Capture{}, err
 	}
-	if req.URL.Scheme != "http" && req.URL.Scheme != "https" || req.URL.Host == "" {
-		return nil, fmt.Errorf("%q is no URL that starts with http:// or https://", r.URL)
+	client, err := f.client(plan)
+	if err != nil {
+		return cif.Capture{}, err
 	}
-	req.Header.Set("User-Agent", "Mozilla/5.0 (compatible; cif)")
-	for name, values := range f.opts.Header {
-		req.Header[http.CanonicalHeaderKey(name)] = values
-	}
-	req.Header.Del("Accept-Encoding") // with it, the transport would not decompress
-	for name, value := range map[string]string{"If-None-Match": r.Validators.ETag, "If-Modified-Since": r.Validators.LastModified} {
-		if value != "" {
-			req.Header.Set(name, value)
+	var last response
+	try := func() (_ struct{}, err error) {
+		last, err = newAttempt(f, plan, r.Validators).run(ctx, client)
+		if plan.Proxy != nil {
+			err = netguard.HideProxy(err)
 		}
+		return struct{}{}, f.retry(last, err)
 	}
-	return req, nil
+	_, err = backoff.Retry(ctx, try, backoff.WithMaxTries(uint(f.opts.Attempts)))
+	if errors.Is(err, errBusy) {
+		return last.capture, nil
+	}
+	return last.capture, err
 }
 
-func (f *Fetcher) attempt(req *http.Request) (cif.Capture, http.Header, error) {
-	if err := f.hosts.wait(req.Context(), req.URL.Hostname()); err != nil {
-		return cif.Capture{}, nil, err
+// client returns the guarded client that takes the plan's way to the page.
+func (f *Fetcher) client(plan *access.Plan) (*http.Client, error) {
+	switch {
+	case plan.Proxy != nil:
+		return f.rule.ClientVia(f.opts.Client, netguard.Through(plan.Proxy))
+	case f.route != nil:
+		return f.rule.ClientVia(f.opts.Client, f.route)
 	}
-	ctx, cancel := context.WithTimeout(req.Context(), f.opts.Timeout)
-	defer cancel()
-	resp, err := f.client.Do(req.Clone(ctx))
-	if err != nil {
-		return cif.Capture{}, nil, err
-	}
-	defer resp.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(resp.Body, int64(f.opts.MaxBodyBytes)+1))
-	if len(body) > f.opts.MaxBodyBytes {
-		return cif.Capture{}, nil, fmt.Errorf("%w: MaxBodyBytes is %d", cif.ErrLimit, f.opts.MaxBodyBytes)
-	} else if err != nil {
-		return cif.Capture{}, nil, fmt.Errorf("reading the body: %w", err)
-	}
-	return cif.Capture{
-		Body: body, ContentType: resp.Header.Get("Content-Type"), Status: resp.StatusCode,
-		URL: cmp.Or(resp.Request, req).URL.String(), Time: time.Now(),
-		Validators: cif.Validators{ETag: resp.Header.Get("ETag"), LastModified: resp.Header.Get("Last-Modified")},
-	}, resp.Header, nil
+	return f.direct, nil
 }
+
+var errBusy = errors.New("the server is busy")
 
 // retry turns the outcome of an attempt into what package backoff acts on.
-func (f *Fetcher) retry(status int, header http.Header, err error) error {
+func (f *Fetcher) retry(r response, err error) error {
+	isFinal := errors.Is(err, ErrPrivateAddress) || errors.Is(err, cif.ErrLimit) || errors.Is(err, access.ErrBodyLeaves)
 	switch {
-	case errors.Is(err, ErrPrivateAddress) || errors.Is(err, cif.ErrLimit):
+	case isFinal:
 		return backoff.Permanent(err)
 	case err != nil:
 		return err
-	case status != http.StatusRequestTimeout && status != http.StatusTooManyRequests && status < 500:
+	case !mayPass(r.capture.Status) || r.retryAfter > f.opts.MaxRetryAfter:
 		return nil
-	}
-	switch wait := retryAfter(header.Get("Retry-After")); {
-	case wait > f.opts.MaxRetryAfter:
-		return nil
-	case wait > 0:
-		return errors.Join(errBusy, &backoff.RetryAfterError{Duration: wait})
+	case r.retryAfter > 0:
+		return errors.Join(errBusy, &backoff.RetryAfterError{Duration: r.retryAfter})
 	}
 	return errBusy
 }
 
-// retryAfter reads seconds or a date, and gives zero for anything else.
-func retryAfter(value string) time.Duration {
-	if seconds, err := strconv.ParseUint(value, 10, 31); err == nil || errors.Is(err, strconv.ErrRange) {
-		return time.Duration(seconds) * time.Second
-	}
-	if date, err := http.ParseTime(value); err == nil {
-		return time.Until(date)
-	}
-	return 0
+// mayPass reports whether a status tells of a failure that may be over soon.
+func mayPass(status int) bool {
+	return status == http.StatusRequestTimeout ||
+		status == http.StatusTooManyRequests ||
+		status >= http.StatusInternalServerError
 }

@@ -135,3 +135,25 @@ func TestPrivateAddressesAreRefused(t *testing.T) {
 	require.NoError(t, err)
 	assert.EqualValues(t, 1, requests.Load())
 }
+
+func TestALongRetryAfterIsRemembered(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f, s := scripted(Options{PerHost: -1}, "429 3600", "200", "200", "503 99999999", "200")
+		status := func(url string) int {
+			c, err := f.Fetch(t.Context(), cif.Request{URL: url})
+			require.NoError(t, err)
+			return c.Status
+		}
+		assert.Equal(t, 429, status("http://127.0.0.1/a"))
+		time.Sleep(time.Minute)
+		assert.Equal(t, 429, status("http://127.0.0.1/b"))
+		assert.Equal(t, 200, status("http://127.0.0.2/"), "another host")
+		time.Sleep(time.Hour - time.Minute - time.Second)
+		assert.Equal(t, 200, status("http://127.0.0.1/a"), "the last second is waited for")
+		assert.Equal(t, []time.Duration{0, time.Minute, time.Hour}, s.times)
+
+		assert.Equal(t, 503, status("http://127.0.0.1/a"))
+		time.Sleep(maxPause)
+		assert.Equal(t, 200, status("http://127.0.0.1/a"))
+	})
+}

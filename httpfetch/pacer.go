@@ -33,10 +33,17 @@ func (p *pacer) limiter(host string) *rate.Limiter {
 	}
 	if len(p.hosts) >= p.sweepAt {
 		maps.DeleteFunc(p.hosts, func(_ string, l *rate.Limiter) bool { return l.Tokens() >= 1 })
-		p.sweepAt = 2*len(p.hosts) + 1000
+		p.sweepAt = nextSweep(len(p.hosts))
 	}
 	if p.hosts[host] == nil {
 		p.hosts[host] = rate.NewLimiter(rate.Limit(p.rate), 1)
 	}
 	return p.hosts[host]
+}
+
+// nextSweep returns the size at which a map of hosts is next cleared of idle
+// ones. Doubling keeps the cost for each request constant.
+func nextSweep(size int) int {
+	const tooFewToMatter = 1000
+	return 2*size + tooFewToMatter
 }

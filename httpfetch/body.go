@@ -1,0 +1,64 @@
+package httpfetch
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"fmt"
+	"io"
+	"mime"
+	"net/http"
+	"strings"
+
+	"github.com/cif/cif"
+	"github.com/cif/cif/internal/contentcoding"
+)
+
+// sniffBytes is as much as [http.DetectContentType] looks at.
+const sniffBytes = 512
+
+// readBody returns the decoded body, of at most limit bytes, and its type.
+func readBody(resp *http.Response, limit int) (body []byte, contentType string, err error) {
+	encoding := strings.Join(resp.Header.Values("Content-Encoding"), ",")
+	content, err := contentcoding.NewReader(resp.Body, encoding)
+	if err != nil {
+		return nil, "", fmt.Errorf("reading the body: %w", err)
+	}
+	body, err = readAtMost(content, limit)
+	if err != nil {
+		return nil, "", err
+	}
+	return unpackFile(body, resp.Header.Get("Content-Type"), limit)
+}
+
+// unpackFile returns the text in a gzip file, and any other body as it is.
+func unpackFile(body []byte, contentType string, limit int) ([]byte, string, error) {
+	file, err := gzip.NewReader(bytes.NewReader(body))
+	if err != nil {
+		return body, contentType, nil
+	}
+	content := bufio.NewReader(file)
+	start, _ := content.Peek(sniffBytes)
+	sniffed := http.DetectContentType(start)
+	if !strings.HasPrefix(sniffed, "text/") {
+		return body, contentType, nil
+	}
+	declared, _, _ := mime.ParseMediaType(contentType)
+	namesTheText := strings.HasPrefix(declared, "text/") || strings.HasSuffix(declared, "xml") || strings.HasSuffix(declared, "json")
+	if !namesTheText {
+		contentType = "" // the detector tells the format from the text
+	}
+	text, err := readAtMost(content, limit)
+	return text, contentType, err
+}
+
+func readAtMost(r io.Reader, limit int) ([]byte, error) {
+	body, err := io.ReadAll(io.LimitReader(r, int64(limit)+1))
+	if len(body) > limit {
+		return nil, fmt.Errorf("%w: MaxBodyBytes is %d", cif.ErrLimit, limit)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("reading the body: %w", err)
+	}
+	return body, nil
+}
