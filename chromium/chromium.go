@@ -4,6 +4,12 @@
 // first page, and again after a crash. All that a page connects to, WebSockets
 // included, goes through a proxy in this process, which refuses private
 // addresses unless they are allowed.
+//
+// The HTML of a capture holds what the browser shows. The content of each frame
+// of the page's origin follows its iframe in a div with the attribute
+// data-cif-frame, open shadow roots are declarative with their slots filled, and
+// hidden elements are left out. Comments that start with "cif-" keep the rest of
+// the page for the detector, so pass them on.
 package chromium
 
 import (
@@ -12,15 +18,11 @@ import (
 	"errors"
 	"fmt"
 	"net/netip"
-	"net/url"
-	"os"
-	"os/exec"
 	"sync"
 	"time"
 
-	"github.com/chromedp/chromedp"
-
 	"github.com/cif/cif"
+	"github.com/cif/cif/internal/access"
 	"github.com/cif/cif/internal/netguard"
 )
 
@@ -44,8 +46,14 @@ type Options struct {
 	AllowPrivate bool
 	Allow        []netip.Prefix
 
+	// ProxyFromEnvironment uses the proxies that HTTP_PROXY, HTTPS_PROXY and
+	// NO_PROXY name when New is called, for requests that name none of their own.
+	// A private proxy must be in Allow.
+	ProxyFromEnvironment bool
+
 	// MaxWait is how long to wait for a quiet network before the page is taken
-	// as it is. The default is 20 s.
+	// as it is, and how long each step waits for its element. A page whose script
+	// still runs two seconds later fails. The default is 20 s.
 	MaxWait time.Duration
 	// Width and Height are the window's. The default is 1280 by 800. A screenshot
 	// has this width, and the page's height up to 16,384 pixels.
@@ -54,10 +62,19 @@ type Options struct {
 	MaxPages int
 }
 
+const (
+	defaultMaxWait  = 20 * time.Second
+	defaultWidth    = 1280
+	defaultHeight   = 800
+	defaultMaxPages = 4
+)
+
 // A Renderer renders pages. It is safe for concurrent use.
 type Renderer struct {
 	opts  Options
-	pages chan struct{} // holds one value for each open page
+	rule  netguard.Rule
+	route netguard.Route // nil unless proxies come from the environment
+	pages chan struct{}  // holds one value for each open page
 
 	mu      sync.Mutex
 	browser context.Context // nil while none runs
@@ -67,15 +84,36 @@ type Renderer struct {
 
 // New returns a Renderer. It starts nothing yet. Call Close when done.
 func New(opts Options) *Renderer {
-	opts.MaxWait = cmp.Or(opts.MaxWait, 20*time.Second)
-	opts.Width, opts.Height = cmp.Or(opts.Width, 1280), cmp.Or(opts.Height, 800)
-	return &Renderer{opts: opts, pages: make(chan struct{}, max(cmp.Or(opts.MaxPages, 4), 1))}
+	opts.MaxWait = cmp.Or(opts.MaxWait, defaultMaxWait)
+	opts.Width = cmp.Or(opts.Width, defaultWidth)
+	opts.Height = cmp.Or(opts.Height, defaultHeight)
+	opts.MaxPages = max(cmp.Or(opts.MaxPages, defaultMaxPages), 1)
+	r := &Renderer{
+		opts:  opts,
+		rule:  netguard.Rule{AllowPrivate: opts.AllowPrivate, Allow: opts.Allow},
+		pages: make(chan struct{}, opts.MaxPages),
+	}
+	if opts.ProxyFromEnvironment {
+		r.route = netguard.FromEnvironment()
+	}
+	return r
 }
 
-// Render implements [cif.Renderer].
+// Render implements [cif.Renderer]. It obeys all of the request's [cif.Access].
+// A step that fails is an error that names the step. With an error, the capture
+// holds only the time.
 func (r *Renderer) Render(ctx context.Context, req cif.Request) (cif.Capture, error) {
-	if u, err := url.Parse(req.URL); err != nil || u.Scheme != "http" && u.Scheme != "https" {
-		return cif.Capture{}, fmt.Errorf("chromium: %q is no URL that starts with http:// or https://", req.URL)
+	c, err := r.render(ctx, req)
+	if err != nil {
+		return cif.Capture{Time: time.Now()}, err
+	}
+	return c, nil
+}
+
+func (r *Renderer) render(ctx context.Context, req cif.Request) (cif.Capture, error) {
+	j, err := newJob(req)
+	if err != nil {
+		return cif.Capture{}, fmt.Errorf("chromium: %w", err)
 	}
 	select {
 	case r.pages <- struct{}{}:
@@ -88,96 +126,36 @@ func (r *Renderer) Render(ctx context.Context, req cif.Request) (cif.Capture, er
 		if err != nil {
 			return cif.Capture{}, err
 		}
-		c, err := r.visit(ctx, browser, req)
-		switch {
-		case err == nil:
+		c, err := r.visit(ctx, browser, j)
+		if err == nil {
 			return c, nil
-		case ctx.Err() != nil:
+		}
+		if ctx.Err() != nil {
 			return cif.Capture{}, ctx.Err()
-		case !r.dropIfDead(browser) || retried:
+		}
+		crashed := r.dropIfDead(browser)
+		if !crashed || retried {
 			return cif.Capture{}, fmt.Errorf("chromium: %w", err)
 		}
 	}
+}
+
+// routeFor returns the proxies that a plan's page goes through, or nil.
+func (r *Renderer) routeFor(plan *access.Plan) netguard.Route {
+	if plan.Proxy != nil {
+		return netguard.Through(plan.Proxy)
+	}
+	return r.route
 }
 
 // Close stops the browser. Pages that are being rendered fail.
 func (r *Renderer) Close() error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.closed = true; r.browser != nil {
+	r.closed = true
+	if r.browser != nil {
 		r.stop()
 		r.browser = nil
 	}
 	return nil
-}
-
-func (r *Renderer) program() (string, error) {
-	names := []string{
-		"chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome",
-		"/Applications/Chromium.app/Contents/MacOS/Chromium", "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-		`C:\Program Files\Google\Chrome\Application\chrome.exe`,
-	}
-	if name := cmp.Or(r.opts.Path, os.Getenv("CIF_CHROMIUM")); name != "" {
-		names = []string{name}
-	}
-	for _, name := range names {
-		if path, err := exec.LookPath(name); err == nil {
-			return path, nil
-		}
-	}
-	return "", ErrNoBrowser
-}
-
-// start returns the running browser.
-func (r *Renderer) start() (context.Context, error) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.closed {
-		return nil, errClosed
-	} else if r.browser != nil {
-		return r.browser, nil
-	}
-	path, err := r.program()
-	if err != nil {
-		return nil, err
-	}
-	allocator, release := chromedp.NewExecAllocator(context.Background(), append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(path), chromedp.DisableGPU,
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // Chromium will not start as root with its sandbox
-		chromedp.Flag("hide-scrollbars", true),
-		chromedp.Flag("disable-popup-blocking", false),
-		chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("disable-features", "Translate,AutofillServerCommunication,OptimizationHints,MediaRouter"),
-		// The proxy is the only way out: the browser resolves no name and sends no UDP.
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND , EXCLUDE 127.0.0.1"),
-		chromedp.Flag("disable-quic", true),
-		chromedp.Flag("webrtc-ip-handling-policy", "disable_non_proxied_udp"),
-		chromedp.Flag("force-webrtc-ip-handling-policy", "disable_non_proxied_udp"),
-	)...)
-	browser, quit := chromedp.NewContext(allocator, chromedp.WithErrorf(func(string, ...any) {}))
-	stop := func() { quit(); release() }
-	timer := time.AfterFunc(time.Minute, stop)
-	defer timer.Stop()
-	if err := chromedp.Do(browser); err != nil {
-		stop()
-		return nil, fmt.Errorf("chromium: starting %s: %w", path, err)
-	}
-	r.browser, r.stop = browser, stop
-	return browser, nil
-}
-
-// dropIfDead forgets a browser that no longer answers, and reports whether it was one.
-func (r *Renderer) dropIfDead(browser context.Context) bool {
-	ctx, cancel := context.WithTimeout(browser, 5*time.Second)
-	defer cancel()
-	if _, err := chromedp.Targets(ctx); err == nil {
-		return false
-	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.browser == browser {
-		r.stop()
-		r.browser = nil
-	}
-	return true
 }

@@ -2,6 +2,7 @@ package chromium
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"net"
 	"net/http"
@@ -21,11 +22,45 @@ import (
 	"github.com/cif/cif/internal/testenv"
 )
 
+// shared owns the browser of all tests but the one that kills its own.
+var shared = New(Options{})
+
+func TestMain(m *testing.M) {
+	// Tests mostly wait for a quiet network, so more can run at once than there are cores.
+	_ = flag.Set("test.parallel", "4")
+	m.Run()
+	_ = shared.Close()
+}
+
+// renderer returns a Renderer on the shared browser.
 func renderer(t *testing.T, opts Options) *Renderer {
 	testenv.Chromium(t)
+	browser, err := shared.start()
+	require.NoError(t, err)
 	r := New(opts)
-	t.Cleanup(func() { assert.NoError(t, r.Close()) })
+	r.browser, r.stop = browser, func() {}
 	return r
+}
+
+func render(t *testing.T, req cif.Request) cif.Capture {
+	t.Helper()
+	c, err := renderer(t, Options{AllowPrivate: true}).Render(t.Context(), req)
+	require.NoError(t, err)
+	return c
+}
+
+// site serves pages by path, and gives any other path to rest, if there is one.
+func site(t *testing.T, pages map[string]string, rest http.HandlerFunc) *httptest.Server {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+		w.Header().Set("Content-Type", "text/html; charset=utf-8")
+		if page, ok := pages[req.URL.Path]; ok {
+			fmt.Fprint(w, "<!DOCTYPE html>", page)
+		} else if rest != nil {
+			rest(w, req)
+		}
+	}))
+	t.Cleanup(server.Close)
+	return server
 }
 
 // serve answers "/" with a page, and holds any other request open.
@@ -43,6 +78,7 @@ func serve(t *testing.T, status int, page string) cif.Request {
 }
 
 func TestRender(t *testing.T) {
+	t.Parallel()
 	r := renderer(t, Options{AllowPrivate: true, Width: 640})
 	req := serve(t, http.StatusNotFound, `<body style="margin:0"><div style="height:2000px"></div><div id=host></div><p id=p></p><script>
 		alert("hello"); p.textContent = "built " + (1 + 1); host.attachShadow({mode: "open"}).innerHTML = "in the " + "shadow"</script>`)
@@ -61,7 +97,8 @@ func TestRender(t *testing.T) {
 }
 
 func TestABusyPageIsTakenAsItIs(t *testing.T) {
-	r := renderer(t, Options{AllowPrivate: true, MaxWait: 4 * time.Second})
+	t.Parallel()
+	r := renderer(t, Options{AllowPrivate: true, MaxWait: 3 * time.Second})
 	c, err := r.Render(t.Context(), serve(t, http.StatusOK, `<p>So far<script>fetch("/never")</script>`))
 	require.NoError(t, err)
 	assert.Contains(t, string(c.Body), "So far")
@@ -69,15 +106,28 @@ func TestABusyPageIsTakenAsItIs(t *testing.T) {
 	req := serve(t, http.StatusOK, "")
 	req.URL += "/never"
 	_, err = r.Render(t.Context(), req)
-	require.Error(t, err)
+	require.ErrorIs(t, err, errLate)
 	ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 	defer cancel()
 	_, err = r.Render(ctx, req)
 	assert.ErrorIs(t, err, context.DeadlineExceeded)
 }
 
+func TestAStuckScriptIsGivenUp(t *testing.T) {
+	t.Parallel()
+	r := renderer(t, Options{AllowPrivate: true, MaxWait: 3 * time.Second})
+	ctx, cancel := context.WithTimeout(t.Context(), readTime)
+	defer cancel()
+	_, err := r.Render(ctx, serve(t, http.StatusOK, `<p>Text<script>for (;;);</script>`))
+	assert.ErrorIs(t, err, errStuck)
+}
+
 func TestOneBrowserServesManyPagesAndComesBack(t *testing.T) {
-	r, req := renderer(t, Options{AllowPrivate: true}), serve(t, http.StatusOK, `<script>document.write("seen:" + document.cookie + ";"); document.cookie = "a=1"</script>`)
+	t.Parallel()
+	testenv.Chromium(t)
+	r := New(Options{AllowPrivate: true})
+	defer r.Close()
+	req := serve(t, http.StatusOK, `<script>document.write("seen:" + document.cookie + ";"); document.cookie = "a=1"</script>`)
 	render := func() {
 		c, err := r.Render(t.Context(), req)
 		assert.NoError(t, err)
@@ -96,6 +146,7 @@ func TestOneBrowserServesManyPagesAndComesBack(t *testing.T) {
 }
 
 func TestEveryRequestIsHeldToTheRule(t *testing.T) {
+	t.Parallel()
 	// The page is on 127.0.0.1, which is allowed, and calls a server on 127.0.0.2.
 	listener, err := net.Listen("tcp", "127.0.0.2:0")
 	if err != nil {

@@ -3,181 +3,208 @@ package chromium
 import (
 	"cmp"
 	"context"
-	_ "embed"
 	"errors"
-	"sync"
+	"net/url"
+	"slices"
 	"time"
 
-	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
 
 	"github.com/cif/cif"
-	"github.com/cif/cif/internal/netguard"
+	"github.com/cif/cif/internal/access"
 )
 
 const (
-	// quietFor is how long no request may be open for the network to be quiet.
-	quietFor = 500 * time.Millisecond
+	// answerTime is how long past a wait's end a page may take to run a script of
+	// ours. One that needs longer is stuck.
+	answerTime = 2 * time.Second
 	// readTime is what reading the page and its screenshot may take.
-	readTime  = 30 * time.Second
-	maxHeight = 16384
+	readTime = 30 * time.Second
 )
 
-//go:embed read.js
-var readScript string
-
-// reading is what read.js returns.
-type reading struct {
-	HTML   string `json:"html"`
-	URL    string `json:"url"`
-	Height int    `json:"height"`
-	Boxes  []struct {
-		Text string `json:"text"`
-		cif.Region
-	} `json:"boxes"`
+// A job is a checked request.
+type job struct {
+	cif.Request
+	plan  *access.Plan
+	steps []step
 }
 
-// visit renders one page in a profile and behind a proxy of its own.
-func (r *Renderer) visit(ctx, browser context.Context, req cif.Request) (cif.Capture, error) {
-	proxy, err := startProxy(ctx, netguard.Rule{AllowPrivate: r.opts.AllowPrivate, Allow: r.opts.Allow})
+func newJob(req cif.Request) (job, error) {
+	plan, err := access.Parse(req)
+	if err != nil {
+		return job{}, err
+	}
+	steps, err := parseSteps(plan)
+	return job{Request: req, plan: plan, steps: steps}, err
+}
+
+// A visit is one job in a tab, with a profile and a proxy of its own.
+type visit struct {
+	job
+	opts    Options
+	tab     context.Context
+	traffic *traffic
+	// cause tells why a request failed, where the browser knows only that it did.
+	cause *lastError
+}
+
+func (r *Renderer) visit(ctx, browser context.Context, j job) (cif.Capture, error) {
+	ctx, end := context.WithCancel(ctx)
+	defer end()
+	cause := &lastError{}
+	proxyURL, err := startProxy(ctx, r.rule, r.routeFor(j.plan), cause)
 	if err != nil {
 		return cif.Capture{}, err
 	}
-	defer proxy.close()
 	tab, closeTab := chromedp.NewContext(browser, chromedp.WithNewBrowserContext(func(p *target.CreateBrowserContextParams) {
-		p.ProxyServer, p.ProxyBypassList = proxy.url(), "<-loopback>"
+		p.ProxyServer, p.ProxyBypassList = proxyURL, "<-loopback>"
 	}))
 	defer closeTab()
 	defer context.AfterFunc(ctx, closeTab)()
-	defer time.AfterFunc(r.opts.MaxWait+readTime, closeTab).Stop()
-	if err := chromedp.Do(tab, chromedp.EmulateViewport(int64(r.opts.Width), int64(r.opts.Height))); err != nil {
+	waits := time.Duration(2*len(j.steps) + 1) // the load, and each step's element and what follows it
+	defer time.AfterFunc(waits*r.opts.MaxWait+2*readTime, closeTab).Stop()
+
+	v := &visit{job: j, opts: r.opts, tab: tab, traffic: newTraffic(), cause: cause}
+	if err := v.prepare(); err != nil {
 		return cif.Capture{}, err
 	}
-	t := &traffic{tab: tab, open: map[network.RequestID]bool{}}
-	if err := chromedp.Listen(tab, t.see); err != nil {
+	if err := v.load(); err != nil {
 		return cif.Capture{}, err
 	}
-	if err := r.load(tab, t, req); err != nil {
-		return cif.Capture{}, cmp.Or(proxy.refusal(), err)
-	}
-	return r.read(tab, t, req)
+	return v.read()
 }
 
-func (r *Renderer) load(tab context.Context, t *traffic, req cif.Request) error {
-	ctx, cancel := context.WithTimeout(tab, r.opts.MaxWait)
-	defer cancel()
-	if _, err := chromedp.Call(ctx, page.Navigate, page.NavigateParams{URL: req.URL}); err != nil {
+// prepare sets up the empty tab.
+func (v *visit) prepare() error {
+	if err := chromedp.Do(v.tab, chromedp.EmulateViewport(int64(v.opts.Width), int64(v.opts.Height))); err != nil {
 		return err
 	}
-	t.waitForQuiet(ctx)
-	if req.Screenshot { // images below the first screen would be blank
-		const loadAll = `[...document.querySelectorAll("img[loading=lazy]")].map(img => img.loading = "eager").length`
-		if lazy, _ := chromedp.Run(ctx, chromedp.Evaluate[int](loadAll)); lazy > 0 {
-			t.waitForQuiet(ctx)
-		}
+	if err := chromedp.Listen(v.tab, v.see); err != nil {
+		return err
 	}
-	_, err := t.outcome()
+	return errors.Join(v.setIdentity(), v.setCookies(), v.intercept())
+}
+
+func (v *visit) see(event any) {
+	v.traffic.see(event)
+	if _, isDialog := event.(*page.EventJavascriptDialogOpening); isDialog { // it would hold the page for ever
+		v.traffic.touch()
+		go func() {
+			_, _ = chromedp.Call(v.tab, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{})
+		}()
+	}
+}
+
+// load opens the page, takes its steps, and waits until it can be read.
+func (v *visit) load() error {
+	deadline := time.Now().Add(v.opts.MaxWait)
+	ctx, cancel := context.WithDeadline(v.tab, deadline)
+	defer cancel()
+	_, err := chromedp.Call(ctx, page.Navigate, page.NavigateParams{URL: v.URL})
+	if errors.Is(err, context.DeadlineExceeded) {
+		return errLate
+	}
+	if err != nil {
+		return cmp.Or(v.cause.get(), err)
+	}
+	v.traffic.touch()
+	for _, s := range v.steps {
+		if err := v.take(s); err != nil {
+			return err
+		}
+		deadline = time.Now().Add(v.opts.MaxWait)
+	}
+	v.traffic.waitForQuiet(v.tab, deadline)
+	return v.checkReadable(deadline)
+}
+
+// checkReadable returns why the page cannot be read, or nil. A script that is
+// running has until the deadline to end.
+func (v *visit) checkReadable(deadline time.Time) error {
+	if v.traffic.progress().status != 0 {
+		ctx, cancel := v.answerBy(deadline)
+		defer cancel()
+		_, err := evaluate[bool](ctx, emptyScript, struct{}{})
+		if errors.Is(err, errStuck) {
+			return err
+		}
+		v.traffic.waitForQuiet(v.tab, deadline) // a long script may have ended with a request
+	}
+	_, err := v.status()
 	return err
 }
 
-func (r *Renderer) read(tab context.Context, t *traffic, req cif.Request) (cif.Capture, error) {
-	argument := "(false)"
-	if req.Screenshot {
-		argument = "(true)"
+// answerBy returns the context for a script of ours, in a wait that ends at deadline.
+func (v *visit) answerBy(deadline time.Time) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(v.tab, max(time.Until(deadline), 0)+answerTime)
+}
+
+// failure returns why the page's own document failed, or nil.
+func (v *visit) failure() error {
+	failure := v.traffic.progress().failure
+	if failure == nil {
+		return nil
 	}
-	got, err := chromedp.Run(tab, chromedp.Evaluate[reading](readScript+argument))
+	return cmp.Or(v.cause.get(), failure)
+}
+
+// status returns the status of the page, or why it has not arrived whole.
+func (v *visit) status() (int, error) {
+	if err := v.failure(); err != nil {
+		return 0, err
+	}
+	document := v.traffic.progress()
+	if !document.isComplete {
+		return 0, errLate
+	}
+	return document.status, nil
+}
+
+// read takes the HTML before the screenshot, which scrolls the page and so may
+// make it load more. The text is then the same with a screenshot and without.
+func (v *visit) read() (cif.Capture, error) {
+	ctx, cancel := context.WithTimeout(v.tab, readTime)
+	defer cancel()
+	type serialized struct {
+		HTML string `json:"html"`
+		URL  string `json:"url"`
+	}
+	got, err := evaluate[serialized](ctx, serializeScript, struct{}{})
 	if err != nil {
 		return cif.Capture{}, err
 	}
-	c := cif.Capture{Body: []byte(got.HTML), ContentType: "text/html; charset=utf-8", URL: got.URL, Time: time.Now(), Rendered: true}
-	if c.Status, err = t.outcome(); err != nil || !req.Screenshot {
-		return c, err
+	c := cif.Capture{
+		Body:        []byte(got.HTML),
+		ContentType: "text/html; charset=utf-8",
+		URL:         v.withoutFilledValues(got.URL),
+		Time:        time.Now(),
+		Rendered:    true,
 	}
-	clip := &page.Viewport{Width: float64(r.opts.Width), Height: float64(min(max(got.Height, r.opts.Height), maxHeight)), Scale: 1}
-	shot, err := chromedp.Call(tab, page.CaptureScreenshot, page.CaptureScreenshotParams{Clip: clip, CaptureBeyondViewport: new(true)})
+	c.Status, err = v.status()
+	if err == nil && v.Screenshot {
+		c.Screenshot, err = v.screenshot(ctx)
+	}
+	return c, err
+}
+
+// withoutFilledValues takes from a URL's query what steps have typed, which a
+// form that is sent by GET puts there.
+func (v *visit) withoutFilledValues(address string) string {
+	u, err := url.Parse(address)
 	if err != nil {
-		return cif.Capture{}, err
+		return address
 	}
-	c.Screenshot = &cif.Screenshot{PNG: shot.Data}
-	for _, box := range got.Boxes {
-		c.Screenshot.Text = append(c.Screenshot.Text, cif.TextBox(box))
-	}
-	return c, nil
-}
-
-// traffic follows a tab's requests.
-type traffic struct {
-	tab context.Context
-
-	mu     sync.Mutex
-	open   map[network.RequestID]bool
-	active time.Time
-	// The last request for the page itself, and how it ended.
-	frame    string
-	document network.RequestID
-	status   int
-	failure  error
-}
-
-func (t *traffic) see(event any) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	switch e := event.(type) {
-	case *network.EventRequestWillBeSent:
-		if t.frame = cmp.Or(t.frame, string(e.FrameID)); e.Type == network.ResourceTypeDocument {
-			if string(e.FrameID) != t.frame {
-				break // a frame in another process reports its end elsewhere
+	query := u.Query()
+	for _, s := range v.steps {
+		for name, values := range query {
+			if s.Value != "" && slices.Contains(values, s.Value) {
+				query.Del(name)
+				u.RawQuery = query.Encode()
+				address = u.String()
 			}
-			clear(t.open)
-			t.document, t.status, t.failure = e.RequestID, 0, nil
-		}
-		if e.Type != network.ResourceTypeEventSource && e.Type != network.ResourceTypeMedia && e.LoaderID != "" { // streams never end
-			t.open[e.RequestID] = true
-		}
-	case *network.EventResponseReceived:
-		if e.RequestID == t.document {
-			t.status = int(e.Response.Status)
-		}
-	case *network.EventLoadingFinished:
-		delete(t.open, e.RequestID)
-	case *network.EventLoadingFailed:
-		if delete(t.open, e.RequestID); e.RequestID == t.document && t.status < 400 {
-			t.failure = errors.New(e.ErrorText)
-		}
-	case *page.EventJavascriptDialogOpening: // it would hold the page for ever
-		go func() {
-			_, _ = chromedp.Call(t.tab, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{})
-		}()
-	default:
-		return
-	}
-	t.active = time.Now()
-}
-
-func (t *traffic) waitForQuiet(ctx context.Context) {
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(quietFor / 5):
-		}
-		t.mu.Lock()
-		quiet := len(t.open) == 0 && time.Since(t.active) >= quietFor
-		t.mu.Unlock()
-		if quiet {
-			return
 		}
 	}
-}
-
-// outcome returns the page's status, or why it has none.
-func (t *traffic) outcome() (int, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.failure == nil && (t.status == 0 || t.open[t.document]) {
-		return 0, errors.New("the page did not arrive in time")
-	}
-	return t.status, t.failure
+	return address
 }

@@ -1,0 +1,107 @@
+package chromium
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httputil"
+	"net/netip"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/cif/cif"
+	"github.com/cif/cif/internal/access"
+	"github.com/cif/cif/internal/testproxy"
+)
+
+// A recorder keeps the last request for each path, as it was sent.
+type recorder struct{ requests sync.Map }
+
+func (r *recorder) record(w http.ResponseWriter, req *http.Request) {
+	dump, _ := httputil.DumpRequest(req, true)
+	r.requests.Store(req.URL.Path, string(dump))
+	fmt.Fprint(w, "recorded")
+}
+
+func (r *recorder) request(t *testing.T, path string) string {
+	dump, ok := r.requests.Load(path)
+	require.True(t, ok, "%s was not requested", path)
+	return dump.(string)
+}
+
+func TestUserAgentAndLocale(t *testing.T) {
+	t.Parallel()
+	server := site(t, nil, func(w http.ResponseWriter, req *http.Request) {
+		fmt.Fprint(w, req.UserAgent(), " ", req.Header.Get("Accept-Language"),
+			` <script>document.write(navigator.language, " ", (1234.5).toLocaleString())</script>`)
+	})
+	c := render(t, cif.Request{URL: server.URL, Access: &cif.Access{UserAgent: "Mine/1", Locale: "de-DE"}})
+	assert.Equal(t, "Mine/1 de-DE de-DE 1.234,5", words(c.Body))
+	c = render(t, cif.Request{URL: server.URL, Access: &cif.Access{Locale: "de-DE"}})
+	assert.Regexp(t, `^Mozilla/5.0 .* de-DE de-DE 1.234,5$`, words(c.Body))
+}
+
+func TestSecretsStayWithTheirHost(t *testing.T) {
+	t.Parallel()
+	var home, away recorder
+	other := site(t, nil, away.record) // the same host, on another port
+	page := strings.ReplaceAll(`<img src=/image><img src=/far/image><img src=OTHER/direct><iframe src=OTHER/frame></iframe>
+		<script>fetch("/far/fetch", { mode: "no-cors", credentials: "include" })</script>`, "OTHER", other.URL)
+	server := site(t, nil, func(w http.ResponseWriter, req *http.Request) {
+		switch path, isFar := strings.CutPrefix(req.URL.Path, "/far"); {
+		case isFar:
+			http.Redirect(w, req, other.URL+path, http.StatusFound)
+		case path == "/near":
+			http.Redirect(w, req, "/page", http.StatusTemporaryRedirect)
+		case path == "/leave":
+			http.Redirect(w, req, other.URL+"/left", http.StatusTemporaryRedirect)
+		default:
+			_, _ = io.WriteString(w, page)
+			home.record(w, req)
+		}
+	})
+	secrets := &cif.Access{Body: "q=secret", Headers: map[string]string{"X-Api-Key": "secret"}, Cookies: map[string]string{"id": "secret"}}
+
+	render(t, cif.Request{URL: server.URL + "/near", Access: secrets})
+	assert.Regexp(t, `(?s)^POST .*Content-Type: application/x-www-form-urlencoded.*Cookie: id=secret.*X-Api-Key: secret.*q=secret$`, home.request(t, "/page"))
+	assert.Regexp(t, `(?s)^GET .*Cookie: id=secret.*X-Api-Key: secret`, home.request(t, "/image"))
+	render(t, cif.Request{URL: server.URL + "/far/page", Access: secrets})
+	for _, path := range []string{"/image", "/direct", "/frame", "/fetch", "/page"} {
+		assert.NotContains(t, away.request(t, path), "secret", path)
+	}
+	_, err := renderer(t, Options{AllowPrivate: true}).Render(t.Context(), cif.Request{URL: server.URL + "/leave", Access: secrets})
+	assert.ErrorIs(t, err, access.ErrBodyLeaves)
+}
+
+func TestAPageGoesThroughItsProxy(t *testing.T) {
+	t.Parallel()
+	inner := testproxy.OtherHost(t, func(http.ResponseWriter, *http.Request) { t.Error("the private server was reached") })
+	var seen recorder
+	server := site(t, map[string]string{"/": `<p>Text<iframe src="` + inner.URL + `"></iframe>
+		<script>new WebSocket("ws://" + location.host + "/socket"); new WebSocket("ws://` + inner.Listener.Addr().String() + `")</script>`}, seen.record)
+	proxy := testproxy.Start(t, server)
+	r := renderer(t, Options{Allow: []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")}})
+	through := func(address, proxyURL string) (cif.Capture, error) {
+		return r.Render(t.Context(), cif.Request{URL: address, Access: &cif.Access{Proxy: proxyURL}})
+	}
+
+	c, err := through(server.URL, proxy.URL)
+	require.NoError(t, err)
+	assert.Equal(t, "Text", words(c.Body))
+	assert.Contains(t, seen.request(t, "/socket"), "Upgrade: websocket")
+	assert.Contains(t, proxy.Hosts(), server.Listener.Addr().String())
+
+	_, err = through(inner.URL, proxy.URL)
+	require.ErrorIs(t, err, ErrPrivateAddress, "a private page")
+	_, err = through(server.URL, inner.URL)
+	require.ErrorIs(t, err, ErrPrivateAddress, "a private proxy")
+	assert.NotContains(t, proxy.Hosts(), inner.Listener.Addr().String())
+
+	_, err = through(server.URL, strings.Replace(proxy.URL, testproxy.Password, "wrong-secret", 1))
+	require.ErrorContains(t, err, "407")
+	assert.NotContains(t, err.Error(), "secret")
+}

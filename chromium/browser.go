@@ -1,0 +1,101 @@
+package chromium
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"time"
+
+	"github.com/chromedp/chromedp"
+)
+
+const (
+	// startTime is what a browser may take to start, on a busy machine too.
+	startTime = time.Minute
+	// pingTime is how long a browser may be silent before it counts as dead.
+	pingTime = 5 * time.Second
+)
+
+// program returns the path of the browser to start.
+func (r *Renderer) program() (string, error) {
+	names := []string{
+		"chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome",
+		"/Applications/Chromium.app/Contents/MacOS/Chromium", "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+		`C:\Program Files\Google\Chrome\Application\chrome.exe`,
+	}
+	if name := cmp.Or(r.opts.Path, os.Getenv("CIF_CHROMIUM")); name != "" {
+		names = []string{name}
+	}
+	for _, name := range names {
+		if path, err := exec.LookPath(name); err == nil {
+			return path, nil
+		}
+	}
+	return "", ErrNoBrowser
+}
+
+// start returns the running browser.
+func (r *Renderer) start() (context.Context, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.closed {
+		return nil, errClosed
+	}
+	if r.browser != nil {
+		return r.browser, nil
+	}
+	path, err := r.program()
+	if err != nil {
+		return nil, err
+	}
+	allocator, release := chromedp.NewExecAllocator(context.Background(), flags(path)...)
+	browser, quit := chromedp.NewContext(allocator, chromedp.WithErrorf(func(string, ...any) {}))
+	stop := func() {
+		quit()
+		release()
+	}
+	timer := time.AfterFunc(startTime, stop)
+	defer timer.Stop()
+	if err := chromedp.Do(browser); err != nil {
+		stop()
+		return nil, fmt.Errorf("chromium: starting %s: %w", path, err)
+	}
+	r.browser, r.stop = browser, stop
+	return browser, nil
+}
+
+func flags(path string) []chromedp.ExecAllocatorOption {
+	return append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath(path), chromedp.DisableGPU,
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // Chromium will not start as root with its sandbox
+		chromedp.Flag("hide-scrollbars", true),
+		chromedp.Flag("disable-popup-blocking", false),
+		chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("disable-features", "Translate,AutofillServerCommunication,OptimizationHints,MediaRouter"),
+		// Without this, a request's cookies would go to every port of its host.
+		chromedp.Flag("enable-features", "NetworkService,NetworkServiceInProcess,EnablePortBoundCookies"),
+		// The proxy is the only way out: the browser resolves no name and sends no UDP.
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND , EXCLUDE 127.0.0.1"),
+		chromedp.Flag("disable-quic", true),
+		chromedp.Flag("webrtc-ip-handling-policy", "disable_non_proxied_udp"),
+		chromedp.Flag("force-webrtc-ip-handling-policy", "disable_non_proxied_udp"),
+	)
+}
+
+// dropIfDead forgets a browser that no longer answers, and reports whether it was one.
+func (r *Renderer) dropIfDead(browser context.Context) bool {
+	ctx, cancel := context.WithTimeout(browser, pingTime)
+	defer cancel()
+	if _, err := chromedp.Targets(ctx); err == nil {
+		return false
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.browser == browser {
+		r.stop()
+		r.browser = nil
+	}
+	return true
+}
