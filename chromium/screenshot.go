@@ -49,7 +49,7 @@ func (v *visit) screenshot(ctx context.Context) (*cif.Screenshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	shot := &cif.Screenshot{PNG: image.Data}
+	shot := &cif.Screenshot{PNG: image.Data, Watched: got.Watched, Ignored: got.Ignored}
 	for _, box := range got.Text {
 		shot.Text = append(shot.Text, cif.TextBox(box))
 	}

@@ -32,3 +32,16 @@ func TestLazyImagesAreInTheScreenshot(t *testing.T) {
 	}
 	assert.Empty(t, words(c.Body), "the text is that of a visit with no screenshot")
 }
+
+func TestTheBoxesOfSelectors(t *testing.T) {
+	t.Parallel()
+	server := site(t, map[string]string{"/": `<style>body { margin: 0 } div, iframe { display: block; border: 0; width: 100px; height: 40px }</style>
+		<div id=offer></div><div title="a,b" style="margin-top: 1000px"></div><div class=ad hidden style="display: none"></div>
+		<section class=ad style="display: contents"><div></div></section>
+		<iframe srcdoc="<div class=ad style='width: 20px; height: 10px'>"></iframe>`}, nil)
+	c := render(t, cif.Request{URL: server.URL, Screenshot: true, Watch: "#offer", Ignore: `[title="a,b"],p:contains("x"),.ad`})
+	assert.Equal(t, []cif.Region{{Width: 100, Height: 40}}, c.Screenshot.Watched)
+	assert.Equal(t, []cif.Region{
+		{Y: 1040, Width: 100, Height: 40}, {Y: 1080, Width: 100, Height: 40}, {X: 8, Y: 1128, Width: 20, Height: 10},
+	}, c.Screenshot.Ignored)
+}
