@@ -1,14 +1,19 @@
 package cif
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"unsafe"
 )
 
 // A Monitor checks live pages: it fetches, detects, stores and notifies. Only
-// Store and one of Fetcher and Renderer are required. It keeps nothing itself, so
-// any number of monitors and goroutines may share a Store.
+// Store and one of Fetcher and Renderer are required. All that it learns is in
+// the Store, which any number of monitors and goroutines may share.
+//
+// A Monitor keeps the detectors that it has compiled, so use one for many checks.
+// It may be copied, though not while its first check is starting.
 type Monitor struct {
 	Fetcher Fetcher
 	// Renderer gets the pages that need their scripts run, and takes screenshots.
@@ -28,6 +33,17 @@ type Monitor struct {
 	// Zero means never; 15 is usual.
 	RenderAbove float64
 	Prices      Prices
+
+	// Notices says what the Notifier hears of failures.
+	Notices Notices
+	// MaxOutbox is how many undelivered alerts are kept for a target. Zero means
+	// 100. Past it, notices go first and then the oldest changes, which the next
+	// change counts in [Alert.Dropped]. The newest change always stays.
+	MaxOutbox int
+	// Archiver gets each baseline and each changed capture.
+	Archiver Archiver
+
+	detectors unsafe.Pointer // see detectorCache
 }
 
 // A Target is a page to watch.
@@ -40,40 +56,22 @@ type Target struct {
 	Render bool `json:"render,omitempty"`
 	// Note tells the Summarizer what the user cares about. It never affects detection.
 	Note string `json:"note,omitempty"`
+	// Access goes with every request for the page. If it has steps, every check
+	// goes to the Renderer.
+	Access *Access `json:"access,omitempty"`
 }
 
-// A Store keeps one value for each key, and changes it only by compare-and-swap.
-// Package storetest checks an implementation.
-type Store interface {
-	// Load returns the value and its version, or nil and 0 if there is none.
-	Load(ctx context.Context, key string) (value []byte, version int64, err error)
-	// Save stores a value as version+1 if the stored version is still version.
-	// If it is not, Save changes nothing and returns [ErrConflict].
-	Save(ctx context.Context, key string, value []byte, version int64) error
-}
+func (t *Target) key() string { return cmp.Or(t.ID, t.URL) }
 
-// A Notifier delivers alerts.
-type Notifier interface {
-	// Notify returns nil once the alert has arrived. It may get an alert again,
-	// under the same ID.
-	Notify(ctx context.Context, a Alert) error
+func (t *Target) alwaysRendered() bool {
+	hasSteps := t.Access != nil && len(t.Access.Steps) > 0
+	return t.Render || hasSteps
 }
 
 // A Summarizer puts a change into words, for instance with a language model.
 type Summarizer interface {
 	// Summarize gets the diff and the target's note.
 	Summarize(ctx context.Context, diff Diff, note string) (string, error)
-}
-
-// An Alert is a change, or the start of a run of checks that failed or were
-// unusable; Result.Changed tells which.
-type Alert struct {
-	// ID is the same on every delivery. It is the result's CheckID.
-	ID     string `json:"id"`
-	URL    string `json:"url"`
-	Result Result `json:"result"`
-	// Edits are the result's, in a form that JSON keeps, for [Detector.MarkNoise].
-	Edits []Edit `json:"edits,omitempty"`
 }
 
 // Usage counts what a check used. A render with a screenshot counts as both.
@@ -92,25 +90,20 @@ func (p Prices) of(u Usage) float64 {
 		p.Screenshot*float64(u.Screenshots) + p.Summary*float64(u.Summaries)
 }
 
-// ErrUndelivered is returned when alerts are stored but the [Notifier] failed.
-// The result that comes with it is valid. The next Check or Deliver tries again.
-var ErrUndelivered = errors.New("cif: alert stored but not delivered")
-
 // Check checks a target once. The first check stores a baseline and notifies
 // nobody. A later one stores its alert together with the state and then
 // delivers it, so an alert arrives at least once wherever the process stops.
 //
 // If there is no capture to judge, Check returns the cause, with a result of
-// [TypeUnusable] and [FaultCheckFailed]; the baseline stays as it was. Of a run
-// of such checks and unusable ones, the first is notified, once there is a baseline.
+// [TypeUnusable] and [FaultCheckFailed]; the baseline stays as it was. [Notices]
+// says which of such checks and of unusable ones are notified.
+//
+// The result is also valid with [ErrUndelivered] and [ErrUnarchived].
 func (m *Monitor) Check(ctx context.Context, t Target) (Result, error) {
-	if m.Store == nil || m.Fetcher == nil && m.Renderer == nil {
-		return Result{}, optionError("Monitor", errors.New("it needs a Store, and a Fetcher or a Renderer"))
+	if err := m.validate(t); err != nil {
+		return Result{}, optionError("Monitor", err)
 	}
-	if m.Renderer == nil && (t.Render || t.Options.Visual != "") {
-		return Result{}, optionError("Monitor", errors.New("the target needs a Renderer"))
-	}
-	det, err := NewDetector(t.Options, m.Engines...)
+	det, err := m.compile(t.Options)
 	if err != nil {
 		return Result{}, err
 	}
@@ -118,7 +111,7 @@ func (m *Monitor) Check(ctx context.Context, t Target) (Result, error) {
 	// A check that loses a race starts over: its capture may be the older one.
 	var failure error
 	attempts := 0
-	stored, err := m.update(ctx, t, func(stored *storedTarget) error {
+	stored, err := m.updateState(ctx, t, func(stored *storedTarget) error {
 		attempts++
 		failure = c.run(ctx, stored)
 		return ctx.Err()
@@ -133,13 +126,21 @@ func (m *Monitor) Check(ctx context.Context, t Target) (Result, error) {
 	return c.result, errors.Join(failure, m.deliver(ctx, t, stored.Outbox))
 }
 
-// Deliver sends a target's stored alerts, oldest first, without checking it.
-func (m *Monitor) Deliver(ctx context.Context, t Target) error {
-	stored, _, err := m.load(ctx, t)
-	if err != nil {
-		return err
+// validate says what keeps the monitor from checking a target.
+func (m *Monitor) validate(t Target) error {
+	hasSource := m.Fetcher != nil || m.Renderer != nil
+	needsRenderer := t.alwaysRendered() || t.Options.Visual != ""
+	switch {
+	case m.Store == nil || !hasSource:
+		return errors.New("it needs a Store, and a Fetcher or a Renderer")
+	case needsRenderer && m.Renderer == nil:
+		return errors.New("the target needs a Renderer")
+	case m.MaxOutbox < 0:
+		return errors.New("MaxOutbox is negative")
+	case m.Notices.AfterFailures < 0:
+		return errors.New("Notices.AfterFailures is negative")
 	}
-	return m.deliver(ctx, t, stored.Outbox)
+	return nil
 }
 
 // State returns a target's stored state.
@@ -148,6 +149,9 @@ func (m *Monitor) State(ctx context.Context, t Target) (State, error) {
 	if err != nil {
 		return State{}, err
 	}
+	if err := stored.decodeState(); err != nil {
+		return State{}, loadingError(t, err)
+	}
 	return stored.State, nil
 }
 
@@ -155,7 +159,7 @@ func (m *Monitor) State(ctx context.Context, t Target) (State, error) {
 // how feedback such as [Detector.MarkNoise] is kept. It calls change again if
 // another writer came first, and stores nothing if change fails.
 func (m *Monitor) Update(ctx context.Context, t Target, change func(State) (State, error)) error {
-	_, err := m.update(ctx, t, func(stored *storedTarget) error {
+	_, err := m.updateState(ctx, t, func(stored *storedTarget) error {
 		next, err := change(stored.State)
 		if err != nil {
 			return fmt.Errorf("cif: updating %s: %w", t.key(), err)

@@ -1,9 +1,11 @@
 package cif
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"strings"
 	"time"
 )
 
@@ -14,20 +16,21 @@ type check struct {
 	// detector has the target's options, and baselineDetector those of its baseline.
 	detector, baselineDetector *Detector
 
-	usage      Usage
-	at         time.Time  // of the last capture
-	validators Validators // of the last fetch
-	result     Result
-	alerted    bool
+	usage       Usage
+	at          time.Time  // of the last capture
+	validators  Validators // of the last fetch
+	conditional bool       // whether the first request had validators
+	result      Result
+	alerted     bool
 }
 
 // run checks the page and enters the outcome in stored. It returns the cause if
-// there was nothing to judge.
+// there was nothing to judge, or if the capture was not archived.
 func (c *check) run(ctx context.Context, stored *storedTarget) error {
 	c.baselineDetector = c.detectorOfBaseline(stored.State)
 	seen, failure := c.examine(ctx, stored)
 	if failure != nil {
-		seen = failedObservation(stored.State, failure)
+		seen = c.failedObservation(stored.State, failure)
 	}
 	stored.Checks++
 	c.result = seen.result
@@ -36,25 +39,42 @@ func (c *check) run(ctx context.Context, stored *storedTarget) error {
 	c.result.Usage = c.usage
 	c.result.CostUSD = c.Prices.of(c.usage)
 
-	startsFailing := !seen.usable() && !stored.Failing && stored.State.hasBaseline()
-	c.alerted = c.Notifier != nil && (c.result.Changed || startsFailing)
-	if c.alerted {
-		alert := Alert{ID: c.result.CheckID, URL: c.target.URL, Result: c.result, Edits: c.result.Edits}
-		stored.Outbox = append(stored.Outbox, alert)
-	}
-	if seen.usable() {
-		stored.Validators = c.validators
-	}
+	c.queueAlert(stored)
 	stored.State = seen.next
-	stored.Failing = !seen.usable()
-	return failure
+	if !seen.usable() {
+		stored.SinceFullFetch++
+		return failure
+	}
+	stored.keepValidators(c.target, c.validators, c.conditional)
+	return c.archive(ctx, stored, seen)
+}
+
+// queueAlert follows the target's run of failures, and puts an alert in its
+// outbox if the result calls for one.
+func (c *check) queueAlert(stored *storedTarget) {
+	r := c.result
+	alert := Alert{ID: r.CheckID, URL: c.target.URL, Result: r, Edits: r.Edits}
+	hasBaseline := stored.State.hasBaseline()
+	var notify bool
+	if r.Type == TypeUnusable {
+		notify = stored.addFailure(r, c.Notices, hasBaseline)
+	} else {
+		endsNotifiedRun := stored.endRun(hasBaseline)
+		alert.Recovered = endsNotifiedRun && c.Notices.Recovery
+		notify = r.Changed || alert.Recovered
+	}
+	c.alerted = notify && c.Notifier != nil
+	if c.alerted {
+		stored.Outbox.add(alert, cmp.Or(c.MaxOutbox, defaultMaxOutbox))
+	}
 }
 
 // failedObservation stands for a check that got no capture to judge.
-func failedObservation(s State, cause error) observation {
+func (c *check) failedObservation(s State, cause error) observation {
 	r := newResult(TypeUnusable)
 	r.Fault = FaultCheckFailed
 	r.Detail = cause.Error()
+	r.Time = c.at
 	s.unusable++
 	return observation{result: r, next: s}
 }
@@ -86,12 +106,14 @@ func (c *check) summarize(ctx context.Context, stored *storedTarget) {
 	}
 }
 
-// get makes one request, and counts it.
+// get makes one request with the target's access, and counts it.
 func (c *check) get(ctx context.Context, req Request, render bool) (capture Capture, err error) {
+	req.Access = c.target.Access
 	if render {
 		c.usage.Renders++
 		if req.Screenshot {
 			c.usage.Screenshots++
+			req.Watch, req.Ignore = screenshotSelectors(c.target.Options)
 		}
 		capture, err = c.Renderer.Render(ctx, req)
 	} else {
@@ -101,4 +123,13 @@ func (c *check) get(ctx context.Context, req Request, render bool) (capture Capt
 	capture.Rendered = render
 	c.at = capture.Time
 	return capture, err
+}
+
+// screenshotSelectors returns the CSS selector lists of what to watch and what
+// to ignore in a screenshot.
+func screenshotSelectors(opts Options) (watch, ignore string) {
+	if cmp.Or(opts.Selector.Kind, SelectCSS) == SelectCSS {
+		watch = opts.Selector.Expr
+	}
+	return watch, strings.Join(opts.IgnoreSelectors, ", ")
 }

@@ -1,7 +1,7 @@
 package cif
 
 import (
-	"cmp"
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -12,93 +12,140 @@ import (
 // A storedTarget is what a Monitor stores for one target.
 type storedTarget struct {
 	header
-	State      State      `json:"state"`
-	Validators Validators `json:"validators,omitzero"`
+	// Checks counts the checks.
+	Checks int64 `json:"checks"`
 	// Render says that the page has been found to need a browser.
 	Render bool `json:"render,omitempty"`
-	// Checks counts the checks, and Failing says that the last one failed.
-	Checks  int64 `json:"checks"`
-	Failing bool  `json:"failing,omitempty"`
-	// Outbox holds the alerts that have yet to arrive, oldest first.
-	Outbox []Alert `json:"outbox,omitempty"`
+	// Archived says that the Archiver has the accepted version of the page.
+	Archived bool `json:"archived,omitempty"`
+	storedValidators
+	failureRun
+	Outbox outbox `json:"outbox,omitempty"`
+
+	// The state is nearly all of a record, so it stays encoded for work that
+	// needs only the outbox. State is set by decodeState.
+	EncodedState json.RawMessage `json:"state,omitempty"`
+	State        State           `json:"-"`
 }
 
-func (t *Target) key() string { return cmp.Or(t.ID, t.URL) }
+func (s *storedTarget) decodeState() error {
+	if s.EncodedState == nil {
+		return nil
+	}
+	return s.State.UnmarshalJSON(s.EncodedState)
+}
 
+func (s *storedTarget) encodeState() (err error) {
+	s.EncodedState, err = s.State.MarshalJSON()
+	return err
+}
+
+// stateMember starts the last member of a record's JSON. No encoder breaks a
+// line before a comma, so the state can be cut off here and joined on again
+// without being scanned, which would cost as much as decoding it.
+const stateMember = "\n,\"state\":"
+
+func (s storedTarget) encode() ([]byte, error) {
+	state := s.EncodedState
+	s.header = header{kindMonitor, formatVersion}
+	s.EncodedState = nil
+	head, err := json.Marshal(s)
+	if err != nil || state == nil {
+		return head, err
+	}
+	head = bytes.TrimSuffix(head, []byte("}"))
+	return slices.Concat(head, []byte(stateMember), state, []byte("}")), nil
+}
+
+// decodeStoredTarget reads a record in any layout of JSON, all but its state.
+func decodeStoredTarget(value []byte) (*storedTarget, error) {
+	var stored storedTarget
+	head, state, isCut := bytes.Cut(value, []byte(stateMember))
+	state, isClosed := bytes.CutSuffix(state, []byte("}"))
+	if isCut && isClosed {
+		value = slices.Concat(head, []byte("}"))
+		stored.EncodedState = state
+	}
+	err := json.Unmarshal(value, &stored)
+	return &stored, stored.check(kindMonitor, err)
+}
+
+func loadingError(t Target, cause error) error {
+	return fmt.Errorf("cif: loading %s: %w", t.key(), cause)
+}
+
+// load returns a target's record, with its state still encoded, and its version.
 func (m *Monitor) load(ctx context.Context, t Target) (*storedTarget, int64, error) {
 	if m.Store == nil {
-		return nil, 0, optionError("Monitor", errors.New("it needs a Store"))
+		return nil, 0, errNoStore
 	}
 	value, version, err := m.Store.Load(ctx, t.key())
 	if err != nil {
-		return nil, 0, fmt.Errorf("cif: loading %s: %w", t.key(), err)
+		return nil, 0, loadingError(t, err)
 	}
 	if version == 0 {
-		return &storedTarget{header: header{kindMonitor, formatVersion}}, 0, nil
+		return &storedTarget{}, 0, nil
 	}
-	var stored storedTarget
-	err = json.Unmarshal(value, &stored)
-	return &stored, version, stored.check(kindMonitor, err)
+	stored, err := decodeStoredTarget(value)
+	if err != nil {
+		return nil, 0, loadingError(t, err)
+	}
+	return stored, version, nil
+}
+
+func (m *Monitor) save(ctx context.Context, t Target, stored *storedTarget, version int64) error {
+	value, err := stored.encode()
+	if err == nil {
+		err = m.Store.Save(ctx, t.key(), value, version)
+	}
+	if err != nil {
+		return fmt.Errorf("cif: saving %s: %w", t.key(), err)
+	}
+	return nil
 }
 
 // maxAttempts bounds how often a writer starts over after losing a race.
 const maxAttempts = 20
 
-// update loads, changes and saves what is stored for a target, until no other writer intervenes.
-func (m *Monitor) update(ctx context.Context, t Target, change func(*storedTarget) error) (*storedTarget, error) {
+func retryOnConflict(write func() error) error {
 	for attempt := 1; ; attempt++ {
-		stored, version, err := m.load(ctx, t)
-		if err != nil {
-			return nil, err
-		}
-		if err := change(stored); err != nil {
-			return nil, err
-		}
-		value, err := json.Marshal(stored)
-		if err == nil {
-			err = m.Store.Save(ctx, t.key(), value, version)
-		}
-		if err == nil {
-			return stored, nil
-		}
+		err := write()
 		if !errors.Is(err, ErrConflict) || attempt == maxAttempts {
-			return nil, fmt.Errorf("cif: saving %s: %w", t.key(), err)
+			return err
 		}
 	}
 }
 
-// deliver sends alerts in order until one fails, and takes those that arrived
-// out of the outbox.
-func (m *Monitor) deliver(ctx context.Context, t Target, alerts []Alert) error {
-	if m.Notifier == nil || len(alerts) == 0 {
-		return nil
-	}
-	var failure error
-	sent := 0
-	for ; sent < len(alerts); sent++ {
-		a := alerts[sent]
-		a.Result.Edits = a.Edits
-		if err := m.Notifier.Notify(ctx, a); err != nil {
-			failure = fmt.Errorf("%w: %w", ErrUndelivered, err)
-			break
+// update loads, changes and saves a target's record, until no other writer
+// intervenes. The state stays encoded.
+func (m *Monitor) update(ctx context.Context, t Target, change func(*storedTarget) error) (*storedTarget, error) {
+	var saved *storedTarget
+	err := retryOnConflict(func() error {
+		stored, version, err := m.load(ctx, t)
+		if err != nil {
+			return err
 		}
-	}
-	if sent == 0 && alerts[len(alerts)-1].Result.Summary == "" {
-		return failure
-	}
-	_, err := m.update(ctx, t, func(stored *storedTarget) error {
-		var waiting []Alert
-		for _, alert := range stored.Outbox {
-			i := slices.IndexFunc(alerts, func(a Alert) bool { return a.ID == alert.ID })
-			switch {
-			case i < 0:
-				waiting = append(waiting, alert)
-			case i >= sent:
-				waiting = append(waiting, alerts[i]) // with the summary that it has gained
-			}
+		if err := change(stored); err != nil {
+			return err
 		}
-		stored.Outbox = waiting
-		return nil
+		saved = stored
+		if version == 0 && stored.EncodedState == nil { // it was forgotten during a delivery
+			return nil
+		}
+		return m.save(ctx, t, stored, version)
 	})
-	return errors.Join(failure, err)
+	return saved, err
+}
+
+// updateState is update for a change that reads or replaces the state.
+func (m *Monitor) updateState(ctx context.Context, t Target, change func(*storedTarget) error) (*storedTarget, error) {
+	return m.update(ctx, t, func(stored *storedTarget) error {
+		if err := stored.decodeState(); err != nil {
+			return loadingError(t, err)
+		}
+		if err := change(stored); err != nil {
+			return err
+		}
+		return stored.encodeState()
+	})
 }

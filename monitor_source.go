@@ -56,7 +56,7 @@ func (c *check) examine(ctx context.Context, stored *storedTarget) (observation,
 
 // wantedSource returns the source that the target should have from now on.
 func (c *check) wantedSource(stored *storedTarget) source {
-	needsRenderer := c.target.Render || stored.Render
+	needsRenderer := c.target.alwaysRendered() || stored.Render
 	if c.Fetcher == nil || needsRenderer && c.Renderer != nil {
 		return fromRenderer
 	}
@@ -149,12 +149,14 @@ func (c *check) observeAcrossSources(ctx context.Context, s State, from source) 
 }
 
 // observeLikeBaseline judges the page by the options of its baseline. The
-// request is conditional only if the body would not have to be read anew.
+// request is conditional only if nothing needs the body.
 func (c *check) observeLikeBaseline(ctx context.Context, stored *storedTarget, from source) (observation, error) {
+	mustBeReadAnew := c.optionsChanged() || !c.detector.readsAlike(stored.State)
 	var validators Validators
-	if !c.optionsChanged() && c.detector.readsAlike(stored.State) {
-		validators = stored.Validators
+	if !mustBeReadAnew && !c.archiveIsBehind(stored) {
+		validators = stored.validatorsFor(c.target)
 	}
+	c.conditional = validators != Validators{}
 	return c.observeFrom(ctx, from, c.baselineDetector, stored.State, validators)
 }
 
@@ -169,7 +171,7 @@ func (c *check) detectorOfBaseline(s State) *Detector {
 	if !s.hasBaseline() {
 		return c.detector
 	}
-	old, err := NewDetector(*s.opts, c.Engines...)
+	old, err := c.compile(*s.opts)
 	if err != nil || old.selectsAlike(c.detector) {
 		return c.detector
 	}

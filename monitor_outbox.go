@@ -1,0 +1,129 @@
+package cif
+
+import (
+	"context"
+	"fmt"
+	"slices"
+)
+
+// A PendingAlert is an alert that has not arrived.
+type PendingAlert struct {
+	Alert
+	// Attempts counts its failed deliveries, and LastError is the last one's message.
+	Attempts  int    `json:"attempts,omitempty"`
+	LastError string `json:"last_error,omitempty"`
+	// Rejected says that the [Notifier] returned [ErrRejected]. The alert is set
+	// aside, and only [Monitor.Retry] sends it again.
+	Rejected bool `json:"rejected,omitempty"`
+}
+
+// Outbox returns a target's undelivered alerts, oldest first: those that wait
+// and those that are set aside.
+func (m *Monitor) Outbox(ctx context.Context, t Target) ([]PendingAlert, error) {
+	stored, _, err := m.load(ctx, t)
+	if err != nil {
+		return nil, err
+	}
+	for i := range stored.Outbox {
+		stored.Outbox[i].restoreEdits()
+	}
+	return stored.Outbox, nil
+}
+
+// Retry takes back an alert that was set aside, and then does what
+// [Monitor.Deliver] does. It returns [ErrNotFound] if the outbox lacks the ID.
+func (m *Monitor) Retry(ctx context.Context, t Target, id string) error {
+	stored, err := m.updateAlert(ctx, t, id, func(o *outbox, i int) {
+		(*o)[i].Rejected = false
+	})
+	if err != nil {
+		return err
+	}
+	return m.deliver(ctx, t, stored.Outbox)
+}
+
+// Drop discards an undelivered alert. It returns [ErrNotFound] if the outbox
+// lacks the ID.
+func (m *Monitor) Drop(ctx context.Context, t Target, id string) error {
+	_, err := m.updateAlert(ctx, t, id, (*outbox).remove)
+	return err
+}
+
+func (m *Monitor) updateAlert(ctx context.Context, t Target, id string, change func(o *outbox, i int)) (*storedTarget, error) {
+	return m.update(ctx, t, func(stored *storedTarget) error {
+		i := stored.Outbox.index(id)
+		if i < 0 {
+			return fmt.Errorf("%w: the outbox of %s has no alert %s", ErrNotFound, t.key(), id)
+		}
+		change(&stored.Outbox, i)
+		return nil
+	})
+}
+
+const (
+	// defaultMaxOutbox lasts four days for a page that changes every hour.
+	defaultMaxOutbox = 100
+	// maxOutboxEditBytes bounds the text in an outbox's lists of edits. They are
+	// the only part of an alert that no limit caps, and every check rewrites them.
+	maxOutboxEditBytes = 2 << 20
+)
+
+// An outbox holds the alerts that have yet to arrive, oldest first.
+type outbox []PendingAlert
+
+func (o outbox) index(id string) int {
+	return slices.IndexFunc(o, func(p PendingAlert) bool { return p.ID == id })
+}
+
+func (o *outbox) remove(i int) { *o = slices.Delete(*o, i, i+1) }
+
+// add appends an alert, and makes room for it.
+func (o *outbox) add(a Alert, limit int) {
+	*o = append(*o, PendingAlert{Alert: a})
+	for len(*o) > limit {
+		if !o.dropOldestNotice() && !o.dropOldestChange() {
+			break
+		}
+	}
+	o.shedOldEdits()
+}
+
+func isChange(p PendingAlert) bool { return p.Result.Changed }
+func isNotice(p PendingAlert) bool { return !p.Result.Changed }
+
+// dropOldestNotice reports whether there was one to drop. The newest alert stays.
+func (o *outbox) dropOldestNotice() bool {
+	oldest := slices.IndexFunc((*o)[:len(*o)-1], isNotice)
+	if oldest >= 0 {
+		o.remove(oldest)
+	}
+	return oldest >= 0
+}
+
+// dropOldestChange counts the oldest change in the next one, and reports whether
+// there were two.
+func (o *outbox) dropOldestChange() bool {
+	oldest := slices.IndexFunc(*o, isChange)
+	later := (*o)[oldest+1:]
+	next := slices.IndexFunc(later, isChange)
+	if next < 0 {
+		return false
+	}
+	later[next].Dropped += (*o)[oldest].Dropped + 1
+	o.remove(oldest)
+	return true
+}
+
+// shedOldEdits takes the edits from the older alerts that are past
+// maxOutboxEditBytes. Their results keep the diff. The newest alert stays whole.
+func (o outbox) shedOldEdits() {
+	size := 0
+	for i := len(o) - 1; i >= 0; i-- {
+		for _, edit := range o[i].Edits {
+			size += len(edit.Before) + len(edit.After) + len(edit.Section) + len(edit.Key)
+		}
+		if size > maxOutboxEditBytes && i < len(o)-1 {
+			o[i].Edits = nil
+		}
+	}
+}

@@ -1,0 +1,101 @@
+package cif_test
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/cif/cif"
+)
+
+func TestAccessGoesWithEveryRequestAndNowhereElse(t *testing.T) {
+	w := newWorld(t, "<p>£5")
+	w.monitor.Refetches = 2
+	w.target.Access = &cif.Access{Headers: map[string]string{"X-Api-Key": "hunter2"}}
+	requests := 0
+	w.monitor.Fetcher = fetcherFunc(func(r cif.Request) (cif.Capture, error) {
+		requests++
+		assert.Equal(t, w.target.Access, r.Access)
+		c := capture(w.fetched())
+		c.Validators.ETag = "1"
+		return c, nil
+	})
+	w.check()
+	assert.Equal(t, 3, requests)
+	w.down = errors.New("down")
+	require.ErrorIs(t, w.charge("£6"), cif.ErrUndelivered)
+	record, _ := w.record()
+	assert.Contains(t, string(record), `"outbox"`)
+	assert.NotContains(t, string(record), "hunter2")
+}
+
+func TestStepsNeedTheRenderer(t *testing.T) {
+	w := newWorld(t, "<p>£5")
+	w.target.Access = &cif.Access{Steps: []cif.Step{{Click: "#accept"}}}
+	assert.Equal(t, cif.Usage{Renders: 1}, w.check().Usage)
+	w.monitor.Renderer = nil
+	assert.ErrorIs(t, w.charge("£5"), cif.ErrOption)
+}
+
+func TestAScreenshotIsAskedForWithTheTargetsSelectors(t *testing.T) {
+	for selector, want := range map[cif.Selector]string{{Expr: "main"}: "main", {Kind: cif.SelectXPath, Expr: "//main"}: ""} {
+		w := newWorld(t, "<p>£5")
+		w.monitor.Engines = engines
+		w.target.Options = cif.Options{Visual: cif.VisualAlways, Selector: selector, IgnoreSelectors: []string{".ad", "#clock"}}
+		var asked cif.Request
+		w.monitor.Renderer = fetcherFunc(func(r cif.Request) (cif.Capture, error) {
+			asked = r
+			return cif.Capture{}, errors.New("no browser")
+		})
+		require.Error(t, w.charge("£5"))
+		assert.Equal(t, cif.Request{URL: w.target.URL, Screenshot: true, Watch: want, Ignore: ".ad, #clock"}, asked)
+	}
+}
+
+type archiverFunc func(cif.Capture, cif.Result) error
+
+func (f archiverFunc) Archive(_ context.Context, _ string, c cif.Capture, r cif.Result) error {
+	return f(c, r)
+}
+
+func TestTheArchiveGetsEachVersionAndCatchesUp(t *testing.T) {
+	w := newWorld(t, "<p>£4")
+	w.monitor.Fetcher = fetcherFunc(func(r cif.Request) (cif.Capture, error) {
+		c := capture(w.fetched())
+		c.Validators.ETag = w.fetched()
+		if r.Validators == c.Validators {
+			return cif.Capture{Status: http.StatusNotModified}, nil
+		}
+		return c, nil
+	})
+	w.check()
+	var archived []string
+	var full error
+	w.monitor.Archiver = archiverFunc(func(c cif.Capture, r cif.Result) error {
+		assert.NotEmpty(t, r.CheckID)
+		if full == nil {
+			archived = append(archived, string(c.Body))
+		}
+		return full
+	})
+	for _, fee := range []string{"£4", "£4", "£5", "£5<!-- other bytes -->"} {
+		require.NoError(t, w.charge(fee))
+	}
+	full = errors.New("disk full")
+	require.ErrorIs(t, w.charge("£6"), cif.ErrUnarchived)
+	assert.Equal(t, []string{"£5", "£6"}, w.deliveredFees(), "the alert does not wait")
+	full = nil
+	w.check()
+	w.check()
+	assert.Equal(t, []string{site("<p>£4"), site("<p>£5"), site("<p>£6")}, archived)
+
+	w.target.Render = true
+	for range 3 {
+		w.check()
+	}
+	assert.Equal(t, []string{w.rendered()}, archived[3:], "the baseline from the new source")
+}
