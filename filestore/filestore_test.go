@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/gofrs/flock"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -14,6 +15,9 @@ import (
 	"github.com/cif/cif/filestore"
 	"github.com/cif/cif/storetest"
 )
+
+// stateFile is named by the SHA-256 hash of "key".
+const stateFile = "2c70e12b7a0646f92279f427c7b38e7334d8e5389cff167a1dc30e73f826b683.state"
 
 func open(t *testing.T, dir string) cif.Store {
 	store, err := filestore.Open(dir)
@@ -56,7 +60,7 @@ func TestProcessesLoseNoUpdate(t *testing.T) {
 
 func TestTheFormatOfAFile(t *testing.T) {
 	dir := t.TempDir()
-	path := filepath.Join(dir, "2c70e12b7a0646f92279f427c7b38e7334d8e5389cff167a1dc30e73f826b683.state") // SHA-256 of "key"
+	path := filepath.Join(dir, stateFile)
 	require.NoError(t, os.WriteFile(path, []byte("7\nvalue"), 0o600))
 	value, version, err := open(t, dir).Load(t.Context(), "key")
 	require.NoError(t, err)
@@ -65,4 +69,49 @@ func TestTheFormatOfAFile(t *testing.T) {
 
 	require.NoError(t, os.WriteFile(path, []byte("rubbish"), 0o600))
 	assert.ErrorIs(t, open(t, dir).Save(t.Context(), "key", nil, 0), cif.ErrDamagedState)
+}
+
+func keys(t *testing.T, store cif.Store) (all []string) {
+	for key, err := range store.(cif.Lister).Keys(t.Context()) {
+		require.NoError(t, err)
+		all = append(all, key)
+	}
+	return all
+}
+
+func TestAValueOfTheFirstReleaseIsListedOnceSaved(t *testing.T) {
+	dir := t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(dir, stateFile), []byte("7\nvalue"), 0o600))
+	store := open(t, dir)
+	assert.Empty(t, keys(t, store))
+	require.NoError(t, store.Save(t.Context(), "key", nil, 7))
+	assert.Equal(t, []string{"key"}, keys(t, store))
+}
+
+func TestADamagedFileCanBeDeleted(t *testing.T) {
+	dir := t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(dir, stateFile), []byte("rubbish"), 0o600))
+	store := open(t, dir)
+	require.NoError(t, store.(cif.Deleter).Delete(t.Context(), "key"))
+	assert.NoError(t, store.Save(t.Context(), "key", nil, 0))
+}
+
+func TestOpenRemovesOnlyWhatDeadWritersLeft(t *testing.T) {
+	dir := t.TempDir()
+	temporary := filepath.Join(dir, stateFile+"123456789")
+	others := []string{filepath.Join(dir, stateFile), filepath.Join(dir, "notes.state1")}
+	for _, path := range append(others, temporary) {
+		require.NoError(t, os.WriteFile(path, []byte("1\n"), 0o600))
+	}
+	writer := flock.New(filepath.Join(dir, stateFile[:2]+".lock"))
+	require.NoError(t, writer.Lock())
+	open(t, dir)
+	assert.FileExists(t, temporary, "its writer is alive")
+
+	require.NoError(t, writer.Unlock())
+	open(t, dir)
+	assert.NoFileExists(t, temporary)
+	for _, path := range others {
+		assert.FileExists(t, path)
+	}
 }

@@ -5,6 +5,8 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -13,7 +15,8 @@ import (
 	"github.com/cif/cif"
 )
 
-// Run tests a store. It calls open for each subtest, which must get an empty one.
+// Run tests a store. It calls open for each subtest, which must get an empty
+// one. The subtests of [cif.Deleter] and [cif.Lister] skip a store that lacks them.
 func Run(t *testing.T, open func(t *testing.T) cif.Store) {
 	for _, test := range []struct {
 		name string
@@ -25,6 +28,9 @@ func Run(t *testing.T, open func(t *testing.T) cif.Store) {
 		{"values are any bytes", suite.values},
 		{"no update is lost", suite.races},
 		{"a cancelled save changes nothing", suite.cancellation},
+		{"a deleted key starts again", suite.deletion},
+		{"each key is listed once", suite.listing},
+		{"keys can be deleted while they are listed", suite.deletionWhileListing},
 	} {
 		t.Run(test.name, func(t *testing.T) { test.run(suite{t, open(t)}) })
 	}
@@ -68,12 +74,17 @@ func (s suite) conflicts() {
 	s.holds("key", []byte("first"), 1)
 }
 
-func (s suite) keys() {
+// awkwardKeys are those that a store might confuse, or fail to hold.
+func awkwardKeys() []string {
 	var long strings.Builder // a URL that does not compress
 	for i := range 3000 {
 		long.WriteString(strconv.FormatInt(int64(i)*2654435761%99991, 36))
 	}
-	keys := []string{"a", "A", "a/", "../a", `a\b`, "a' OR '1'='1", "https://例え.example/?q=é#x", long.String(), long.String() + "x"}
+	return []string{"a", "A", "a/", "../a", `a\b`, "a' OR '1'='1", "https://例え.example/?q=é#x", long.String(), long.String() + "x"}
+}
+
+func (s suite) keys() {
+	keys := awkwardKeys()
 	for _, key := range keys {
 		s.save(key, []byte(key), 0, nil)
 	}
@@ -121,4 +132,75 @@ func (s suite) cancellation() {
 		s.Errorf("Save with a cancelled context = %v, want context.Canceled", err)
 	}
 	s.holds("key", nil, 0)
+}
+
+// optional returns the store as the interface I, or skips the test.
+func optional[I any](s suite) I {
+	store, ok := s.store.(I)
+	if !ok {
+		s.Skipf("the store is no %v", reflect.TypeFor[I]())
+	}
+	return store
+}
+
+func (s suite) delete(key string) {
+	s.Helper()
+	if err := optional[cif.Deleter](s).Delete(s.Context(), key); err != nil {
+		s.Fatalf("Delete(%.40q) = %v", key, err)
+	}
+}
+
+func (s suite) lists(want []string) {
+	s.Helper()
+	var got []string
+	for key, err := range optional[cif.Lister](s).Keys(s.Context()) {
+		if err != nil {
+			s.Fatalf("Keys yields the error %v", err)
+		}
+		got = append(got, key)
+	}
+	slices.Sort(got)
+	want = slices.Sorted(slices.Values(want))
+	if !slices.Equal(got, want) {
+		s.Fatalf("Keys yields %.40q, want %.40q", got, want)
+	}
+}
+
+func (s suite) deletion() {
+	s.delete("key")
+	s.save("key", []byte("old"), 0, nil)
+	s.save("other", []byte("kept"), 0, nil)
+	s.delete("key")
+	s.holds("key", nil, 0)
+	s.holds("other", []byte("kept"), 1)
+	s.save("key", []byte("stale"), 1, cif.ErrConflict)
+	s.save("key", []byte("new"), 0, nil)
+	s.holds("key", []byte("new"), 1)
+}
+
+func (s suite) listing() {
+	s.lists(nil)
+	s.save("never stored", nil, 1, cif.ErrConflict)
+	keys := awkwardKeys()
+	for _, key := range keys {
+		s.save(key, nil, 0, nil)
+		s.save(key, []byte("value"), 1, nil)
+	}
+	s.lists(keys)
+	for range optional[cif.Lister](s).Keys(s.Context()) {
+		break // an iterator that goes on panics
+	}
+}
+
+func (s suite) deletionWhileListing() {
+	for _, key := range awkwardKeys() {
+		s.save(key, nil, 0, nil)
+	}
+	for key, err := range optional[cif.Lister](s).Keys(s.Context()) {
+		if err != nil {
+			s.Fatalf("Keys yields the error %v", err)
+		}
+		s.delete(key)
+	}
+	s.lists(nil)
 }

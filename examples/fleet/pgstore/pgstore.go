@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"errors"
+	"iter"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -18,7 +19,8 @@ type Store struct{ pool *pgxpool.Pool }
 // New returns a store on the caller's pool. Call Migrate before its first use.
 func New(pool *pgxpool.Pool) *Store { return &Store{pool} }
 
-// Migrate makes the table if there is none. Any number of processes may call it at once.
+// Migrate makes the table, or brings it up to date. Any number of processes may
+// call it at once.
 func (s *Store) Migrate(ctx context.Context) error {
 	_, err := s.pool.Exec(ctx, `
 		SELECT pg_advisory_xact_lock(hashtext('cif_state'));
@@ -26,7 +28,13 @@ func (s *Store) Migrate(ctx context.Context) error {
 			key_hash bytea PRIMARY KEY, -- a URL can be too long for an index
 			version  bigint NOT NULL,
 			value    bytea NOT NULL
-		)`)
+		);
+		-- ALTER TABLE holds up all workers, so it runs only if it has to.
+		DO $$ BEGIN
+			IF NOT EXISTS (SELECT FROM pg_attribute WHERE attrelid = 'cif_state'::regclass AND attname = 'key') THEN
+				ALTER TABLE cif_state ADD COLUMN key bytea;
+			END IF;
+		END $$`)
 	return err
 }
 
@@ -46,13 +54,52 @@ func (s *Store) Load(ctx context.Context, key string) (value []byte, version int
 
 // Save implements [cif.Store].
 func (s *Store) Save(ctx context.Context, key string, value []byte, version int64) error {
-	query := `UPDATE cif_state SET value = coalesce($2, ''::bytea), version = version + 1 WHERE key_hash = $1 AND version = $3`
+	query := `UPDATE cif_state SET value = coalesce($2, ''::bytea), version = version + 1, key = coalesce(key, $4)
+		WHERE key_hash = $1 AND version = $3`
 	if version == 0 {
-		query = `INSERT INTO cif_state (key_hash, value, version) VALUES ($1, coalesce($2, ''::bytea), $3 + 1) ON CONFLICT DO NOTHING`
+		query = `INSERT INTO cif_state (key_hash, value, version, key)
+			VALUES ($1, coalesce($2, ''::bytea), $3 + 1, $4) ON CONFLICT DO NOTHING`
 	}
-	tag, err := s.pool.Exec(ctx, query, hash(key), value, version)
+	tag, err := s.pool.Exec(ctx, query, hash(key), value, version, []byte(key))
 	if err == nil && tag.RowsAffected() == 0 {
 		return cif.ErrConflict
 	}
 	return err
+}
+
+// Delete implements [cif.Deleter].
+func (s *Store) Delete(ctx context.Context, key string) error {
+	_, err := s.pool.Exec(ctx, `DELETE FROM cif_state WHERE key_hash = $1`, hash(key))
+	return err
+}
+
+// keysPerQuery is how many keys are read at once. No connection is held between
+// queries, so the caller's loop can use the store even with a pool of one.
+const keysPerQuery = 1000
+
+// Keys implements [cif.Lister]. The first release of cif did not store keys, so
+// a value that it wrote is listed once it has been saved again.
+func (s *Store) Keys(ctx context.Context) iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) {
+		after := []byte{}
+		for {
+			rows, _ := s.pool.Query(ctx, `
+				SELECT key FROM cif_state WHERE key_hash > $1 AND key IS NOT NULL
+				ORDER BY key_hash LIMIT $2`, after, keysPerQuery)
+			keys, err := pgx.CollectRows(rows, pgx.RowTo[[]byte])
+			if err != nil {
+				yield("", err)
+				return
+			}
+			for _, key := range keys {
+				if !yield(string(key), nil) {
+					return
+				}
+			}
+			if len(keys) < keysPerQuery {
+				return
+			}
+			after = hash(string(keys[len(keys)-1]))
+		}
+	}
 }

@@ -30,3 +30,30 @@ func TestStore(t *testing.T) {
 		return store
 	})
 }
+
+func TestATableOfTheFirstRelease(t *testing.T) {
+	pool, err := pgxpool.New(t.Context(), pgtest.Start(t).URL+"?pool_max_conns=1")
+	require.NoError(t, err)
+	defer pool.Close()
+	_, err = pool.Exec(t.Context(), `
+		CREATE TABLE cif_state (key_hash bytea PRIMARY KEY, version bigint NOT NULL, value bytea NOT NULL);
+		INSERT INTO cif_state VALUES (sha256('old'), 7, 'value'), (sha256('never saved again'), 1, '')`)
+	require.NoError(t, err)
+	store := pgstore.New(pool)
+	require.NoError(t, store.Migrate(t.Context()))
+	require.NoError(t, store.Save(t.Context(), "old", []byte("newer"), 7))
+
+	const more = 2500 // several queries' worth
+	_, err = pool.Exec(t.Context(), `
+		INSERT INTO cif_state SELECT sha256(n::text::bytea), 1, '', n::text::bytea FROM generate_series(1, $1) n`, more)
+	require.NoError(t, err)
+	versions := map[string]int64{}
+	for key, err := range store.Keys(t.Context()) {
+		require.NoError(t, err)
+		require.Zero(t, versions[key], "listed twice")
+		_, versions[key], err = store.Load(t.Context(), key)
+		require.NoError(t, err)
+	}
+	require.Len(t, versions, more+1)
+	require.EqualValues(t, 8, versions["old"])
+}
