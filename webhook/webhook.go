@@ -1,15 +1,17 @@
-// Package webhook is a [cif.Notifier] that posts alerts as Standard Webhooks.
+// Package webhook is a [cif.Notifier] that posts alerts as Standard Webhooks, or
+// as a short text for Slack and services like it.
 //
-// The body is {"type", "timestamp", "data"}, where the type is "page.changed" or
-// "page.unusable" and the data is the [cif.Alert]. The webhook-id header is the
-// alert's ID, by which a receiver knows a second delivery.
+// The standard body is {"type", "timestamp", "data"}. The type is "page.changed",
+// "page.unusable" or "page.recovered", the timestamp is the capture's, and the
+// data is the [cif.Alert]. A body that would be too large is cut, and then lists
+// its cuts in "omitted". The webhook-id header is the alert's ID, by which a
+// receiver knows a second delivery.
 package webhook
 
 import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -42,75 +44,136 @@ type Options struct {
 	// AllowPrivate allows every address, and Allow the private ones that it lists.
 	AllowPrivate bool
 	Allow        []netip.Prefix
+
+	// Format is that of the body. Empty means [FormatStandard].
+	Format Format
+	// MaxBodyBytes caps a standard body. Zero means 20,000, and the least is 4,000.
+	MaxBodyBytes int
 }
+
+// A Format is a kind of body.
+type Format string
+
+// The formats.
+const (
+	// FormatStandard is the alert as JSON, for a program.
+	FormatStandard Format = "standard"
+	// FormatSlack is {"text": "…"} with at most 2,000 characters, for people. Text
+	// from the page mentions nobody, and cannot disguise a link.
+	FormatSlack Format = "slack"
+)
+
+const (
+	defaultTimeout = 15 * time.Second
+	// defaultBodyBytes is what Standard Webhooks advises.
+	defaultBodyBytes = 20_000
+	// leastBodyBytes holds an alert with one short entry in each of its lists.
+	leastBodyBytes = 4000
+	// drainBytes is how much of an answer is read, to use its connection again.
+	drainBytes = 4096
+)
 
 // A Notifier posts to one URL. It is safe for concurrent use.
 type Notifier struct {
-	url    string
-	client *http.Client
-	signer *standard.Webhook
+	url          string
+	client       *http.Client
+	signer       *standard.Webhook
+	format       Format
+	maxBodyBytes int
+	receiver     *receiver
 }
 
-// New returns a Notifier, or an error if the URL or the secret is malformed.
+// New returns a Notifier, or an error if the URL or an option is malformed.
 func New(address string, opts Options) (*Notifier, error) {
-	if u, err := url.Parse(address); err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" {
-		return nil, errors.New("webhook: the URL must start with http:// or https://")
+	if _, err := netguard.ParseURL(address); err != nil {
+		return nil, fmt.Errorf("webhook: %w", err)
 	}
-	n := &Notifier{url: address, client: netguard.Rule{AllowPrivate: opts.AllowPrivate, Allow: opts.Allow}.Client(opts.Client)}
-	n.client.Timeout = cmp.Or(opts.Timeout, n.client.Timeout, 15*time.Second)
+	n := &Notifier{
+		url:          address,
+		client:       netguard.Rule{AllowPrivate: opts.AllowPrivate, Allow: opts.Allow}.Client(opts.Client),
+		format:       cmp.Or(opts.Format, FormatStandard),
+		maxBodyBytes: cmp.Or(opts.MaxBodyBytes, defaultBodyBytes),
+		receiver:     &receiver{},
+	}
+	switch {
+	case n.format != FormatStandard && n.format != FormatSlack:
+		return nil, fmt.Errorf("webhook: the format %q is neither %q nor %q", n.format, FormatStandard, FormatSlack)
+	case n.maxBodyBytes < leastBodyBytes:
+		return nil, fmt.Errorf("webhook: MaxBodyBytes is less than %d", leastBodyBytes)
+	}
+	n.client.Timeout = cmp.Or(opts.Timeout, n.client.Timeout, defaultTimeout)
 	// A redirect would turn the POST into a GET, and lose the alert.
 	n.client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	if opts.Secret != "" {
-		var err error
-		if n.signer, err = standard.NewWebhook(opts.Secret); err != nil {
+		signer, err := standard.NewWebhook(opts.Secret)
+		if err != nil {
 			return nil, fmt.Errorf("webhook: the secret is not base64: %w", err)
 		}
+		n.signer = signer
 	}
 	return n, nil
 }
 
-type payload struct {
-	Type      string    `json:"type"`
-	Timestamp time.Time `json:"timestamp"`
-	Data      cif.Alert `json:"data"`
-}
-
 // Notify implements [cif.Notifier]. Any status but 2xx is a failure.
+//
+//   - 400, 413, 415 and 422 refuse this alert for good, and give [cif.ErrRejected].
+//     After a 413, the alert is first tried once more, cut to 4,000 bytes.
+//   - After a 410, the Notifier sends nothing more, and rejects every alert.
+//   - After a Retry-After header, it sends nothing until that time, and returns a
+//     [BusyError].
 func (n *Notifier) Notify(ctx context.Context, a cif.Alert) error {
-	p := payload{"page.unusable", time.Now().UTC(), a}
-	if a.Result.Changed {
-		p.Type = "page.changed"
+	err := n.send(ctx, a, n.maxBodyBytes)
+	canShrink := n.format == FormatStandard && n.maxBodyBytes > leastBodyBytes
+	if canShrink && errors.Is(err, statusError(http.StatusRequestEntityTooLarge)) {
+		err = n.send(ctx, a, leastBodyBytes)
 	}
-	req, err := n.request(ctx, p)
 	if err != nil {
 		return fmt.Errorf("webhook: %w", err)
-	}
-	resp, err := n.client.Do(req)
-	if failure, ok := errors.AsType[*url.Error](err); ok {
-		return fmt.Errorf("webhook: %w", failure.Err) // without the URL, which often holds a token
-	}
-	defer resp.Body.Close()
-	_, _ = io.CopyN(io.Discard, resp.Body, 4096) // lets the connection be used again
-	if resp.StatusCode/100 != 2 {
-		return fmt.Errorf("webhook: status %d", resp.StatusCode)
 	}
 	return nil
 }
 
-func (n *Notifier) request(ctx context.Context, p payload) (*http.Request, error) {
-	body, err := json.Marshal(p)
-	if err != nil {
-		return nil, err
+func (n *Notifier) send(ctx context.Context, a cif.Alert, maxBytes int) error {
+	if err := n.receiver.ready(time.Now()); err != nil {
+		return err
 	}
+	body, err := n.body(a, maxBytes)
+	if err != nil {
+		return fmt.Errorf("%w: %w", cif.ErrRejected, err)
+	}
+	req, err := n.request(ctx, a.ID, body)
+	if err != nil {
+		return err
+	}
+	resp, err := n.client.Do(req)
+	if failure, ok := errors.AsType[*url.Error](err); ok {
+		return failure.Err // without the URL, which often holds a token
+	}
+	defer resp.Body.Close()
+	_, _ = io.CopyN(io.Discard, resp.Body, drainBytes)
+	return n.receiver.answered(resp, time.Now())
+}
+
+func (n *Notifier) body(a cif.Alert, maxBytes int) ([]byte, error) {
+	if n.format == FormatSlack {
+		return slackBody(a)
+	}
+	return standardBody(a, maxBytes)
+}
+
+// request signs a body. The header's timestamp is that of the attempt, since
+// receivers refuse an old one as a replay.
+func (n *Notifier) request(ctx context.Context, id string, body []byte) (*http.Request, error) {
 	req, err := http.NewRequestWithContext(ctx, http.MethodPost, n.url, bytes.NewReader(body))
 	if err != nil {
 		return nil, err
 	}
+	now := time.Now()
 	req.Header.Set("Content-Type", "application/json")
-	req.Header.Set(standard.HeaderWebhookID, p.Data.ID)
-	req.Header.Set(standard.HeaderWebhookTimestamp, strconv.FormatInt(p.Timestamp.Unix(), 10))
+	req.Header.Set(standard.HeaderWebhookID, id)
+	req.Header.Set(standard.HeaderWebhookTimestamp, strconv.FormatInt(now.Unix(), 10))
 	if n.signer != nil {
-		signature, err := n.signer.Sign(p.Data.ID, p.Timestamp, body)
+		signature, err := n.signer.Sign(id, now, body)
 		if err != nil {
 			return nil, err
 		}
