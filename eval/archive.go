@@ -26,23 +26,9 @@ func (s *Series) openArchive(name string) (source, error) {
 	if err != nil {
 		return source{}, err
 	}
-	files, dir, size := map[string][]byte{}, ".", int64(0)
-	for r := tar.NewReader(unpacked); ; {
-		h, err := r.Next()
-		if errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return source{}, err
-		}
-		if size += min(h.Size, maxArchiveBytes+1); size > maxArchiveBytes {
-			return source{}, fmt.Errorf("it unpacks to more than %d bytes; unpack it first", int64(maxArchiveBytes))
-		}
-		if files[path.Clean(h.Name)], err = io.ReadAll(r); err != nil {
-			return source{}, err
-		}
-		if path.Base(h.Name) == manifestName {
-			dir = path.Dir(h.Name)
-		}
+	files, dir, err := readTar(tar.NewReader(unpacked))
+	if err != nil {
+		return source{}, err
 	}
 	return s.openManifest(func(name string, _ []byte) ([]byte, error) {
 		body, ok := files[path.Join(dir, name)]
@@ -51,4 +37,30 @@ func (s *Series) openArchive(name string) (source, error) {
 		}
 		return body, nil
 	})
+}
+
+// readTar returns an archive's files by name, and the folder of its series.json.
+func readTar(archive *tar.Reader) (files map[string][]byte, dir string, err error) {
+	files = map[string][]byte{}
+	room := int64(maxArchiveBytes)
+	for {
+		header, err := archive.Next()
+		if errors.Is(err, io.EOF) {
+			return files, dir, nil
+		}
+		if err != nil {
+			return nil, "", err
+		}
+		if header.Size > room {
+			return nil, "", fmt.Errorf("it unpacks to more than %d bytes; unpack it first", int64(maxArchiveBytes))
+		}
+		room -= header.Size
+		files[path.Clean(header.Name)], err = io.ReadAll(archive)
+		if err != nil {
+			return nil, "", err
+		}
+		if path.Base(header.Name) == manifestName {
+			dir = path.Dir(header.Name)
+		}
+	}
 }

@@ -12,6 +12,9 @@ import (
 	"github.com/cif/cif"
 )
 
+// shortHashDigits name a commit, even in a large repository.
+const shortHashDigits = 10
+
 // openHistory makes a snapshot of each commit of a file, through renames, at
 // the time that it was authored.
 func openHistory(file string) (source, error) {
@@ -38,7 +41,7 @@ func openHistory(file string) (source, error) {
 			return source{}, err
 		}
 		blob := commit + ":" + strings.TrimPrefix(fields[i+1], "\n")
-		src.entries = append(src.entries, entry{Snapshot{Name: commit[:10], Capture: cif.Capture{Time: at}}, blob})
+		src.entries = append(src.entries, entry{Snapshot{Name: commit[:shortHashDigits], Capture: cif.Capture{Time: at}}, blob})
 	}
 	slices.Reverse(src.entries)
 	return src, nil

@@ -4,14 +4,13 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io/fs"
 	"iter"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/cif/cif/internal/localfile"
+	"github.com/cif/cif/warc"
 )
 
 const manifestName, archiveEnding = "series.json", ".tar.xz"
@@ -33,7 +32,9 @@ func Find(paths ...string) (found []string, err error) {
 }
 
 func find(found []string, p string, isDir bool) []string {
-	if _, err := os.Stat(filepath.Join(p, manifestName)); err == nil || strings.HasSuffix(p, archiveEnding) {
+	_, err := os.Stat(filepath.Join(p, manifestName))
+	hasManifest := err == nil
+	if hasManifest || strings.HasSuffix(p, archiveEnding) {
 		return append(found, p)
 	}
 	if isDir {
@@ -45,15 +46,23 @@ func find(found []string, p string, isDir bool) []string {
 	return found
 }
 
-// Load reads a series from a folder with a series.json, such a folder packed as
-// .tar.xz, a plain folder of pages in the order of their names, or the history
-// of a file in a git repository. The last two have no labels.
+// Load reads a series from one of these. Only the first has labels.
+//
+//   - A folder with a series.json, or such a folder packed as .tar.xz.
+//   - A plain folder of pages. A name such as 20260301080000.html gives its page a
+//     time. Pages come by time if all have one, and else in natural order (8, 9, 10).
+//   - A file that ends in .warc or .warc.gz. If it holds several URLs, they come one
+//     after the other: start from a new state when Capture.URL changes.
+//   - The history of any other file, in its git repository.
 func Load(p string) (*Series, error) {
 	s, snapshots, err := Open(p)
 	if err != nil {
 		return nil, err
 	}
 	for snapshot, err := range snapshots {
+		if errors.Is(err, warc.ErrSkipped) {
+			continue
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -65,6 +74,9 @@ func Load(p string) (*Series, error) {
 
 // Open is [Load] for a series of any length: it leaves Snapshots empty, and
 // reads them as they are asked for. Each body is valid until the next is read.
+//
+// After the pages of a WARC file, it yields a [warc.ErrSkipped] for each one that
+// could not be read. Load passes over those.
 func Open(p string) (*Series, iter.Seq2[Snapshot, error], error) {
 	info, err := os.Stat(p)
 	if err != nil {
@@ -77,6 +89,8 @@ func Open(p string) (*Series, iter.Seq2[Snapshot, error], error) {
 		src, err = s.openFolder(p)
 	case strings.HasSuffix(p, archiveEnding):
 		src, err = s.openArchive(p)
+	case isWARC(p):
+		src, err = openWARC(p)
 	default:
 		src, err = openHistory(p)
 	}
@@ -92,7 +106,10 @@ func Open(p string) (*Series, iter.Seq2[Snapshot, error], error) {
 // A source lists snapshots, and reads their bodies.
 type source struct {
 	entries []entry
-	read    reader
+	// read is nil if the entries have their bodies already.
+	read reader
+	// problems say why pages were left out, or why the list ends early.
+	problems []error
 }
 
 // An entry is a snapshot without its body, and the name to read that by.
@@ -105,35 +122,27 @@ type entry struct {
 type reader func(file string, buffer []byte) ([]byte, error)
 
 func (src source) snapshots(yield func(Snapshot, error) bool) {
-	var body []byte
+	var buffer []byte
 	for _, e := range src.entries {
-		var err error
-		if body, err = src.read(e.file, body); err != nil {
-			yield(Snapshot{}, err)
-			return
-		}
-		if e.Capture.Body = body; e.Capture.ContentType == "" {
-			e.Capture.ContentType = localfile.ContentType(e.file, body)
+		if src.read != nil {
+			body, err := src.read(e.file, buffer)
+			if err != nil {
+				yield(Snapshot{}, err)
+				return
+			}
+			buffer = body
+			e.Capture.Body = body
+			if e.Capture.ContentType == "" {
+				e.Capture.ContentType = localfile.ContentType(e.file, body)
+			}
 		}
 		if !yield(e.Snapshot, nil) {
 			return
 		}
 	}
-}
-
-func (s *Series) openFolder(dir string) (source, error) {
-	src := source{read: func(file string, buffer []byte) ([]byte, error) {
-		return localfile.Read(filepath.Join(dir, filepath.FromSlash(file)), buffer)
-	}}
-	if _, err := os.Stat(filepath.Join(dir, manifestName)); !errors.Is(err, fs.ErrNotExist) {
-		return s.openManifest(src.read)
-	}
-	files, err := os.ReadDir(dir)
-	for _, f := range files {
-		name := f.Name()
-		if !f.IsDir() && !strings.HasPrefix(name, ".") && !slices.Contains([]string{"thumbs.db", "desktop.ini"}, strings.ToLower(name)) {
-			src.entries = append(src.entries, entry{Snapshot{Name: name}, name})
+	for _, err := range src.problems {
+		if !yield(Snapshot{}, err) {
+			return
 		}
 	}
-	return src, err
 }
