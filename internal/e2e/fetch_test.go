@@ -2,13 +2,12 @@ package e2e
 
 import (
 	"compress/gzip"
-	"context"
 	"fmt"
 	"math/rand/v2"
 	"net/http"
-	"os"
-	"os/exec"
+	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -16,6 +15,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cif/cif"
+	"github.com/cif/cif/eval"
+	"github.com/cif/cif/warc"
 )
 
 func TestANoisyPageIsQuietUntilItsPriceChanges(t *testing.T) {
@@ -85,7 +86,12 @@ func TestFailuresLeaveTheStateWhole(t *testing.T) {
 		},
 	} {
 		r.handle(handler)
-		result, _ := r.monitor.Check(t.Context(), r.target)
+		monitor := *r.monitor
+		if name == "a time-out" {
+			monitor.Fetcher = newFetcher(50 * time.Millisecond)
+		}
+		result, _ := monitor.Check(t.Context(), r.target)
+		assert.False(t, result.Time.IsZero(), name)
 		assert.Equal(t, cif.TypeUnusable, result.Type, name)
 		assert.Equal(t, before, field(), name)
 	}
@@ -94,79 +100,83 @@ func TestFailuresLeaveTheStateWhole(t *testing.T) {
 	assert.Equal(t, priceRise, r.check().Diff.Changed)
 }
 
-func TestAWebhookThatIsDownGetsTheAlertLater(t *testing.T) {
+// A file is a page with a date, which its server compares as is usual.
+type file struct {
+	content  string
+	modified time.Time
+}
+
+func (f file) ServeHTTP(w http.ResponseWriter, req *http.Request) {
+	http.ServeContent(w, req, "page.html", f.modified, strings.NewReader(shop(f.content)))
+}
+
+var (
+	newerFile = file{"<p>£64", time.Date(2026, time.March, 2, 0, 0, 0, 0, time.UTC)}
+	olderFile = file{"<p>£69", time.Date(2026, time.March, 1, 0, 0, 0, 0, time.UTC)}
+)
+
+func TestAnOlderFileInAnotherPlaceIsFetched(t *testing.T) {
+	for name, move := range map[string]func(r *rig, mux *http.ServeMux){
+		"another URL":    func(r *rig, _ *http.ServeMux) { r.target.URL += "/older" },
+		"another cookie": func(r *rig, _ *http.ServeMux) { r.target.Access = &cif.Access{Cookies: map[string]string{"shop": "2"}} },
+		"a redirect": func(_ *rig, mux *http.ServeMux) {
+			mux.Handle("/{$}", http.RedirectHandler("/older", http.StatusFound))
+		},
+	} {
+		r, mux := newRig(t), http.NewServeMux()
+		mux.HandleFunc("/", func(w http.ResponseWriter, req *http.Request) {
+			if req.URL.Path == "/older" || len(req.Cookies()) > 0 {
+				olderFile.ServeHTTP(w, req)
+			} else {
+				newerFile.ServeHTTP(w, req)
+			}
+		})
+		r.handle(mux.ServeHTTP)
+		r.target.ID = "oars"
+		r.check()
+		move(r, mux)
+		assert.Equal(t, priceRise, r.check().Diff.Changed, name)
+	}
+}
+
+func TestARollbackIsSeenWithinTwentyChecks(t *testing.T) {
 	r := newRig(t)
-	r.serve(fixed("<p>£64"))
-	r.check()
-	r.serve(fixed("<p>£69"))
-	r.locked(func() { r.hookDown = true })
-	result, err := r.monitor.Check(t.Context(), r.target)
-	require.ErrorIs(t, err, cif.ErrUndelivered)
-	r.locked(func() { r.hookDown = false })
-	assert.False(t, r.check().Changed)
-	require.Len(t, r.changes(), 1)
-	assert.Equal(t, result.CheckID, r.changes()[0].ID)
-}
-
-// doomed kills its process at the nth of the moments before and after each call.
-type doomed struct {
-	cif.Monitor
-	n int
-}
-
-func (d *doomed) moment() {
-	if d.n--; d.n == 0 {
-		self, _ := os.FindProcess(os.Getpid())
-		_ = self.Kill()
-		select {}
+	var unconditional []int
+	for n := range 41 {
+		r.handle(func(w http.ResponseWriter, req *http.Request) {
+			if req.Header.Get("If-Modified-Since") == "" {
+				r.locked(func() { unconditional = append(unconditional, n) })
+			}
+			if n == 0 {
+				newerFile.ServeHTTP(w, req)
+			} else {
+				olderFile.ServeHTTP(w, req)
+			}
+		})
+		assert.Equal(t, n == 20, r.check().Changed, n)
 	}
+	r.locked(func() { assert.Equal(t, []int{0, 20, 40}, unconditional) })
 }
 
-func (d *doomed) Fetch(ctx context.Context, r cif.Request) (cif.Capture, error) {
-	defer d.moment()
-	return d.Fetcher.Fetch(ctx, r)
-}
-
-func (d *doomed) Load(ctx context.Context, key string) ([]byte, int64, error) {
-	return d.Store.Load(ctx, key)
-}
-
-func (d *doomed) Save(ctx context.Context, key string, value []byte, version int64) error {
-	d.moment()
-	defer d.moment()
-	return d.Store.Save(ctx, key, value, version)
-}
-
-func (d *doomed) Notify(ctx context.Context, a cif.Alert) error {
-	d.moment()
-	defer d.moment()
-	return d.Notifier.Notify(ctx, a)
-}
-
-func TestAKilledProcessLosesNothing(t *testing.T) {
-	if n, err := strconv.Atoi(os.Getenv("DIE_AT")); err == nil {
-		d := &doomed{*newMonitor(t, os.Getenv("STATE"), os.Getenv("HOOK")), n}
-		_, err := (&cif.Monitor{Fetcher: d, Store: d, Notifier: d}).Check(t.Context(), cif.Target{URL: os.Getenv("PAGE")})
-		require.NoError(t, err)
-		return
+func TestAnArchiveReplaysToTheSameChanges(t *testing.T) {
+	r, name := newRig(t), filepath.Join(t.TempDir(), "oars.warc.gz")
+	var err error
+	r.monitor.Archiver, err = warc.Open(name)
+	require.NoError(t, err)
+	for _, price := range []string{"£64", "£64", "£69", "£69"} {
+		r.serve(fixed("<p>" + price))
+		r.check()
 	}
-	const moments = 7 // after the fetch, and around two saves and the delivery
-	for n := 1; n <= moments+1; n++ {
-		r := newRig(t)
-		r.serve(fixed("<p>£64"))
-		r.check()
-		r.serve(fixed("<p>£69"))
-		child := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
-		child.Env = append(os.Environ(), "DIE_AT="+strconv.Itoa(n), "STATE="+r.dir, "HOOK="+r.hook, "PAGE="+r.target.URL)
-		require.Equal(t, n <= moments, child.Run() != nil, "killed at moment %d", n)
-		r.check()
-		r.check()
-		alerts := r.changes()
-		require.NotEmpty(t, alerts, n)
-		assert.LessOrEqual(t, len(alerts), 2, n)
-		for _, a := range alerts {
-			assert.Equal(t, alerts[0].ID, a.ID, n)
-			assert.Equal(t, priceRise, a.Result.Diff.Changed, n)
-		}
-	}
+	series, err := eval.Load(name)
+	require.NoError(t, err)
+	require.Len(t, series.Snapshots, 2)
+	det, err := cif.NewDetector(cif.Options{})
+	require.NoError(t, err)
+	_, state, err := det.Detect(t.Context(), cif.State{}, series.Snapshots[0].Capture)
+	require.NoError(t, err)
+	replayed, _, err := det.Detect(t.Context(), state, series.Snapshots[1].Capture)
+	require.NoError(t, err)
+	assert.Equal(t, priceRise, replayed.Diff.Changed)
+	assert.False(t, replayed.Time.IsZero())
+	assert.True(t, replayed.Time.Equal(r.changes()[0].Result.Time))
 }

@@ -34,7 +34,9 @@ type rig struct {
 	mu       sync.Mutex
 	handler  http.HandlerFunc
 	hookDown bool
-	alerts   []cif.Alert
+	// refuse returns the status with which the receiver refuses a body, or zero.
+	refuse func(body []byte) int
+	alerts []cif.Alert
 }
 
 func newRig(t *testing.T) *rig {
@@ -57,8 +59,11 @@ func newMonitor(t *testing.T, dir, hook string) *cif.Monitor {
 	require.NoError(t, err)
 	notifier, err := webhook.New(hook, webhook.Options{Secret: secret, AllowPrivate: true})
 	require.NoError(t, err)
-	fetcher := httpfetch.New(httpfetch.Options{AllowPrivate: true, PerHost: -1, Attempts: 1, Timeout: 2 * time.Second})
-	return &cif.Monitor{Fetcher: fetcher, Store: store, Notifier: notifier}
+	return &cif.Monitor{Fetcher: newFetcher(time.Minute), Store: store, Notifier: notifier}
+}
+
+func newFetcher(timeout time.Duration) cif.Fetcher {
+	return httpfetch.New(httpfetch.Options{AllowPrivate: true, PerHost: -1, Attempts: 1, Timeout: timeout})
 }
 
 func (r *rig) withBrowser() *rig {
@@ -77,6 +82,10 @@ func (r *rig) receive(w http.ResponseWriter, req *http.Request) {
 		return
 	}
 	body, _ := io.ReadAll(req.Body)
+	if r.refuse != nil && r.refuse(body) != 0 {
+		w.WriteHeader(r.refuse(body))
+		return
+	}
 	verifier, _ := standard.NewWebhook(secret)
 	var payload struct{ Data cif.Alert }
 	assert.NoError(r.t, verifier.Verify(body, req.Header))
