@@ -7,16 +7,19 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/rivertype"
 
 	"github.com/cif/cif"
+	"github.com/cif/cif/webhook"
 )
 
 const alertQueue = "alerts" // of its own, so that a backlog of checks delays no alert
 
+// checkArgs hold only the target's key, which keeps its secrets out of the jobs.
 type checkArgs struct {
-	URL string `json:"url"`
+	Key string `json:"url"`
 }
 
 func (checkArgs) Kind() string { return "check" }
@@ -31,11 +34,19 @@ func (checkArgs) InsertOpts() river.InsertOpts {
 
 type checker struct {
 	river.WorkerDefaults[checkArgs]
+	pool    *pgxpool.Pool
 	monitor *cif.Monitor
 }
 
 func (c *checker) Work(ctx context.Context, job *river.Job[checkArgs]) error {
-	result, err := c.monitor.Check(ctx, cif.Target{URL: job.Args.URL})
+	target, err := loadTarget(ctx, c.pool, job.Args.Key)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return nil // it has been removed
+	}
+	if err != nil {
+		return err
+	}
+	result, err := c.monitor.Check(ctx, target)
 	if result.Fault == cif.FaultCheckFailed && !errors.Is(err, cif.ErrUndelivered) {
 		return nil // the site is at fault, and the monitor has said so
 	}
@@ -76,10 +87,24 @@ func (d *deliverer) Work(ctx context.Context, job *river.Job[deliverArgs]) error
 	if err := json.Unmarshal(job.Args.Alert, &a); err != nil {
 		return err
 	}
-	return d.webhook.Notify(ctx, a)
+	err := d.webhook.Notify(ctx, a)
+	if busy, ok := errors.AsType[*webhook.BusyError](err); ok {
+		return river.JobSnooze(max(time.Until(busy.Until), 0))
+	}
+	if errors.Is(err, cif.ErrRejected) {
+		return river.JobCancel(err)
+	}
+	return err
 }
+
+const (
+	// maxDoublings makes the longest wait between attempts about an hour.
+	maxDoublings = 12
+	// rejectedAlertsKept is as long as other alerts are tried.
+	rejectedAlertsKept = 47 * 24 * time.Hour
+)
 
 // NextRetry doubles the wait up to about an hour, so the attempts last 47 days.
 func (*deliverer) NextRetry(job *river.Job[deliverArgs]) time.Time {
-	return time.Now().Add(time.Second << min(job.Attempt, 12))
+	return time.Now().Add(time.Second << min(job.Attempt, maxDoublings))
 }

@@ -1,9 +1,10 @@
 // Command fleet monitors many URLs on many machines, with River on PostgreSQL.
 //
-//	fleet add FILE       adds targets: a URL on each line, and optionally an interval
+//	fleet add FILE       adds targets: a JSON list, or a URL and an interval on each line
+//	fleet remove KEY     removes the target with that ID or URL
 //	fleet work [flags]   checks them; start as many as you like, anywhere
 //
-// Both read DATABASE_URL. A worker posts alerts to WEBHOOK_URL, signed with
+// All read DATABASE_URL. A worker posts alerts to WEBHOOK_URL, signed with
 // WEBHOOK_SECRET if that is set.
 package main
 
@@ -31,9 +32,9 @@ func main() {
 }
 
 func run(args []string) error {
-	commands := map[string]func(context.Context, *pgxpool.Pool, []string) error{"add": add, "work": work}
+	commands := map[string]func(context.Context, *pgxpool.Pool, []string) error{"add": add, "remove": remove, "work": work}
 	if len(args) == 0 || commands[args[0]] == nil {
-		return errors.New("usage: fleet add FILE, or fleet work [flags]")
+		return errors.New("usage: fleet add FILE, fleet remove KEY, or fleet work [flags]")
 	}
 	url := os.Getenv("DATABASE_URL")
 	if url == "" {

@@ -1,25 +1,38 @@
 package main
 
 import (
+	"bytes"
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
 	"strings"
 	"time"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
-	"github.com/riverqueue/river"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/cif/cif"
+	"github.com/cif/cif/examples/fleet/pgstore"
+	"github.com/cif/cif/examples/internal/targetfile"
 )
 
+// targetsTable has a row for each target. The column url is the target's key, so
+// it holds the ID of one that has an ID. The column target is the JSON of a
+// cif.Target, or null for a bare URL.
 const targetsTable = `
 	CREATE TABLE IF NOT EXISTS fleet_target (url text NOT NULL, every interval NOT NULL, due timestamptz NOT NULL);
+	ALTER TABLE fleet_target ADD COLUMN IF NOT EXISTS target text;
 	CREATE UNIQUE INDEX IF NOT EXISTS fleet_target_url ON fleet_target (md5(url));
 	CREATE INDEX IF NOT EXISTS fleet_target_due ON fleet_target (due)`
+
+// targetRows are rows of fleet_target, column by column. Without targets, the
+// stored ones stay as they are.
+type targetRows struct {
+	keys, targets []string
+	seconds       []float64
+}
 
 // add enters the targets of a file, all or none. Each is first due at a random
 // point of its interval, and keeps that phase, which spreads the load.
@@ -31,64 +44,111 @@ func add(ctx context.Context, pool *pgxpool.Pool, args []string) error {
 	if err != nil {
 		return err
 	}
-	urls, seconds, err := parseTargets(data)
+	rows, err := parseFile(data)
 	if err != nil {
 		return fmt.Errorf("%s: %w", args[0], err)
 	}
 	tag, err := pool.Exec(ctx, `
-		INSERT INTO fleet_target
-		SELECT DISTINCT ON (url) url, make_interval(secs => s), now() + make_interval(secs => s * random())
-		FROM unnest($1::text[], $2::float8[]) WITH ORDINALITY AS t (url, s, line) ORDER BY url, line DESC
-		ON CONFLICT (md5(url)) DO UPDATE SET every = excluded.every, due = excluded.due
-		WHERE fleet_target.every <> excluded.every`, urls, seconds)
+		INSERT INTO fleet_target AS stored (url, every, due, target)
+		SELECT DISTINCT ON (url) url, make_interval(secs => s), now() + make_interval(secs => s * random()), target
+		FROM unnest($1::text[], $2::float8[], $3::text[]) WITH ORDINALITY AS t (url, s, target, line) ORDER BY url, line DESC
+		ON CONFLICT (md5(url)) DO UPDATE
+		SET every = excluded.every, due = excluded.due, target = coalesce(excluded.target, stored.target)
+		WHERE stored.every <> excluded.every OR stored.target IS DISTINCT FROM coalesce(excluded.target, stored.target)`,
+		rows.keys, rows.seconds, rows.targets)
 	if err == nil {
 		fmt.Println(tag.RowsAffected(), "targets added or changed")
 	}
 	return err
 }
 
-// parseTargets reads lines such as "https://example.com/ 15m". The default
-// interval is an hour, and "#" starts a line of comment.
+// remove deletes a target, and all that was learned of it.
+func remove(ctx context.Context, pool *pgxpool.Pool, args []string) error {
+	if len(args) != 1 {
+		return errors.New("usage: fleet remove ID-OR-URL")
+	}
+	key := args[0]
+	tag, err := pool.Exec(ctx, `DELETE FROM fleet_target WHERE md5(url) = md5($1::text)`, key)
+	if err != nil {
+		return err
+	}
+	monitor := cif.Monitor{Store: pgstore.New(pool)}
+	if err := monitor.Forget(ctx, cif.Target{ID: key}); err != nil {
+		return err
+	}
+	if tag.RowsAffected() == 0 {
+		return fmt.Errorf("there is no target %q", key)
+	}
+	return nil
+}
+
+// loadTarget returns the target of a key, or pgx.ErrNoRows.
+func loadTarget(ctx context.Context, pool *pgxpool.Pool, key string) (cif.Target, error) {
+	var stored []byte
+	err := pool.QueryRow(ctx, `SELECT target FROM fleet_target WHERE md5(url) = md5($1::text)`, key).Scan(&stored)
+	target := cif.Target{URL: key}
+	if err == nil && stored != nil {
+		err = json.Unmarshal(stored, &target)
+	}
+	return target, err
+}
+
+// parseFile reads a JSON list of targets, or lines of URLs.
+func parseFile(data []byte) (rows targetRows, err error) {
+	text, err := targetfile.Text(data)
+	if err != nil {
+		return rows, err
+	}
+	isJSON := bytes.IndexAny(bytes.TrimSpace(text), "[{") == 0
+	if !isJSON {
+		rows.keys, rows.seconds, err = parseTargets(text)
+		return rows, err
+	}
+	entries, err := targetfile.Parse(text, engines)
+	if err != nil {
+		return rows, err
+	}
+	for i, entry := range entries {
+		every, ok := parseInterval(entry.Every)
+		if !ok {
+			return rows, fmt.Errorf("target %d: %q is not an interval of 1s or more", i+1, entry.Every)
+		}
+		target, err := json.Marshal(entry.Target)
+		if err != nil {
+			return rows, err
+		}
+		rows.keys = append(rows.keys, entry.Key())
+		rows.targets = append(rows.targets, string(target))
+		rows.seconds = append(rows.seconds, every.Seconds())
+	}
+	return rows, nil
+}
+
+// parseTargets reads lines such as "https://example.com/ 15m". The interval may be
+// left out, and "#" starts a line of comment.
 func parseTargets(data []byte) (urls []string, seconds []float64, err error) {
-	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	text, err := targetfile.Text(data)
 	if err != nil {
 		return nil, nil, err
 	}
-	for n, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), "\n") {
+	lineEnds := strings.NewReplacer("\r\n", "\n", "\r", "\n")
+	for i, line := range strings.Split(lineEnds.Replace(string(text)), "\n") {
 		fields := strings.Fields(line)
 		if len(fields) == 0 || strings.HasPrefix(fields[0], "#") {
 			continue
 		}
-		address, badURL := url.Parse(fields[0])
-		every, badInterval := time.ParseDuration(strings.ToLower(append(fields, "1h")[1]))
-		if badURL != nil || address.Scheme != "http" && address.Scheme != "https" || badInterval != nil || every < time.Second || len(fields) > 2 {
-			return nil, nil, fmt.Errorf("line %d: %q is not an http or https URL and an interval of 1s or more", n+1, line)
+		every, ok := parseInterval(strings.Join(fields[1:], " "))
+		if !ok || !targetfile.IsHTTP(fields[0]) {
+			return nil, nil, fmt.Errorf("line %d: %q is not an http or https URL and an interval of 1s or more", i+1, line)
 		}
-		urls, seconds = append(urls, fields[0]), append(seconds, every.Seconds())
+		urls = append(urls, fields[0])
+		seconds = append(seconds, every.Seconds())
 	}
 	return urls, seconds, nil
 }
 
-// batch is how many checks one transaction queues.
-const batch = 500
-
-// queueDue makes a job of each target that is due, and returns how many were.
-// Every worker runs it: locked rows are skipped, so none is queued twice.
-func queueDue(ctx context.Context, pool *pgxpool.Pool, jobs *river.Client[pgx.Tx]) (n int, err error) {
-	err = pgx.BeginFunc(ctx, pool, func(tx pgx.Tx) error {
-		rows, _ := tx.Query(ctx, `
-			UPDATE fleet_target SET due = due + every * (floor(extract(epoch FROM now() - due) / extract(epoch FROM every)) + 1)
-			WHERE ctid = ANY (ARRAY (SELECT ctid FROM fleet_target WHERE due <= now() ORDER BY due LIMIT $1 FOR UPDATE SKIP LOCKED))
-			RETURNING url`, batch)
-		due, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (river.InsertManyParams, error) {
-			var args checkArgs
-			err := row.Scan(&args.URL)
-			return river.InsertManyParams{Args: args}, err
-		})
-		if n = len(due); err == nil && n > 0 {
-			_, err = jobs.InsertManyTx(ctx, tx, due)
-		}
-		return err
-	})
-	return n, err
+// parseInterval reads an interval of a second or more. The default is an hour.
+func parseInterval(text string) (every time.Duration, ok bool) {
+	every, err := time.ParseDuration(strings.ToLower(cmp.Or(text, "1h")))
+	return every, err == nil && every >= time.Second
 }

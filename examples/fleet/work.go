@@ -8,15 +8,28 @@ import (
 	"os"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 
 	"github.com/cif/cif"
+	"github.com/cif/cif/chromium"
 	"github.com/cif/cif/examples/fleet/pgstore"
 	"github.com/cif/cif/feed"
 	"github.com/cif/cif/httpfetch"
+	"github.com/cif/cif/jq"
 	"github.com/cif/cif/webhook"
+	"github.com/cif/cif/xpath"
+)
+
+var engines = []cif.Engine{feed.Engine{}, jq.Engine{}, xpath.Engine{}}
+
+const (
+	// deliveriesAtOnce is how many requests a worker has open to the webhook.
+	deliveriesAtOnce = 20
+	// idlePause is how long a worker waits when no more targets are due.
+	idlePause = time.Second / 2
 )
 
 func work(ctx context.Context, pool *pgxpool.Pool, args []string) error {
@@ -32,21 +45,26 @@ func work(ctx context.Context, pool *pgxpool.Pool, args []string) error {
 	if err != nil {
 		return fmt.Errorf("WEBHOOK_URL and WEBHOOK_SECRET: %w", err)
 	}
+	// The browser starts only if a page turns out to need one.
+	browser := chromium.New(chromium.Options{AllowPrivate: *allowPrivate})
+	defer browser.Close()
 	workers := river.NewWorkers()
 	river.AddWorker(workers, &deliverer{webhook: hook})
-	river.AddWorker(workers, &checker{monitor: &cif.Monitor{
+	river.AddWorker(workers, &checker{pool: pool, monitor: &cif.Monitor{
 		Fetcher:   httpfetch.New(httpfetch.Options{AllowPrivate: *allowPrivate, PerHost: *perHost}),
+		Renderer:  browser,
 		Store:     pgstore.New(pool),
 		Notifier:  queueNotifier{},
-		Engines:   []cif.Engine{feed.Engine{}},
+		Engines:   engines,
 		Refetches: *refetches,
 	}})
 	jobs, err := river.NewClient(riverpgxv5.New(pool), &river.Config{
 		Workers:                     workers,
-		Queues:                      map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: *concurrency}, alertQueue: {MaxWorkers: 20}},
+		Queues:                      map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: *concurrency}, alertQueue: {MaxWorkers: deliveriesAtOnce}},
 		JobTimeout:                  *timeout,
 		RescueStuckJobsAfter:        2 * *timeout,
 		CompletedJobRetentionPeriod: 10 * time.Minute,
+		CancelledJobRetentionPeriod: rejectedAlertsKept,
 	})
 	if err != nil {
 		return err
@@ -61,8 +79,33 @@ func work(ctx context.Context, pool *pgxpool.Pool, args []string) error {
 			slog.Error("queueing checks", "error", err)
 		}
 		if n < batch || err != nil {
-			time.Sleep(time.Second / 2)
+			time.Sleep(idlePause)
 		}
 	}
 	return jobs.Stop(running)
+}
+
+// batch is how many checks one transaction queues.
+const batch = 500
+
+// queueDue makes a job of each target that is due, and returns how many were.
+// Every worker runs it: locked rows are skipped, so none is queued twice.
+func queueDue(ctx context.Context, pool *pgxpool.Pool, jobs *river.Client[pgx.Tx]) (n int, err error) {
+	err = pgx.BeginFunc(ctx, pool, func(tx pgx.Tx) error {
+		rows, _ := tx.Query(ctx, `
+			UPDATE fleet_target SET due = due + every * (floor(extract(epoch FROM now() - due) / extract(epoch FROM every)) + 1)
+			WHERE ctid = ANY (ARRAY (SELECT ctid FROM fleet_target WHERE due <= now() ORDER BY due LIMIT $1 FOR UPDATE SKIP LOCKED))
+			RETURNING url`, batch)
+		due, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (river.InsertManyParams, error) {
+			var args checkArgs
+			err := row.Scan(&args.Key)
+			return river.InsertManyParams{Args: args}, err
+		})
+		n = len(due)
+		if err == nil && n > 0 {
+			_, err = jobs.InsertManyTx(ctx, tx, due)
+		}
+		return err
+	})
+	return n, err
 }

@@ -1,8 +1,10 @@
-// Command watch monitors one URL. It is the reference example of embedding cif.
+// Command watch monitors one URL, or a JSON list of targets. It is the reference
+// example of embedding cif.
 //
-//	watch [-state DIR] [-schedule CRON] [-webhook URL] [-css SEL] [-allow-private] URL
+//	watch [flags] URL
+//	watch [flags] -targets FILE
 //
-// With no schedule it checks once and exits 0, or 2 if the check failed. If
+// With no schedule it checks once and exits 0, or 2 if a check failed. If
 // WEBHOOK_SECRET is set, it signs the webhook's deliveries.
 package main
 
@@ -20,24 +22,33 @@ import (
 
 	"github.com/cif/cif"
 	"github.com/cif/cif/chromium"
+	"github.com/cif/cif/examples/internal/targetfile"
 	"github.com/cif/cif/feed"
 	"github.com/cif/cif/filestore"
 	"github.com/cif/cif/httpfetch"
+	"github.com/cif/cif/jq"
 	"github.com/cif/cif/report"
+	"github.com/cif/cif/warc"
 	"github.com/cif/cif/webhook"
+	"github.com/cif/cif/xpath"
 )
 
 var (
 	stateDir     = flag.String("state", ".cif", "the `folder` that keeps what was learned")
 	schedule     = flag.String("schedule", "", "check on this `cron` schedule, such as \"*/15 * * * *\" or \"@every 1h\"")
 	webhookURL   = flag.String("webhook", "", "post alerts to this `URL`")
+	slack        = flag.Bool("slack", false, "post a short text, for Slack and services like it")
+	archive      = flag.String("warc", "", "add each baseline and change to this WARC `file`")
+	targetsFile  = flag.String("targets", "", "watch the targets in this JSON `file`")
 	css          = flag.String("css", "", "watch only what this `selector` picks")
 	allowPrivate = flag.Bool("allow-private", false, "allow pages on private and loopback addresses")
 )
 
+var engines = []cif.Engine{feed.Engine{}, jq.Engine{}, xpath.Engine{}}
+
 func main() {
 	flag.Usage = func() {
-		fmt.Fprintln(os.Stderr, "Usage: watch [flags] URL")
+		fmt.Fprintln(os.Stderr, "Usage: watch [flags] URL\n       watch [flags] -targets FILE")
 		flag.PrintDefaults()
 	}
 	flag.Parse()
@@ -45,7 +56,7 @@ func main() {
 	if url != "" {
 		_ = flag.CommandLine.Parse(flag.Args()[1:]) // flags may follow the URL; a bad one exits
 	}
-	if url == "" || flag.NArg() > 0 {
+	if (url == "") == (*targetsFile == "") || flag.NArg() > 0 {
 		flag.Usage()
 		os.Exit(2)
 	}
@@ -59,36 +70,73 @@ func run(url string) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 
-	store, err := filestore.Open(*stateDir)
+	targets, err := readTargets(url)
 	if err != nil {
 		return err
 	}
-	// The browser starts only if the page turns out to need one.
+	// The browser starts only if a page turns out to need one.
 	browser := chromium.New(chromium.Options{AllowPrivate: *allowPrivate})
 	defer browser.Close()
+	monitor, err := newMonitor(browser)
+	if err != nil {
+		return err
+	}
+	if *schedule == "" {
+		return checkAll(ctx, monitor, targets)
+	}
+	return repeat(ctx, monitor, targets)
+}
+
+func readTargets(url string) ([]targetfile.Entry, error) {
+	if url != "" {
+		opts := cif.Options{Selector: cif.Selector{Expr: *css}}
+		return []targetfile.Entry{{Target: cif.Target{URL: url, Options: opts}}}, nil
+	}
+	if *css != "" {
+		return nil, errors.New(`with -targets, each target has its own "options" in place of -css`)
+	}
+	data, err := os.ReadFile(*targetsFile)
+	if err != nil {
+		return nil, err
+	}
+	targets, err := targetfile.Parse(data, engines)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", *targetsFile, err)
+	}
+	return targets, nil
+}
+
+func newMonitor(browser cif.Renderer) (*cif.Monitor, error) {
+	store, err := filestore.Open(*stateDir)
+	if err != nil {
+		return nil, err
+	}
 	monitor := &cif.Monitor{
 		Fetcher:   httpfetch.New(httpfetch.Options{AllowPrivate: *allowPrivate}),
 		Renderer:  browser,
 		Store:     store,
-		Engines:   []cif.Engine{feed.Engine{}},
+		Engines:   engines,
 		Refetches: 3,
+	}
+	if *archive != "" {
+		monitor.Archiver, err = warc.Open(*archive)
+		if err != nil {
+			return nil, err
+		}
 	}
 	if *webhookURL != "" {
 		// The operator chose this address, so it may be a private one.
-		monitor.Notifier, err = webhook.New(*webhookURL, webhook.Options{Secret: os.Getenv("WEBHOOK_SECRET"), AllowPrivate: true})
-		if err != nil {
-			return err
+		opts := webhook.Options{Secret: os.Getenv("WEBHOOK_SECRET"), AllowPrivate: true}
+		if *slack {
+			opts.Format = webhook.FormatSlack
 		}
+		monitor.Notifier, err = webhook.New(*webhookURL, opts)
 	}
-	target := cif.Target{URL: url, Options: cif.Options{Selector: cif.Selector{Expr: *css}}}
-	if *schedule == "" {
-		return check(ctx, monitor, target)
-	}
-	return repeat(ctx, monitor, target)
+	return monitor, err
 }
 
 // repeat checks now and then on the schedule, until it is interrupted.
-func repeat(ctx context.Context, monitor *cif.Monitor, target cif.Target) error {
+func repeat(ctx context.Context, monitor *cif.Monitor, targets []targetfile.Entry) error {
 	times, err := cron.ParseStandard(*schedule)
 	if err != nil {
 		return fmt.Errorf("-schedule: %w", err)
@@ -97,9 +145,11 @@ func repeat(ctx context.Context, monitor *cif.Monitor, target cif.Target) error 
 		return errors.New("-schedule: that day never comes")
 	}
 	for {
-		if err := check(ctx, monitor, target); errors.Is(err, cif.ErrOption) {
+		err := checkAll(ctx, monitor, targets)
+		if errors.Is(err, cif.ErrOption) {
 			return err
-		} else if err != nil && ctx.Err() == nil {
+		}
+		if err != nil && ctx.Err() == nil {
 			complain(err)
 		}
 		select {
@@ -110,18 +160,33 @@ func repeat(ctx context.Context, monitor *cif.Monitor, target cif.Target) error 
 	}
 }
 
-// check checks once and prints the outcome.
-func check(ctx context.Context, monitor *cif.Monitor, target cif.Target) error {
+// checkAll checks each target in turn. One that fails does not stop the others.
+func checkAll(ctx context.Context, monitor *cif.Monitor, targets []targetfile.Entry) error {
+	var failures []error
+	for _, target := range targets {
+		label := ""
+		if *targetsFile != "" {
+			label = target.Key() + ": "
+		}
+		if err := check(ctx, monitor, target.Target, label); err != nil {
+			failures = append(failures, fmt.Errorf("%s%w", label, err))
+		}
+	}
+	return errors.Join(failures...)
+}
+
+// check checks once, and prints the outcome after label.
+func check(ctx context.Context, monitor *cif.Monitor, target cif.Target, label string) error {
 	result, err := monitor.Check(ctx, target)
 	switch {
 	case result.Type == "" || result.Fault == cif.FaultCheckFailed:
 		return err
 	case result.Type == cif.TypeUnusable:
 		return errors.Join(errors.New(report.Headline(result)), err)
-	case result.Type == cif.TypeRebaselined: // -css has changed, and nothing else
-		fmt.Println("No change")
+	case result.Type == cif.TypeRebaselined: // the selector has changed, and nothing else
+		fmt.Println(label + "No change")
 	default:
-		fmt.Print(report.Headline(result), "\n", report.Text(result, false))
+		fmt.Print(label, report.Headline(result), "\n", report.Text(result, false))
 	}
 	if errors.Is(err, cif.ErrUndelivered) { // the check went well, and the next one tries again
 		complain(err)
