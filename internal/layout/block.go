@@ -2,8 +2,6 @@ package layout
 
 import (
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/cif/cif/internal/lexicon"
 	"github.com/cif/cif/internal/page"
@@ -62,22 +60,4 @@ func isCopyright(b *page.Block) bool {
 	return lexicon.Copyrights.StartsWordOf(b.Text) || lexicon.CopyrightYears.Within(b.Text)
 }
 
-// isPriced reports whether a currency sign stands next to a digit.
-func isPriced(b *page.Block) bool {
-	text := b.Text
-	for i := range len(text) {
-		if text[i] < '0' || text[i] > '9' {
-			continue
-		}
-		before, _ := utf8.DecodeLastRuneInString(strings.TrimSuffix(text[:i], " "))
-		after, _ := utf8.DecodeRuneInString(strings.TrimPrefix(text[i+1:], " "))
-		if isCurrency(before) || isCurrency(after) {
-			return true
-		}
-	}
-	return false
-}
-
-func isCurrency(r rune) bool {
-	return r == '$' || r == '円' || r >= utf8.RuneSelf && unicode.Is(unicode.Sc, r)
-}
+func isPriced(b *page.Block) bool { return value.HasPrice(b.Text) }

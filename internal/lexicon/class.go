@@ -6,22 +6,16 @@ type Class uint64
 
 // The classes.
 const (
-	// Units of time.
-
-	Second   Class = 1 << iota // seconds and less
-	Unit                       // minutes to weeks
-	LongUnit                   // months and years
-
 	// Words around an age or a date.
 
-	AgoBefore // "vor" 3 Stunden
-	AgoAfter  // 3 hours "ago"
-	Some      // "an" hour, "a few" days
-	About     // "over" 3 hours
-	Lately    // "just now", "yesterday"
-	Byline    // "posted", "updated"
-	Now       // "time", "clock"
-	Appointed // "deadline", "opens"
+	AgoBefore Class = 1 << iota // "vor" 3 Stunden
+	AgoAfter                    // 3 hours "ago"
+	Some                        // "an" hour, "a few" days
+	About                       // "over" 3 hours
+	Lately                      // "just now", "yesterday"
+	Byline                      // "posted", "updated"
+	Now                         // "time", "clock"
+	Appointed                   // "deadline", "opens"
 
 	// Words around the traces of a request.
 
@@ -32,7 +26,7 @@ const (
 
 	// Words around a countdown.
 
-	UntilBefore // "ends in"
+	UntilBefore // "ends in"; the value "any" marks one that fits goods too
 	Expires     // "expires in", which may also state a fixed term
 	UntilAfter  // "left"
 
@@ -50,42 +44,82 @@ const (
 	Guest    // "visitor"
 	Cart     // "basket"
 
-	// Words of an offer.
+	// States. The values "in", "out" and "pre" tell of goods.
 
-	Stock    // "sold out"
-	Status   // "open", which is a state only at the end of a cell
-	Currency // the value is its code
+	Stock  // "sold out"
+	Status // "open", which is a state only at the end of a cell
+
+	// Lengths of time. The value is the unit, from "milli" to "year".
+
+	Unit // 3 "hours"
+	Age  // "3 hours ago", whole
 
 	// Parts of a date or a time.
 
-	Month // the value is its number
+	Month // the value is its number, after "p" in the Persian calendar; with none, the phrase holds it
 	Weekday
-	InDate      // between the parts of a date
-	AfterDay    // 2"nd"
-	BeforeTime  // between a date and its time
-	AfterHour   // 8"h"07
-	AfterMinute // 8時07"分"
-	HalfDay     // the value is the hour at which it starts
-	Zone
+	InDate        // between the parts of a date
+	AfterDay      // 2"nd"
+	BeforeTime    // between a date and its time
+	ClockUnit     // 8"時"07"分"; the value is the unit
+	HalfDay       // 3:07 "pm"; the value is the hour at which it starts
+	HalfDayBefore // "下午"3:07
+	Zone          // the value, if any, is its minutes ahead of UTC
+
+	// Money. The value is an ISO code, and a shared sign has the likeliest first.
+
+	Currency     // a sign, in any letter case
+	CurrencyCode // a sign or code that needs its capitals
+	CurrencyName // 12 "euros"
+	CurrencyWord // a code that is also a word, as "TOP" is; no value
+	CurrencyKey  // a sign that stored states know by its own spelling
+
+	// Words of an offer.
+
+	Negation // "not" in stock
+
+	// Who else is here.
+
+	People     // 9 "shoppers"
+	Attending  // "are looking at", "have bought"
+	Popularity // "12 sold", "seen 80 times", whole
+
+	// A language's way of writing; see Habit.
+
+	habit
 )
 
-// AnyUnit is all units of time.
-const AnyUnit = Second | Unit | LongUnit
+// TermClasses are the classes up to Status. Their phrases divide a text into
+// terms, whatever its language. The phrases of the others are looked for only
+// where a reader expects one, so they may overlap and be as many as need be.
+const TermClasses = Status<<1 - 1
+
+// AnyCurrency is all ways to name a currency.
+const AnyCurrency = Currency | CurrencyCode | CurrencyName
 
 // joinable are the classes whose phrases also match without their spaces, as
 // in the key "requestId".
 const joinable = Counter | Request | Timing | TimingKey | Made | Stock
 
-// classNamed returns the class that has the name in the files of words.
-func classNamed(name string) Class {
+// classNames gives the class of each name in the files of words.
+func classNames() map[string]Class {
 	return map[string]Class{
-		"second": Second, "unit": Unit, "long-unit": LongUnit,
-		"ago-before": AgoBefore, "ago-after": AgoAfter, "some": Some, "about": About, "lately": Lately, "byline": Byline, "now": Now, "appointed": Appointed,
+		"ago-before": AgoBefore, "ago-after": AgoAfter, "some": Some, "about": About,
+		"lately": Lately, "byline": Byline, "now": Now, "appointed": Appointed,
 		"made": Made, "timing": Timing, "timing-key": TimingKey, "request": Request,
 		"until-before": UntilBefore, "expires": Expires, "until-after": UntilAfter,
-		"counter": Counter, "audience": Audience, "audience-before": AudienceBefore, "magnitude": Magnitude, "allowance": Allowance,
-		"greeting": Greeting, "guest": Guest, "cart": Cart,
-		"stock": Stock, "status": Status, "currency": Currency,
-		"month": Month, "weekday": Weekday, "in-date": InDate, "after-day": AfterDay, "before-time": BeforeTime, "after-hour": AfterHour, "after-minute": AfterMinute, "half-day": HalfDay, "zone": Zone,
-	}[name]
+		"counter": Counter, "audience": Audience, "audience-before": AudienceBefore, "magnitude": Magnitude,
+		"allowance": Allowance,
+		"greeting":  Greeting, "guest": Guest, "cart": Cart,
+		"stock": Stock, "status": Status,
+		"unit": Unit, "age": Age,
+		"month": Month, "weekday": Weekday, "in-date": InDate, "after-day": AfterDay,
+		"before-time": BeforeTime, "clock-unit": ClockUnit, "half-day": HalfDay, "half-day-before": HalfDayBefore,
+		"zone":     Zone,
+		"currency": Currency, "currency-code": CurrencyCode, "currency-name": CurrencyName, "currency-word": CurrencyWord,
+		"currency-key": CurrencyKey,
+		"negation":     Negation,
+		"people":       People, "attending": Attending, "popularity": Popularity,
+		"habit": habit,
+	}
 }

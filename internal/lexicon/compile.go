@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"math"
 	"math/bits"
 	"path"
@@ -18,78 +17,92 @@ import (
 // Compile reads the files of words under root, which is this package's folder,
 // and returns the contents of each file of the folder "compiled", by name.
 func Compile(root fs.FS) (map[string][]byte, error) {
-	files, err := fs.Glob(root, "words/*.txt")
-	if err != nil {
-		return nil, err
-	}
-	c := compiler{phrases: map[uint64]*draft{}}
-	for _, file := range files {
-		text, err := fs.ReadFile(root, file)
+	c := compiler{classes: classNames(), byKey: map[uint64]*draft{}, drafts: []*draft{{}}}
+	for _, pattern := range []string{"words/*.txt", "cldr/*.txt"} {
+		files, err := fs.Glob(root, pattern)
 		if err != nil {
 			return nil, err
 		}
-		language := c.language(strings.TrimSuffix(path.Base(file), ".txt"))
-		if err := c.read(string(text), language); err != nil {
-			return nil, fmt.Errorf("%s: %w", file, err)
+		for _, file := range files {
+			if err := c.read(root, file); err != nil {
+				return nil, fmt.Errorf("%s: %w", file, err)
+			}
 		}
 	}
-	phrases, senses := c.tables()
-	if len(senses)/senseSize > math.MaxUint16 {
-		return nil, errors.New("too many senses for a slot to point to")
+	phrases, senses := c.rows()
+	if max(len(c.drafts), len(senses)/senseSize) > math.MaxUint16 {
+		return nil, errors.New("too many phrases for the tables")
 	}
-	return map[string][]byte{"phrases.bin": phrases, "senses.bin": senses, "lists.txt": c.listLines()}, nil
+	return map[string][]byte{
+		"index.bin": c.index(), "phrases.bin": phrases, "senses.bin": senses, "lists.txt": c.listLines(),
+	}, nil
 }
 
 type compiler struct {
-	phrases   map[uint64]*draft // by key
-	lists     [numLists][]string
-	languages []string
+	classes map[string]Class
+	drafts  []*draft // by Phrase
+	byKey   map[uint64]*draft
+	lists   [numLists][]string
 }
 
-// A draft is a slot of the phrase table before it is written.
+// A draft is a row of the phrase table before it is written.
 type draft struct {
-	classes   Class
-	senses    []sense
-	continues bool
+	key             uint64
+	classes, onward Class
+	senses          []Sense
 }
 
-// A sense is what a phrase means in some languages.
-type sense struct {
-	class     Class
-	value     string
-	languages uint64
-}
-
-// language returns the bit of a language, or all bits for the common file.
-func (c *compiler) language(tag string) uint64 {
-	if tag == "common" {
-		return math.MaxUint64
-	}
-	if !slices.Contains(c.languages, tag) {
-		c.languages = append(c.languages, tag)
-	}
-	return 1 << slices.Index(c.languages, tag)
+// A header is a line in brackets.
+type header struct {
+	name string
+	Sense
 }
 
 // read adds the phrases of one file.
-func (c *compiler) read(text string, languages uint64) error {
-	var name, value string
-	for line := range strings.Lines(text) {
+func (c *compiler) read(root fs.FS, file string) error {
+	text, err := fs.ReadFile(root, file)
+	if err != nil {
+		return err
+	}
+	languages := c.language(strings.TrimSuffix(path.Base(file), ".txt"))
+	if languages == 0 {
+		return errors.New("too many languages for a set")
+	}
+	var h header
+	for line := range strings.Lines(string(text)) {
 		line = strings.TrimSpace(line)
 		if line == "" || line[0] == '#' {
 			continue
 		}
 		if line[0] == '[' {
-			name, value, _ = strings.Cut(strings.Trim(line, "[]"), " ")
+			h = c.parseHeader(line, languages)
 			continue
 		}
 		for _, phrase := range splitPhrases(line) {
-			if err := c.add(name, phrase, sense{classNamed(name), value, languages}); err != nil {
+			if err := c.add(h, phrase); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+// language returns the set for a file's name.
+func (c *compiler) language(tag string) Languages {
+	if tag == "common" {
+		return AllLanguages
+	}
+	tags := &c.lists[languageTags]
+	if !slices.Contains(*tags, tag) {
+		*tags = append(*tags, tag)
+	}
+	return 1 << slices.Index(*tags, tag)
+}
+
+func (c *compiler) parseHeader(line string, languages Languages) header {
+	line, local := strings.CutPrefix(strings.Trim(line, "[]"), "local ")
+	name, value, _ := strings.Cut(line, " ")
+	return header{name, Sense{Class: c.classes[name], Value: value, Languages: languages, Local: local}}
 }
 
 func splitPhrases(line string) []string {
@@ -100,71 +113,83 @@ func splitPhrases(line string) []string {
 	return phrases
 }
 
-// add puts a phrase into the list or the class of that name.
-func (c *compiler) add(name, phrase string, s sense) error {
-	if list := slices.Index(listNames[:], name); list >= 0 {
+// add puts a phrase into the list or the class that the header names.
+func (c *compiler) add(h header, phrase string) error {
+	if list := slices.Index(listNames[:languageTags], h.name); list >= 0 {
 		c.lists[list] = append(c.lists[list], strings.ToLower(phrase))
 		return nil
 	}
-	if s.class == 0 {
-		return fmt.Errorf("no class or list is named %q", name)
+	if h.Class == 0 {
+		return fmt.Errorf("no class or list is named %q", h.name)
 	}
-	if s.class == Currency && s.value == "" {
-		s.value = phrase
+	if h.Class == CurrencyCode && h.Value == "" {
+		h.Value = phrase
 	}
-	if len(s.value) > senseSize-senseValue {
-		return fmt.Errorf("the value %q is too long", s.value)
+	if len(h.Value) > senseSize-senseValue {
+		return fmt.Errorf("the value %q is too long", h.Value)
 	}
-	c.draftOf(phrase).add(s)
-	if s.class&joinable != 0 {
-		c.draftOf(strings.ReplaceAll(phrase, " ", "")).add(s)
+	c.addSense(phrase, h.Sense)
+	if h.Class&joinable != 0 {
+		c.addSense(strings.ReplaceAll(phrase, " ", ""), h.Sense)
 	}
 	return nil
 }
 
-// draftOf returns the draft of a phrase, and makes one for each of its starts.
-func (c *compiler) draftOf(phrase string) *draft {
-	var key uint64
-	last := &draft{}
+// addSense makes a draft for the phrase and for each of its starts.
+func (c *compiler) addSense(phrase string, s Sense) {
+	d := c.drafts[0]
 	for token := range words.All(phrase) {
-		last.continues = true
-		key = extend(key, Fold(phrase[token.Start:token.End]))
-		if c.phrases[key] == nil {
-			c.phrases[key] = &draft{}
+		d.onward |= s.Class
+		hash := Fold(phrase[token.Start:token.End])
+		if token.Kind == words.Number {
+			hash = AnyNumber
 		}
-		last = c.phrases[key]
+		d = c.draftOf(extend(d.key, hash))
 	}
-	return last
-}
-
-func (d *draft) add(s sense) {
-	d.classes |= s.class
+	d.classes |= s.Class
 	for i := range d.senses {
-		if known := &d.senses[i]; known.class == s.class && known.value == s.value {
-			known.languages |= s.languages
+		known := &d.senses[i]
+		if known.Class == s.Class && known.Value == s.Value && known.Local == s.Local {
+			known.Languages |= s.Languages
 			return
 		}
 	}
 	d.senses = append(d.senses, s)
 }
 
-func (c *compiler) tables() (phrases, senses []byte) {
+func (c *compiler) draftOf(key uint64) *draft {
+	if c.byKey[key] == nil {
+		c.byKey[key] = &draft{key: key}
+		c.drafts = append(c.drafts, c.byKey[key])
+	}
+	return c.byKey[key]
+}
+
+func (c *compiler) index() []byte {
 	// Most words of a page are unknown, and a half-empty table says so quickly.
-	slots := uint64(1) << bits.Len(uint(2*len(c.phrases)))
-	phrases = make([]byte, slots*slotSize)
-	for _, key := range slices.Sorted(maps.Keys(c.phrases)) {
-		i := key & (slots - 1)
-		for binary.LittleEndian.Uint64(phrases[i*slotSize+slotKey:]) != 0 {
-			i = (i + 1) & (slots - 1)
+	slots := 1 << bits.Len(uint(2*len(c.drafts)))
+	index := make([]byte, slots*slotSize)
+	for phrase := 1; phrase < len(c.drafts); phrase++ {
+		key := c.drafts[phrase].key
+		slot := int(key) & (slots - 1)
+		for binary.LittleEndian.Uint16(index[slot*slotSize+slotPhrase:]) != 0 {
+			slot = (slot + 1) & (slots - 1)
 		}
-		slot, d := phrases[i*slotSize:], c.phrases[key]
-		binary.LittleEndian.PutUint64(slot[slotKey:], key)
-		binary.LittleEndian.PutUint64(slot[slotClasses:], uint64(d.classes))
-		binary.LittleEndian.PutUint16(slot[slotFirstSense:], uint16(len(senses)/senseSize))
-		slot[slotSenses] = uint8(len(d.senses))
-		if d.continues {
-			slot[slotContinues] = 1
-		}
+		binary.LittleEndian.PutUint16(index[slot*slotSize+slotPhrase:], uint16(phrase))
+		binary.LittleEndian.PutUint16(index[slot*slotSize+slotCheck:], checkOf(key))
+	}
+	return index
+}
+
+func (c *compiler) rows() (phrases, senses []byte) {
+	for _, d := range c.drafts {
+		var row [rowSize]byte
+		binary.LittleEndian.PutUint64(row[rowKey:], d.key)
+		binary.LittleEndian.PutUint64(row[rowClasses:], uint64(d.classes))
+		binary.LittleEndian.PutUint64(row[rowOnward:], uint64(d.onward))
+		binary.LittleEndian.PutUint16(row[rowFirstSense:], uint16(len(senses)/senseSize))
+		binary.LittleEndian.PutUint16(row[rowSenses:], uint16(len(d.senses)))
+		phrases = append(phrases, row[:]...)
 		for _, s := range d.senses {
 			senses = append(senses, s.encode()...)
 		}
@@ -172,18 +197,23 @@ func (c *compiler) tables() (phrases, senses []byte) {
 	return phrases, senses
 }
 
-func (s sense) encode() []byte {
+func (s Sense) encode() []byte {
 	encoded := make([]byte, senseSize)
-	binary.LittleEndian.PutUint64(encoded[senseLanguages:], s.languages)
-	encoded[senseClass] = uint8(bits.TrailingZeros64(uint64(s.class)))
-	copy(encoded[senseValue:], s.value)
+	binary.LittleEndian.PutUint64(encoded[senseLanguages:], uint64(s.Languages))
+	encoded[senseClass] = uint8(bits.TrailingZeros64(uint64(s.Class)))
+	if s.Local {
+		encoded[senseLocal] = 1
+	}
+	copy(encoded[senseValue:], s.Value)
 	return encoded
 }
 
 func (c *compiler) listLines() (lines []byte) {
-	for _, phrases := range c.lists {
-		slices.Sort(phrases)
-		lines = fmt.Appendln(lines, strings.Join(slices.Compact(phrases), "\t"))
+	for list, phrases := range c.lists {
+		if List(list) != languageTags {
+			phrases = slices.Compact(slices.Sorted(slices.Values(phrases)))
+		}
+		lines = fmt.Appendln(lines, strings.Join(phrases, "\t"))
 	}
 	return lines
 }

@@ -38,11 +38,10 @@ func TestAFaultInAFileIsNamed(t *testing.T) {
 // find returns the phrase made of the tokens, or the zero Phrase.
 func find(tokens ...string) (phrase lexicon.Phrase) {
 	for _, token := range tokens {
-		next, known := phrase.Next(lexicon.Fold(token))
-		if !known {
-			return lexicon.Phrase{}
+		phrase = phrase.Next(lexicon.Fold(token))
+		if phrase == 0 {
+			break
 		}
-		phrase = next
 	}
 	return phrase
 }
@@ -50,8 +49,8 @@ func find(tokens ...string) (phrase lexicon.Phrase) {
 func TestPhrases(t *testing.T) {
 	assert.Equal(t, lexicon.Stock, find("Sold", "OUT").Classes()&lexicon.Stock)
 	assert.Equal(t, lexicon.Request, find("requestId").Classes(), "joined, as in a key")
-	assert.Equal(t, "3", find("MÄRZ").Value(lexicon.Month))
-	assert.Empty(t, find("März").Value(lexicon.Currency))
+	assert.Equal(t, "3", find("MÄRZ").Sense(lexicon.Month, 0).Value)
+	assert.Empty(t, find("März").Sense(lexicon.Currency, 0))
 	assert.Zero(t, find("fully").Classes(), "only the start of a phrase")
 	assert.NotZero(t, find("fully"))
 	assert.Zero(t, find("oarlock"))
@@ -64,4 +63,23 @@ func TestLists(t *testing.T) {
 	assert.False(t, lexicon.ConsentAnswers.StartsWordOf("Book"))
 	assert.True(t, lexicon.Failures.Within("oops, page not found"))
 	assert.False(t, lexicon.Failures.Starts("oops, page not found"))
+}
+
+func TestThePagesLanguageChoosesTheSense(t *testing.T) {
+	month := find("listopada")
+	assert.Equal(t, "11", month.Sense(lexicon.Month, lexicon.Language("pl")).Value)
+	assert.Equal(t, "10", month.Sense(lexicon.Month, lexicon.Language("HR-hr")).Value)
+
+	yesterday := find("hier").Sense(lexicon.Age, 0)
+	assert.True(t, yesterday.HoldsIn(lexicon.Language("fr")))
+	assert.False(t, yesterday.HoldsIn(lexicon.Language("de")))
+	assert.False(t, yesterday.HoldsIn(lexicon.Language("")))
+}
+
+func TestLanguages(t *testing.T) {
+	assert.NotZero(t, lexicon.Language("nb"))
+	assert.Equal(t, lexicon.Language("no"), lexicon.Language("nb_NO"))
+	assert.Zero(t, lexicon.Language("tlh"))
+	assert.True(t, lexicon.Language("de").Has(lexicon.DecimalComma))
+	assert.False(t, lexicon.Language("en").Has(lexicon.DecimalComma))
 }

@@ -55,6 +55,26 @@ const (
 	NeedsScript
 	Placeholders // a shell only as the whole content
 
+	// Words of keys in data.
+
+	PriceKeys    // "price", "cost"
+	AmountKeys   // a price only under one of PriceKeys: "value", "min"
+	NotPriceKeys // what else a price has: "id", "date"
+
+	// The text of a buy box. A phrase of more than four letters is also a stem.
+
+	BuyActions     // "add to cart"
+	EnquiryActions // "contact the seller"
+	PriceLabels    // "our price"
+	FormerPrices   // "was", "list price"
+	Savings        // "you save"
+	Fees           // "shipping"
+	Instalments    // a "month"
+	NetPrices      // "ex VAT"
+
+	// languageTags is made from the names of the files, in the order of their bits.
+	languageTags
+
 	numLists
 )
 
@@ -71,6 +91,11 @@ var listNames = [numLists]string{
 
 	BotChecks: "bot-check", Failures: "failure", BareErrors: "bare-error", ErrorKeys: "error-key",
 	NeedsScript: "needs-script", Placeholders: "placeholder",
+
+	PriceKeys: "price-key", AmountKeys: "amount-key", NotPriceKeys: "not-price-key",
+
+	BuyActions: "buy-action", EnquiryActions: "enquiry-action", PriceLabels: "price-label", FormerPrices: "former-price",
+	Savings: "saving", Fees: "fee", Instalments: "instalment", NetPrices: "net-price",
 }
 
 var lists = sync.OnceValue(func() (all [][]string) {

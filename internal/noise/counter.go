@@ -1,6 +1,7 @@
 package noise
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -53,22 +54,69 @@ func audience(c *value.Cell, i int) int {
 	if !c.Is(i+1, lexicon.Audience) && !c.Follows(i, captionReach, lexicon.AudienceBefore) {
 		return 0
 	}
+	if _, stampEnd := c.Stamp(i); stampEnd > 0 || isLimit(c, i) { // "Viewed 3 March"
+		return 0
+	}
 	return i + 1
 }
 
-// quotaStep divides the numbers that price lists use.
+// isLimit reports whether the number at i is a bound, as in "up to 10 users online".
+func isLimit(c *value.Cell, i int) bool { return c.Is(i-1, lexicon.Allowance) && c.IsWord(i-1) }
+
+// verbReach is how many terms may part people from what they do. Some
+// languages put the object between them, and some have a term for each letter.
+const verbReach = 8
+
+// crowd is the number and the noun in "9 shoppers are looking at this", in any
+// order of words.
+func crowd(c *value.Cell, i int) int {
+	if !c.IsNumber(i) || !c.IsShort() || isLimit(c, i) {
+		return 0
+	}
+	people, end := c.Phrase(c.SkipMarks(c.Skip(i+1, lexicon.Magnitude), "+"), lexicon.People)
+	if end == 0 {
+		return 0
+	}
+	for j := i - verbReach; j < end+verbReach; j++ {
+		verb, _ := c.Phrase(j, lexicon.Attending)
+		if verb.Languages&people.Languages != 0 {
+			return end
+		}
+	}
+	return 0
+}
+
+// popularity is "12 sold" or "seen 80 times".
+func popularity(c *value.Cell, i int) int {
+	_, end := c.Phrase(i, lexicon.Popularity)
+	if end == 0 || !c.IsShort() {
+		return 0
+	}
+	// "Lot 12 sold" names a thing, and "12 sold / 20" tells how many are left.
+	isName := c.IsNumber(i) && c.IsWord(i-1) && !c.Is(i-1, lexicon.About) && !c.Is(i-1, lexicon.Lately)
+	isShare := c.At(i-1).Text == "/" || c.IsNumber(end+1) && !c.IsAmong(end, ".·•|,")
+	if isName || isShare {
+		return 0
+	}
+	return end
+}
+
+// quotaStep divides the large numbers that price lists use.
 const quotaStep = 50
+
+// smallQuotas are the other numbers that they use.
+var smallQuotas = []uint64{5, 10, 20, 25, 30, 40, 75}
 
 var separators = strings.NewReplacer(",", "", ".", "")
 
 // quota returns the first round number among the terms from i up to end, or 0.
+// A small one counts only in a cell of its own, as the line of a plan is.
 func quota(c *value.Cell, i, end int) uint32 {
+	isWholeCell := c.SkipMarks(0, "✓✔•·-") >= i && end == len(c.Terms)
 	for ; i < end; i++ {
-		if !c.IsNumber(i) {
-			continue
-		}
-		n, err := strconv.ParseUint(separators.Replace(c.At(i).Text), 10, 32)
-		if err == nil && n > 0 && n%quotaStep == 0 {
+		n, err := strconv.ParseUint(separators.Replace(c.Digits(i)), 10, 32)
+		isRound := n%quotaStep == 0 || isWholeCell && slices.Contains(smallQuotas, n)
+		if err == nil && n > 0 && isRound {
 			return uint32(n)
 		}
 	}

@@ -15,7 +15,7 @@ import (
 type rule struct {
 	name   string
 	reason reason.Reason
-	// needs spares most cells the rule: it is tried if a term is in one of these.
+	// needs spares most cells the rule: it is tried if a phrase of these may start in the cell.
 	needs lexicon.Class
 	// match returns the end of the noise that starts at term i, or 0 if none does.
 	match func(c *value.Cell, i int) (end int)
@@ -23,11 +23,14 @@ type rule struct {
 
 // rules are tried in order.
 var rules = [...]rule{
-	{"age", reason.Clock, lexicon.AgoBefore | lexicon.AgoAfter, age},
-	{"recently", reason.Clock, lexicon.Lately, recently},
-	{"countdown", reason.Countdown, lexicon.UntilBefore | lexicon.UntilAfter | lexicon.Expires | lexicon.Second, countdown},
+	{"age", reason.Clock, lexicon.AgoBefore | lexicon.AgoAfter | lexicon.Age, age},
+	{"recently", reason.Clock, lexicon.Lately | lexicon.Age, recently},
+	{"countdown", reason.Countdown, lexicon.UntilBefore | lexicon.UntilAfter | lexicon.Expires, countdown},
+	{"timer", reason.Countdown, lexicon.Unit, timer},
 	{"tally", reason.Counter, lexicon.Counter, tally},
 	{"audience", reason.Counter, lexicon.Audience | lexicon.AudienceBefore, audience},
+	{"crowd", reason.Counter, lexicon.Attending, crowd},
+	{"popularity", reason.Counter, lexicon.Popularity, popularity},
 	{"time taken", reason.GenerationTime, lexicon.Made | lexicon.Timing | lexicon.TimingKey, timeTaken},
 	{"time made", reason.GenerationTime, lexicon.Made, timeMade},
 	{"request id", reason.RequestID, lexicon.Request, requestID},
@@ -56,12 +59,12 @@ type Match struct {
 // At returns the noise that starts at term i and the position after it, or 0
 // if none starts there. It skips the rules whose reason is in off.
 func At(c *value.Cell, i int, off reason.Set) (m Match, end int) {
-	if !c.Has(needed) {
+	if !c.Starts(needed) {
 		return Match{}, 0
 	}
 	for k := range rules {
 		r := &rules[k]
-		if !c.Has(r.needs) || off.Has(r.reason) {
+		if !c.Starts(r.needs) || off.Has(r.reason) {
 			continue
 		}
 		end = r.match(c, i)

@@ -24,6 +24,19 @@ var noisy = []struct{ rule, text, noise string }{
 	{"age", "Posted 3 hours ago by Ann", "3 hours ago"},
 	{"age", "vor etwa einer Stunde", "vor etwa einer Stunde"},
 	{"age", "3時間前", "3時間前"},
+	{"age", "Updated 2 hr. ago", "2 hr. ago"},
+	{"age", "a month ago", "a month ago"},
+	{"age", "1 day, 2 hours ago", "1 day, 2 hours ago"},
+	{"age", "Frissítve 5 perccel ezelőtt", "5 perccel ezelőtt"},
+	{"recently", "Publié hier", "hier"},
+	{"countdown", "Auction ends in 40m", "40m"},
+	{"countdown", "3 days left", "3 days"},
+	{"timer", "2d 05h 10m 33s", "2d 05h 10m 33s"},
+	{"crowd", "9 shoppers are looking at this", "9 shoppers"},
+	{"crowd", "Gerade sehen sich 5 Personen diesen Artikel an", "5 Personen"},
+	{"crowd", "12人がこの商品を見ています", "12人"},
+	{"popularity", "12 sold today", "12 sold"},
+	{"popularity", "Vu 80 fois", "Vu 80 fois"},
 	{"recently", "Updated yesterday", "yesterday"},
 	{"countdown", "Sale ends in 2h 5m", "2h 5m"},
 	{"countdown", "02:05:10 left", "02:05:10"},
@@ -62,6 +75,14 @@ func TestContentIsNoNoise(t *testing.T) {
 		"500 views per month",
 		"Request ID: unknown",
 		"Cart 12 €",
+		"40 m left",
+		"noch 40 m",
+		"Lot 12 sold",
+		"450 sold of 500",
+		"Up to 10 users online",
+		"A table for 4 people",
+		"Last viewed 3 March",
+		"3日前まで",
 	} {
 		_, noise := first(value.Cell{}, text, 0)
 		assert.Empty(t, noise, text)
@@ -71,6 +92,44 @@ func TestContentIsNoNoise(t *testing.T) {
 func TestARoundCountMayBeAQuota(t *testing.T) {
 	round, _ := first(value.Cell{}, "5,000 views", 0)
 	assert.EqualValues(t, 5000, round.Quota)
+	small, _ := first(value.Cell{}, "10 comments", 0)
+	assert.EqualValues(t, 10, small.Quota)
+	inByline, _ := first(value.Cell{}, "By Ann · 10 comments", 0)
+	assert.Zero(t, inByline.Quota)
 	odd, _ := first(value.Cell{}, "5,012 views", 0)
 	assert.Zero(t, odd.Quota)
+}
+
+func TestOneLanguagesWordDoesNotMuteAnothersContent(t *testing.T) {
+	for _, c := range []struct{ text, noiseIn, contentIn string }{
+		{"Hier", "fr", "de"},
+		{"-5 min", "fr", "en"},
+		{"Now", "en", "pl"},
+	} {
+		_, noise := first(value.Cell{Language: c.noiseIn}, c.text, 0)
+		assert.Equal(t, c.text, noise)
+		for _, language := range []string{c.contentIn, ""} {
+			_, noise = first(value.Cell{Language: language}, c.text, 0)
+			assert.Empty(t, noise, "%q in %q", c.text, language)
+		}
+	}
+	for _, text := range []string{"Livraison en 10-15 min", "10 -15 min", "3 jam left", "vor 2 ans", "Hyr för 3 dagar"} {
+		_, noise := first(value.Cell{Language: "fr"}, text, 0)
+		assert.Empty(t, noise, text)
+	}
+}
+
+func TestAPromisedTimeIsNoTiming(t *testing.T) {
+	for text, want := range map[string]string{
+		`took: 14`:                         "14",
+		`meta.response_time: "12 ms"`:      "12 ms",
+		`elapsed_ms: 3.5`:                  "3.5",
+		`response_time: "4 hours"`:         "",
+		`response_time: "2 business days"`: "",
+		`response_time_hours: 4`:           "",
+		`sla.response_time: 200`:           "",
+	} {
+		_, noise := first(value.Cell{Record: true}, text, 0)
+		assert.Equal(t, want, noise, text)
+	}
 }

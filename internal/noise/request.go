@@ -10,6 +10,8 @@ const (
 	keyReach = 4
 	// keyWords is the most words in the path of a key that times the request.
 	keyWords = 6
+	// pathReach is how many terms such a path may have, with its marks.
+	pathReach = 3 * keyWords
 	// madeReach is how far before its stamp "generated" may stand, with a server's name.
 	madeReach = 6
 )
@@ -19,12 +21,35 @@ func timeTaken(c *value.Cell, i int) int {
 	if !c.IsNumber(i) {
 		return 0
 	}
-	inLabel := c.IsShort() && c.Is(i+1, lexicon.Second) && c.Follows(i, captionReach, lexicon.Made|lexicon.Timing)
-	inData := c.Record && c.Words <= keyWords && c.Follows(i, keyReach, lexicon.Timing|lexicon.TimingKey)
-	if !inLabel && !inData {
+	isCaptioned := c.IsShort() && c.Follows(i, captionReach, lexicon.Made|lexicon.Timing)
+	isKeyed := c.Record && c.Words <= keyWords && c.Follows(i, keyReach, lexicon.Timing|lexicon.TimingKey)
+	if !isCaptioned && !isKeyed {
 		return 0
 	}
-	return c.Skip(i+1, lexicon.Second)
+	d, end := c.Duration(i)
+	hasUnit := end > 0
+	switch {
+	case d.Step > value.Second, isKeyed && isPromise(c, i):
+		return 0
+	case hasUnit:
+		return end
+	case isKeyed && !c.IsWord(i+1):
+		return i + 1
+	}
+	return 0
+}
+
+// isPromise reports whether the key before term i names a limit or a long unit,
+// as "sla.response_time" and "response_time_hours" do. No request takes hours.
+func isPromise(c *value.Cell, i int) bool {
+	for j := max(i-pathReach, 0); j < i; j++ {
+		unit, _ := c.Phrase(j, lexicon.Unit)
+		namesLongUnit := c.Trusts(unit) && value.UnitSeconds(unit.Value) > value.Second && c.Follows(j, captionReach, lexicon.Timing|lexicon.TimingKey)
+		if namesLongUnit || c.Is(j, lexicon.Allowance) && c.IsWord(j) {
+			return true
+		}
+	}
+	return false
 }
 
 // timeMade is the date and time of day in "generated on 2026-03-02 09:00".

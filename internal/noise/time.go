@@ -18,66 +18,130 @@ const (
 
 // age is "3 hours ago", "vor 3 Stunden" or "3時間前".
 func age(c *value.Cell, i int) int {
-	_, end := c.Duration(c.Skip(c.Skip(i, lexicon.AgoBefore), lexicon.About))
-	isPast := c.Is(i, lexicon.AgoBefore) || c.Is(end, lexicon.AgoAfter)
-	if end == 0 || !isPast {
+	step, end := composedAge(c, i)
+	if wholeStep, wholeEnd := wholeAge(c, i); wholeEnd > end {
+		step, end = wholeStep, wholeEnd
+	}
+	if end == 0 {
 		return 0
+	}
+	if c.Follows(i, bylineReach, lexicon.Byline) {
+		return end
 	}
 	// A short sentence about minutes or days is a status line; one about years is history.
-	isStatus := c.Words <= statusWords && !c.Is(end-1, lexicon.LongUnit)
-	if !c.IsLabel() && !isStatus && !c.Follows(i, bylineReach, lexicon.Byline) {
+	isStatus := c.Words <= statusWords && step < value.Month
+	if !c.IsLabel() && !isStatus || runsOn(c, end) {
 		return 0
 	}
-	return c.Skip(end, lexicon.AgoAfter)
+	return end
+}
+
+// runsOn reports whether text with no spaces goes on at term i. "3日前まで" is
+// "until 3 days before", and no age.
+func runsOn(c *value.Cell, i int) bool {
+	return c.IsWord(i) && c.At(i).Glued && !c.Has(lexicon.Byline)
+}
+
+// composedAge reads a duration and a word of the same language that puts it in
+// the past. step is the length of its last unit.
+func composedAge(c *value.Cell, i int) (step int64, end int) {
+	first := c.Skip(c.Skip(i, lexicon.AgoBefore), lexicon.About)
+	d, end := c.Duration(first)
+	if end == 0 {
+		return 0, 0
+	}
+	past := c.SenseOf(i, lexicon.AgoBefore).Languages | c.SenseOf(end, lexicon.AgoAfter).Languages
+	if past&d.Languages == 0 {
+		return 0, 0
+	}
+	return d.Step, c.Skip(end, lexicon.AgoAfter)
+}
+
+// wholeAge reads an age that the lexicon has as one phrase.
+func wholeAge(c *value.Cell, i int) (step int64, end int) {
+	sense, end := c.Phrase(i, lexicon.Age)
+	if sense.Value == "" || !c.Trusts(sense) || sense.Local && !isSignedAge(c, i, end) {
+		return 0, 0
+	}
+	return value.UnitSeconds(sense.Value), end
+}
+
+// isSignedAge tells "-5 min", as some languages write an age, from the end of
+// "10-15 min" and from a phrase of a sentence.
+func isSignedAge(c *value.Cell, i, end int) bool {
+	endsRange := c.IsNumber(i-1) || c.At(i).Glued && c.IsWord(i-1)
+	return c.At(i+1).Glued && !endsRange && !c.IsLowerCase(end)
 }
 
 // recently is "just now" or "yesterday", alone or in a byline.
 func recently(c *value.Cell, i int) int {
-	if !c.Is(i, lexicon.Lately) || !c.IsLabel() {
+	sense, end := c.Phrase(i, lexicon.Lately|lexicon.Age)
+	if end == 0 || sense.Value != "" || !c.IsLabel() {
 		return 0
 	}
-	standsAlone := !c.IsWord(i-1) && !c.IsWord(i+1) && c.At(i-1).Text != ":"
-	if !standsAlone && !c.Follows(i, captionReach, lexicon.Byline) {
+	var byline lexicon.Languages
+	for j := i - captionReach; j < i; j++ {
+		byline |= c.SenseOf(j, lexicon.Byline).Languages
+	}
+	inByline := byline != 0 && (c.Trusts(sense) || byline&sense.Languages != 0)
+	standsAlone := c.Trusts(sense) && !c.IsWord(i-1) && !c.IsWord(end) && c.At(i-1).Text != ":"
+	if !inByline && !standsAlone {
 		return 0
 	}
-	return i + 1
+	return end
 }
-
-// daysToSeconds counts the units of a timer that needs no caption.
-const daysToSeconds = 4
 
 // countdown is the duration in "ends in 2h 5m" or "02:05:10 left".
 func countdown(c *value.Cell, i int) int {
-	units, end := timerFace(c, i)
-	if units == 0 {
+	d, end := timerFace(c, i)
+	if end == 0 {
 		return 0
 	}
 	caption := i - 1
 	if c.At(caption).Text == ":" {
 		caption--
 	}
-	isCaptioned := c.Is(caption, lexicon.UntilBefore) || c.Is(end, lexicon.UntilAfter)
-	switch {
-	case units == daysToSeconds && c.Is(end-1, lexicon.Second) && c.IsLabel():
-		return end
-	case units > 1 && (isCaptioned || c.Is(caption, lexicon.Expires)):
-		return end
-	case units == 1 && isCaptioned && c.IsLabel() && !c.Is(end-1, lexicon.LongUnit):
+	before := c.SenseOf(caption, lexicon.UntilBefore|lexicon.Expires)
+	after := c.SenseOf(end, lexicon.UntilAfter)
+	if (before.Languages|after.Languages)&d.Languages == 0 {
+		return 0
+	}
+	if d.Units > 1 {
 		return end
 	}
-	return 0
+	// One unit may be a fixed term, "expires in 24 hours", or goods, "40 m left".
+	isTerm := d.Step >= value.Month || before.Class == lexicon.Expires && after.Class == 0
+	speaksOfTime := before.Class == lexicon.UntilBefore && before.Value == ""
+	if !c.IsLabel() || isTerm || d.Doubtful && !speaksOfTime {
+		return 0
+	}
+	return end
 }
 
-// timerFace reads "2h 5m", "02:05:10" or "3 days 02:05", and counts its units.
-func timerFace(c *value.Cell, i int) (units, end int) {
-	if colons := colonsIn(c, i); colons > 0 {
-		return colons + 1, i + 1
-	}
+// daysToSeconds counts the units of a timer that needs no caption.
+const daysToSeconds = 4
+
+// timer is "2d 05h 10m 33s".
+func timer(c *value.Cell, i int) int {
 	d, end := c.Duration(i)
-	if end > 0 && colonsIn(c, end) > 0 {
-		return d.Units + 2, end + 1
+	if d.Units != daysToSeconds || d.Step > value.Second || !c.IsLabel() {
+		return 0
 	}
-	return d.Units, end
+	return end
+}
+
+// timerFace reads "2h 5m", "02:05:10" or "3 days 02:05". Only the count of its
+// units, and what tells of the last, are exact.
+func timerFace(c *value.Cell, i int) (d value.Duration, end int) {
+	if colons := colonsIn(c, i); colons > 0 {
+		return value.Duration{Units: colons + 1, Languages: lexicon.AllLanguages}, i + 1
+	}
+	d, end = c.Duration(i)
+	if end > 0 && colonsIn(c, end) > 0 {
+		d.Units += 2
+		end++
+	}
+	return d, end
 }
 
 func colonsIn(c *value.Cell, i int) int {

@@ -27,7 +27,8 @@ func cartCount(c *value.Cell, i int) int {
 		return 0
 	}
 	count := c.SkipMarks(i, ":(")
-	isCount := c.IsNumber(count) && len(c.At(count).Text) <= cartDigits && !c.Is(count+1, lexicon.Currency)
+	_, priceEnd := c.Price(count)
+	isCount := c.IsNumber(count) && len(c.At(count).Text) <= cartDigits && priceEnd == 0
 	if !isCount {
 		return 0
 	}

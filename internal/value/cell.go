@@ -15,19 +15,25 @@ import (
 	"github.com/cif/cif/internal/words"
 )
 
-// A Term is a phrase of the lexicon, or else one token.
+// A Term is a phrase of the lexicon's TermClasses, or else one token.
 type Term struct {
 	Text string
 	// Start is the offset of Text in the cell.
 	Start int
-	// Folded is the hash of its first token, in lower case.
-	Folded  uint64
+	// Folded is the hash of its first token, in lower case. All numbers have one hash.
+	Folded uint64
+	// Classes are those of TermClasses that hold it.
 	Classes lexicon.Class
-	phrase  lexicon.Phrase
+	// starts has the classes of all phrases that start with its first token.
+	starts lexicon.Class
+	// first is the phrase of its first token, and whole that of all its tokens.
+	first, whole lexicon.Phrase
 	// Kind is that of its first token.
 	Kind words.Kind
 	// Glued says that no space comes before it.
 	Glued bool
+	// compound says that it has more than one token.
+	compound bool
 }
 
 // A Cell is a block, or one cell of a row, as terms. Its methods accept any
@@ -36,7 +42,8 @@ type Term struct {
 type Cell struct {
 	// Record says that the text is keys and values of data. The caller sets it.
 	Record bool
-	// Language is the primary subtag of the page's language, or empty. The caller sets it.
+	// Language is the tag of the page's language, such as "de" or "de-CH", or
+	// empty. The caller sets it before Split.
 	Language string
 
 	Text  string
@@ -45,63 +52,98 @@ type Cell struct {
 	Words int
 	// Classes is the union of those of all terms.
 	Classes lexicon.Class
+
+	starts    lexicon.Class // of all terms
+	hasNumber bool
+	locale    locale
 }
 
 // Split fills c with the terms of text, taking the longest phrase at each place.
 func (c *Cell) Split(text string) {
+	if c.locale.tag != c.Language {
+		c.locale = newLocale(c.Language)
+	}
 	c.tokenize(text)
-	tokens := c.Terms
-	c.Terms = c.Terms[:0] // terms are written over tokens that have been read
 	c.Classes = 0
-	for i := 0; i < len(tokens); {
-		term := tokens[i]
-		phrase, length := longestPhrase(tokens[i:])
-		if length > 0 {
-			term.phrase, term.Classes = phrase, phrase.Classes()
-			term.Text = text[term.Start:tokens[i+length-1].end()]
-		}
-		c.Terms = append(c.Terms, term)
-		c.Classes |= term.Classes
-		i += max(length, 1)
+	if c.starts&lexicon.TermClasses != 0 {
+		c.joinPhrases()
 	}
 }
 
 // tokenize fills c with a term for each token.
 func (c *Cell) tokenize(text string) {
-	c.Text, c.Terms, c.Words = text, c.Terms[:0], 0
+	c.Text, c.Terms = text, c.Terms[:0]
+	c.Words, c.starts, c.hasNumber = 0, 0, false
 	lastEnd := -1
 	for token := range words.All(text) {
-		spelling := text[token.Start:token.End]
-		c.Terms = append(c.Terms, Term{
-			Text:   spelling,
-			Start:  token.Start,
-			Folded: lexicon.Fold(spelling),
-			Kind:   token.Kind,
-			Glued:  token.Start == lastEnd,
-		})
+		c.Terms = append(c.Terms, Term{})
+		t := &c.Terms[len(c.Terms)-1]
+		t.Text, t.Start, t.Kind = text[token.Start:token.End], token.Start, token.Kind
+		t.Glued = token.Start == lastEnd
+		t.Folded = fold(t.Text, t.Kind)
+		t.first = lexicon.Phrase(0).Next(t.Folded)
+		if t.first != 0 {
+			t.starts = t.first.Classes() | t.first.Onward()
+			c.starts |= t.starts
+		}
 		lastEnd = token.End
-		if token.Kind == words.Word {
+		switch token.Kind {
+		case words.Word:
 			c.Words++
+		case words.Number:
+			c.hasNumber = true
 		}
 	}
 }
 
-// longestPhrase returns the phrase that the tokens start with, and how many it
-// takes. Its words may be parted by "_" or "-", as in a key.
-func longestPhrase(tokens []Term) (longest lexicon.Phrase, length int) {
-	var phrase lexicon.Phrase
-	for i := 0; i < len(tokens) && phrase.Continues(); i++ {
-		if i > 0 && i < len(tokens)-1 && tokens[i].joinsWords() {
-			i++
+func fold(token string, kind words.Kind) uint64 {
+	if kind == words.Number {
+		return lexicon.AnyNumber
+	}
+	return lexicon.Fold(token)
+}
+
+// joinPhrases makes one term of the tokens of each phrase.
+func (c *Cell) joinPhrases() {
+	tokens, count := c.Terms, 0
+	for i := 0; i < len(tokens); i++ {
+		term := &tokens[count] // terms are written over tokens that have been read
+		if count < i {
+			*term = tokens[i]
 		}
-		next, known := phrase.Next(tokens[i].Folded)
-		if !known {
+		count++
+		if term.starts&lexicon.TermClasses == 0 {
+			continue
+		}
+		phrase, length := longestPhrase(tokens[i:])
+		if length == 0 {
+			continue
+		}
+		i += length - 1
+		term.Text = c.Text[term.Start:tokens[i].end()]
+		term.whole, term.compound = phrase, length > 1
+		term.Classes = phrase.Classes() & lexicon.TermClasses
+		c.Classes |= term.Classes
+	}
+	c.Terms = tokens[:count]
+}
+
+// longestPhrase returns the phrase of TermClasses that the tokens start with, and
+// how many it takes. Its words may be parted by "_" or "-", as in a key.
+func longestPhrase(tokens []Term) (longest lexicon.Phrase, length int) {
+	phrase, read := tokens[0].first, 1
+	for phrase != 0 {
+		if phrase.Classes()&lexicon.TermClasses != 0 {
+			longest, length = phrase, read
+		}
+		if read == len(tokens) || phrase.Onward()&lexicon.TermClasses == 0 {
 			break
 		}
-		phrase = next
-		if phrase.Classes() != 0 {
-			longest, length = phrase, i+1
+		if read < len(tokens)-1 && tokens[read].joinsWords() {
+			read++
 		}
+		phrase = phrase.Next(tokens[read].Folded)
+		read++
 	}
 	return longest, length
 }
@@ -191,6 +233,3 @@ func (c *Cell) IsLabel() bool {
 	isSentence := c.Words > fragmentWords && (last == "." || last == "。")
 	return c.IsShort() && !isSentence
 }
-
-// valueOf returns the value that term i has in one of the classes.
-func (c *Cell) valueOf(i int, classes lexicon.Class) string { return c.At(i).phrase.Value(classes) }

@@ -1,111 +1,213 @@
 package value
 
 import (
+	"slices"
 	"strings"
+	"sync"
+	"unicode"
 
 	"github.com/cif/cif/internal/lexicon"
-	"github.com/cif/cif/internal/words"
 )
 
 // A Price is an amount of money.
 type Price struct {
+	// Amount is an exact decimal with the fraction as written, such as "149.00".
+	// It is empty if the digits are grouped in no known way.
+	Amount string
+	// Currency is an ISO code. It is empty if the text names none, or has a sign
+	// that several currencies share.
+	Currency string
+	// Likely is Currency, or for a shared sign the code that fits the language best.
+	Likely string
+	// Start and End are offsets in the text, in bytes.
+	Start, End int
 	// AmountKey and CurrencyKey are equal for all spellings of one price, such as
 	// "$1,200" and "US$1200.00". States store their hashes, so they must not change.
 	AmountKey, CurrencyKey string
 }
 
-const (
-	// groupDigits is the length of a group of thousands.
-	groupDigits = 3
-	// mostGroups bounds an amount whose groups are parted by spaces.
-	mostGroups = 5
-	// codeLetters is the length of a currency's code.
-	codeLetters = 3
-)
+// cells serve the functions that take a text.
+var cells = sync.Pool{New: func() any { return new(Cell) }}
 
-// Price reads an amount with a currency before or after it.
-func (c *Cell) Price(i int) (price Price, end int) {
-	if c.At(i).Kind != words.Number && !c.Is(i, lexicon.Currency) {
-		return Price{}, 0
+// Prices returns the prices in a text that have an Amount. Tabs part its cells.
+// language is the page's tag, or empty.
+func Prices(text, language string) []Price { return pricesIn(text, language, false) }
+
+// DataPrices is like Prices for a line of data, in which a key may name a price.
+func DataPrices(text, language string) []Price { return pricesIn(text, language, true) }
+
+func pricesIn(text, language string, isData bool) (prices []Price) {
+	if !hasDigit(text) {
+		return nil
 	}
-	if c.Identifier(i) > i+2 { // "12eur" is a price, and "cad7e1" is not
-		return Price{}, 0
+	c := cells.Get().(*Cell)
+	defer cells.Put(c)
+	c.Language, c.Record = language, isData
+	offset := 0
+	for cell := range strings.SplitSeq(text, "\t") {
+		c.Split(cell)
+		for i := 0; i < len(c.Terms); {
+			price, end := c.Price(i)
+			if price.Amount != "" {
+				price.Start, price.End = price.Start+offset, price.End+offset
+				prices = append(prices, price)
+			}
+			i = max(i+1, end)
+		}
+		offset += len(cell) + len("\t")
 	}
-	first := c.Skip(i, lexicon.Currency)
-	if !c.IsNumber(first) {
-		return Price{}, 0
-	}
-	end = c.amountEnd(first)
-	digits := strings.ReplaceAll(c.Span(first, end), " ", "")
-	currency := i
-	switch {
-	case first == i && !c.endsPrice(end):
-		return Price{}, 0
-	case first == i, c.valueOf(i, lexicon.Currency) == "USD" && c.namesDollar(end):
-		currency = end
-		end++
-	}
-	code := c.valueOf(currency, lexicon.Currency)
-	return Price{AmountKey: amountKey(digits, code), CurrencyKey: code}, end
+	return prices
 }
 
-// amountEnd returns the end of the number at i, with its groups as in "1 299,00".
-func (c *Cell) amountEnd(i int) int {
-	end := i + 1
-	for end-i < mostGroups && len(c.At(end-1).Text) <= groupDigits && c.isGroup(end) {
-		end++
-	}
-	return end
-}
+// HasPrice reports whether text holds a price that is one in any language.
+func HasPrice(text string) bool { return len(Prices(text, "")) > 0 }
 
-func (c *Cell) isGroup(i int) bool {
-	group, _, _ := strings.Cut(c.At(i).Text, ",")
-	return len(group) == groupDigits && smallNumber(group) != notSmall
-}
-
-// endsPrice reports whether term i is a currency that does not start the next price.
-func (c *Cell) endsPrice(i int) bool {
-	startsNext := c.IsNumber(i+1) && c.At(i+1).Glued
-	return c.Is(i, lexicon.Currency) && !startsNext
-}
-
-// namesDollar reports whether term i says which dollar is meant, as in "$12 CAD".
-func (c *Cell) namesDollar(i int) bool {
-	return c.Is(i, lexicon.Currency) && len(c.At(i).Text) == codeLetters && !c.IsNumber(i+1)
-}
-
-// amountKey drops the separators of thousands and the zeros that end a
-// fraction. It leaves alone a number that is grouped in no known way.
-func amountKey(number, code string) string {
-	whole, fraction := number, ""
-	last := strings.LastIndexAny(number, ".,")
-	if last >= 0 && isDecimalMark(number, last, code) {
-		whole, fraction = number[:last], strings.TrimRight(number[last+1:], "0")
-	}
-	groups := strings.FieldsFunc(whole, func(r rune) bool { return r == '.' || r == ',' || r == '\'' })
-	for _, group := range groups[1:] {
-		if len(group) != groupDigits {
-			return number
+func hasDigit(text string) bool {
+	for _, r := range text {
+		if unicode.IsDigit(r) {
+			return true
 		}
 	}
-	return strings.Join(groups, "") + "." + fraction
+	return false
 }
 
-// isDecimalMark reports whether the last separator of a number starts its
-// fraction. Only three digits after a lone separator leave room for doubt.
-func isDecimalMark(number string, last int, code string) bool {
-	if len(number[last+1:]) != groupDigits || number[0] == '0' {
-		return true
+// Price reads an amount with a currency before or after it, an amount that only
+// prices are spelled like, or in data an amount under a key that names a price.
+func (c *Cell) Price(i int) (price Price, end int) {
+	if !c.hasNumber {
+		return Price{}, 0
 	}
-	if number[last] == ',' {
-		return strings.Contains(number[:last], ".")
+	var f figure
+	var s sign
+	if c.IsNumber(i) {
+		f, s, end = c.figureThenSign(i)
+	} else {
+		f, s, end = c.signThenFigure(i)
 	}
-	return strings.Contains(number[:last], ",") || code == "USD" || code == "GBP"
+	if end == 0 || c.isInIdentifier(i, end) {
+		return Price{}, 0
+	}
+	price = Price{Start: c.Terms[i].Start, End: c.Terms[end-1].end()}
+	if s.end > 0 {
+		price.Currency, price.Likely = c.codes(s)
+		price.CurrencyKey = c.key(s)
+	}
+	price.Amount, _ = decimal(f.digits, c.decimalMarkOf(price, s, i))
+	price.AmountKey = amountKey(f.digits, price.CurrencyKey)
+	return price, end
 }
 
-// NamesStock reports whether text says that something is to be had, or is not.
-func NamesStock(text string) bool {
-	var c Cell
-	c.Split(text)
-	return c.Has(lexicon.Stock)
+// isInIdentifier tells "cad7e1" from "12eur".
+func (c *Cell) isInIdentifier(i, end int) bool { return c.Identifier(i) > max(end, i+2) }
+
+func (c *Cell) signThenFigure(i int) (f figure, s sign, end int) {
+	if c.At(i).starts&lexicon.AnyCurrency == 0 && !c.isSymbol(i) {
+		return figure{}, sign{}, 0
+	}
+	s = c.sign(i)
+	if s.end == 0 || !c.IsNumber(s.end) {
+		return figure{}, sign{}, 0
+	}
+	f = c.figure(s.end)
+	isSpacedIntoWords := f.end > f.first+1 && strings.Contains(f.digits, " ") && c.IsLowerCase(f.end)
+	if isSpacedIntoWords && c.key(s) == "USD" && c.sign(f.end).end == 0 { // "$5 100 users"
+		f = figure{digits: c.Digits(f.first), first: f.first, end: f.first + 1}
+	}
+	if s.isWord() && !c.leavesNoDoubt(f, s) {
+		return figure{}, sign{}, 0
+	}
+	if code := c.codeAfter(f.end); code.end > 0 && s.isShared() { // "$12 CAD"
+		return f, code, code.end
+	}
+	return f, s, f.end
+}
+
+// codeAfter reads a code at i that does not start another price.
+func (c *Cell) codeAfter(i int) sign {
+	text := c.At(i).Text
+	if len(text) != codeLetters || !isASCII(text) || c.IsNumber(i+1) {
+		return sign{}
+	}
+	code := c.sign(i)
+	if code.phrase.Classes()&lexicon.CurrencyWord != 0 && code.sense.Value != c.locale.homeCurrency() {
+		return sign{}
+	}
+	return code
+}
+
+// centDigits is the length of the usual fraction.
+const centDigits = 2
+
+func (c *Cell) figureThenSign(i int) (f figure, s sign, end int) {
+	if c.Record && c.endsValue(i+1) {
+		if s, isPrice := c.priceKeyBefore(i); isPrice {
+			return figure{digits: c.Digits(i), first: i, end: i + 1}, s, i + 1
+		}
+	}
+	f = c.figure(i)
+	s = c.sign(f.end)
+	isDoubtful := s.isWord() && s.sense.Class != lexicon.CurrencyName
+	switch {
+	case s.end == 0 && f.dashed:
+		return f, sign{}, f.end
+	case s.end == 0, isDoubtful && !c.leavesNoDoubt(f, s):
+		return figure{}, sign{}, 0
+	case c.isSymbol(s.first) && c.At(s.first).Glued && c.isGluedCents(s.end) && isDigits(f.digits): // "12€99"
+		f.digits += "." + c.Digits(s.end)
+		return f, s, s.end + 1
+	case c.IsNumber(s.end) && c.At(s.end).Glued && c.mayLead(s): // the sign starts the next price
+		return figure{}, sign{}, 0
+	}
+	if code := c.codeAfter(s.end); code.end > 0 && s.isShared() { // "12 $ CAD"
+		return f, code, code.end
+	}
+	return f, s, c.withoutFullStop(s)
+}
+
+// mayLead reports whether a sign can stand before an amount. "円" and "元" cannot,
+// and text that uses them has no spaces.
+func (c *Cell) mayLead(s sign) bool { return c.isSymbol(s.end-1) || isASCII(c.Span(s.first, s.end)) }
+
+// withoutFullStop returns the end of a sign, less a stop that may end the sentence.
+func (c *Cell) withoutFullStop(s sign) int {
+	if s.end == s.first+2 && c.At(s.end-1).Text == "." {
+		return s.end - 1
+	}
+	return s.end
+}
+
+func (c *Cell) isGluedCents(i int) bool { return c.At(i).Glued && len(c.Digits(i)) == centDigits }
+
+// leavesNoDoubt reports whether a sign that is also a word is a currency here:
+// the amount has cents or thousands, or the code is that of the page's region.
+func (c *Cell) leavesNoDoubt(f figure, s sign) bool {
+	last := strings.LastIndexFunc(f.digits, isSeparator)
+	hasSeparator := last >= 0 && len(f.digits[last+1:]) >= centDigits
+	isHomeCode := s.sense.Class != lexicon.CurrencyName && s.sense.Value == c.locale.homeCurrency()
+	return hasSeparator || f.dashed || isHomeCode
+}
+
+// Currencies with no minor unit in use, and those whose minor unit is a thousandth.
+var (
+	wholeCurrencies      = []string{"JPY", "KRW", "VND", "IDR", "CLP", "COP", "HUF", "ISK", "PYG", "IRR"}
+	thousandthCurrencies = []string{"KWD", "BHD", "OMR", "JOD"}
+)
+
+// decimalMarkOf tells how to read three digits after a lone separator, in the
+// price that starts at term i. The currency decides if it can, and else the language.
+func (c *Cell) decimalMarkOf(price Price, s sign, i int) byte {
+	mark := c.locale.decimalMark()
+	usesPoint := price.CurrencyKey == "USD" || price.CurrencyKey == "GBP"
+	isNumberOfData := c.Record && s.first != i && s.end <= i
+	switch {
+	case isNumberOfData, slices.Contains(thousandthCurrencies, price.Likely):
+		return '.'
+	case slices.Contains(wholeCurrencies, price.Likely):
+		return 0
+	case usesPoint && mark == 0:
+		return '.'
+	case usesPoint && mark == ',' && s.first == i: // "$1,299" and "$1.299" are both thousands in Spanish
+		return 0
+	}
+	return mark
 }

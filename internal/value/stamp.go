@@ -12,167 +12,154 @@ import (
 type Stamp struct {
 	HasDate, HasTime bool
 	// Year is 0 if the page gives none, and below 100 if it gives two digits.
+	// Dates of the Buddhist and Persian eras are given in the Gregorian calendar.
 	Year, Month, Day int
 	// EitherWay says that Month and Day may be the other way round.
 	EitherWay bool
 	// Minute counts from midnight.
 	Minute     int
 	HasSeconds bool
+	Second     int
+	// Offset is how many minutes the stated zone is ahead of UTC.
+	HasZone bool
+	Offset  int
+}
+
+// century is that of a year with two digits.
+const century = 2000
+
+// Time returns the instant of a stamp that has a date: in UTC if it states no
+// zone, and in the given year if it states none.
+func (s Stamp) Time(year int) time.Time {
+	if s.Year >= 100 {
+		year = s.Year
+	} else if s.Year > 0 {
+		year = century + s.Year
+	}
+	return time.Date(year, time.Month(s.Month), s.Day, 0, s.Minute-s.Offset, s.Second, 0, time.UTC)
 }
 
 // Stamp reads a date and a time in either order, or one of them.
 func (c *Cell) Stamp(i int) (s Stamp, end int) {
-	if !c.IsNumber(i) && !c.Is(i, lexicon.Month|lexicon.Weekday) {
+	const openers = lexicon.Month | lexicon.Weekday | lexicon.HalfDayBefore
+	if !c.hasNumber || !c.IsNumber(i) && c.At(i).starts&openers == 0 {
 		return Stamp{}, 0
 	}
-	if c.Is(i, lexicon.Weekday) {
-		i = c.SkipMarks(i+1, ",.")
+	if end = s.readCompact(c, i); end > 0 {
+		return s, end
 	}
-	if end = s.readDate(c, i); end > 0 {
-		end = c.Skip(end, lexicon.Weekday)
-		end = max(end, s.readTime(c, c.skipToOtherHalf(end)))
-	} else if end = s.readTime(c, i); end > 0 {
-		end = max(end, s.readDate(c, c.skipToOtherHalf(end)))
-	}
-	return s, end
-}
-
-// skipToOtherHalf moves past what stands between a date and its time.
-func (c *Cell) skipToOtherHalf(i int) int {
-	i = c.Skip(i, lexicon.Weekday)
-	i = c.SkipMarks(i, ",")
-	return c.Skip(i, lexicon.BeforeTime)
-}
-
-const (
-	monthsPerYear = 12
-	longestMonth  = 31
-	yearDigits    = 4
-)
-
-// dateParts are the numbers of a date, in the order written.
-type dateParts struct {
-	numbers [3]int
-	count   int
-	// named is the place of a month that was given by name, or -1.
-	named int
-	// marked says that a sign marks the month, as in "3月2日".
-	marked bool
-}
-
-func (p *dateParts) add(number int) {
-	p.numbers[p.count] = number
-	p.count++
-}
-
-// readDate reads up to three parts, each a number or a month's name.
-func (s *Stamp) readDate(c *Cell, i int) (end int) {
-	parts := dateParts{named: -1}
-	end = i
-	for parts.count < len(parts.numbers) && parts.read(c, i, end) {
-		end = i + 1
-		parts.marked = parts.marked || c.At(end).Text == "月" || c.At(end).Text == "월"
-		i = c.SkipMarks(c.Skip(c.Skip(end, lexicon.InDate), lexicon.InDate), ",")
-	}
-	if !s.setDate(&parts) {
-		return 0
-	}
-	return c.Skip(end, lexicon.AfterDay)
-}
-
-// read takes term i as the next part of a date whose parts so far stop at end.
-func (p *dateParts) read(c *Cell, i, end int) bool {
-	text := c.At(i).Text
-	switch {
-	case p.count == 0 && c.IsNumber(i) && strings.Count(text, ".") == 2:
-		for part := range strings.SplitSeq(text, ".") {
-			p.add(smallNumber(part))
+	if weekday, next := c.Phrase(i, lexicon.Weekday); next > 0 {
+		s, end = c.dateAndTime(c.skipPhrase(c.SkipMarks(next, commas+"."), lexicon.InDate))
+		if s.HasDate || s.HasTime && c.Trusts(weekday) {
+			return s, end
 		}
-	case c.Is(i, lexicon.Month) && p.named < 0 && p.count < 2:
-		p.named = p.count
-		p.add(smallNumber(c.valueOf(i, lexicon.Month)))
-	case smallNumber(text) > 0 && p.takesNumber(c, i, end):
-		p.add(smallNumber(text))
-	default:
-		return false
 	}
-	return true
+	return c.dateAndTime(i) // "mar" is a weekday and a month
 }
 
-func (p *dateParts) takesNumber(c *Cell, i, end int) bool {
-	switch {
-	case p.count == 0:
-		return true
-	case p.named < 0:
-		return c.Is(end, lexicon.InDate)
-	default:
-		return p.count == 1 || p.numbers[0] > longestMonth || len(c.At(i).Text) == yearDigits
+const commas = ",،"
+
+func (c *Cell) dateAndTime(i int) (s Stamp, end int) {
+	if end = s.readTime(c, i, gap{}); end > 0 {
+		return s, max(end, s.readDate(c, c.gap(end).end))
 	}
+	if end = s.readDate(c, i); end == 0 {
+		return Stamp{}, 0
+	}
+	between := c.gap(end)
+	timeEnd := s.readTime(c, between.end, between)
+	if timeEnd == 0 {
+		return s, c.skipWeekday(end)
+	}
+	return s, s.readLateYear(c, timeEnd)
 }
 
-// setDate works out which part is which. It takes two parts for a date only if
-// one is a month by name or by mark.
-func (s *Stamp) setDate(p *dateParts) bool {
-	isWhole := p.count == len(p.numbers)
-	monthIsKnown := p.named >= 0 || p.marked
-	if p.count < 2 || !isWhole && !monthIsKnown {
-		return false
-	}
-	first, second, third := p.numbers[0], p.numbers[1], p.numbers[2]
-	year, month, day, eitherWay := third, second, first, false
-	switch {
-	case isWhole && first > longestMonth:
-		year, day = first, third
-	case p.named == 0 || p.marked:
-		month, day = first, second
-	default:
-		eitherWay = p.named < 0
-	}
-	lower, higher := min(month, day), max(month, day)
-	if lower < 1 || lower > monthsPerYear || higher > longestMonth || year < 0 {
-		return false
-	}
-	s.HasDate, s.Year, s.Month, s.Day, s.EitherWay = true, year, month, day, eitherWay
-	return true
+// A gap is what stands between a date and its time.
+type gap struct {
+	end int
+	// announces says that it has a word such as "at".
+	announces bool
+	zone      lexicon.Sense
 }
 
-const (
-	hoursPerDay    = 24
-	hoursPerHalf   = 12
-	minutesPerHour = 60
-)
+// mostGapParts is enough for "d., pirmadienis" and "2026, a les".
+const mostGapParts = 5
 
-func (s *Stamp) readTime(c *Cell, i int) (end int) {
-	hours, rest, _ := strings.Cut(c.At(i).Text, ":")
-	minutes, _, hasSeconds := strings.Cut(rest, ":")
-	end = i + 1
-	if rest == "" && c.At(end).Glued && c.Is(end, lexicon.AfterHour) { // "8h07", "8時07分"
-		minutes = c.At(end + 1).Text
-		end = c.Skip(end+2, lexicon.AfterMinute)
+func (c *Cell) gap(i int) gap {
+	g := gap{end: i}
+	for range mostGapParts {
+		sense, end := c.Phrase(g.end, lexicon.Weekday|lexicon.BeforeTime|lexicon.InDate|lexicon.Zone)
+		switch {
+		case end == 0:
+			end = c.SkipMarks(g.end, commas)
+		case sense.Class == lexicon.BeforeTime:
+			g.announces = c.IsWord(g.end)
+		case sense.Class == lexicon.Zone:
+			g.zone = sense
+		}
+		g.end = end
 	}
-	hour, minute := smallNumber(hours), smallNumber(minutes)
-	isHour := 0 <= hour && hour <= hoursPerDay
-	isMinute := len(minutes) == 2 && 0 <= minute && minute < minutesPerHour
-	if !isHour || !isMinute {
+	return g
+}
+
+// skipWeekday moves past a weekday that belongs to the date before i. After a
+// mark it starts the next date, except in languages that write the year first.
+func (c *Cell) skipWeekday(i int) int {
+	if weekday, end := c.Phrase(i, lexicon.Weekday); end > 0 && c.Trusts(weekday) {
+		return end
+	}
+	weekday, end := c.Phrase(c.SkipMarks(c.skipPhrase(i, lexicon.InDate), commas), lexicon.Weekday)
+	if end > 0 && c.Trusts(weekday) && weekday.Languages.Has(lexicon.YearFirst) {
+		return end
+	}
+	return i
+}
+
+// readLateYear reads the year in "Mon Mar 2 08:07:00 UTC 2026".
+func (s *Stamp) readLateYear(c *Cell, i int) (end int) {
+	year := smallNumber(c.Digits(i))
+	if s.Year != 0 || !s.HasSeconds || !isRecentYear(year) {
+		return i
+	}
+	s.Year = year
+	return i + 1
+}
+
+// isRecentYear tells a year from other runs of four digits.
+func isRecentYear(year int) bool { return 1970 <= year && year < 2100 }
+
+// readCompact reads "20260302", "20260302080700" and "20260302T080700Z".
+func (s *Stamp) readCompact(c *Cell, i int) (end int) {
+	const dateLayout, timeLayout = "20060102", "150405"
+	digits := c.Digits(i)
+	if len(digits) != len(dateLayout) && len(digits) != len(dateLayout+timeLayout) {
 		return 0
 	}
-	if c.Is(end, lexicon.HalfDay) {
-		hour = hour%hoursPerHalf + smallNumber(c.valueOf(end, lexicon.HalfDay))
-		end++
-	}
-	end = c.Skip(end, lexicon.Zone)
-	if hasSeconds && c.isOffset(end) {
+	end = i + 1
+	if c.At(end).Glued && c.At(end).Text == "T" && len(c.Digits(end+1)) == len(timeLayout) {
+		digits += c.Digits(end + 1)
 		end += 2
 	}
-	s.HasTime, s.Minute, s.HasSeconds = true, hour*minutesPerHour+minute, hasSeconds
+	hasTime := len(digits) > len(dateLayout)
+	layout := dateLayout
+	if hasTime {
+		layout += timeLayout
+	}
+	at, err := time.Parse(layout, digits)
+	if err != nil || !isRecentYear(at.Year()) {
+		return 0
+	}
+	read := Stamp{HasDate: true, Year: at.Year(), Month: int(at.Month()), Day: at.Day()}
+	if hasTime {
+		read.HasTime, read.HasSeconds = true, true
+		read.Minute, read.Second = at.Hour()*minutesPerHour+at.Minute(), at.Second()
+		end = read.readZone(c, end)
+	}
+	if c.Identifier(i) > end {
+		return 0
+	}
+	*s = read
 	return end
-}
-
-// isOffset reports whether the two terms from i are like "+01:00".
-func (c *Cell) isOffset(i int) bool {
-	sign, digits := c.At(i), c.At(i+1)
-	isSign := sign.Text == "+" || sign.Text == "-"
-	return isSign && digits.Glued && c.IsNumber(i+1) && len(digits.Text) <= len("01:00")
 }
 
 // The lengths of a Unix time of our days.
@@ -181,7 +168,7 @@ const epochSecondDigits, epochMillisecondDigits = 10, 13
 // Epoch reads a number as Unix seconds or milliseconds, if it has their length.
 func Epoch(number string) (at time.Time, ok bool) {
 	whole, _, _ := strings.Cut(number, ".")
-	if len(whole) != epochSecondDigits && len(whole) != epochMillisecondDigits {
+	if len(whole) != epochSecondDigits && len(whole) != epochMillisecondDigits || !isDigits(whole) {
 		return time.Time{}, false
 	}
 	seconds, err := strconv.ParseInt(whole[:epochSecondDigits], 10, 64)

@@ -51,8 +51,8 @@ func runEnd(text string, i int, kind Kind) int {
 			i++
 			continue
 		}
-		if kind == Number && joinsDigits(text[i:]) {
-			i++
+		if kind == Number {
+			i += separatorSize(text[i:])
 		}
 		next, size, alone := classify(text[i:])
 		if next != kind || alone {
@@ -63,13 +63,21 @@ func runEnd(text string, i int, kind Kind) int {
 	return i
 }
 
-// joinsDigits reports whether s starts with a separator and a digit.
-func joinsDigits(s string) bool {
-	switch s[0] {
-	case '.', ',', ':', '\'':
-		return len(s) > 1 && isDigit(s[1])
+// separatorSize returns the length of the separator that s starts with, if a
+// digit follows it, or else 0.
+func separatorSize(s string) int {
+	separator, size := utf8.DecodeRuneInString(s)
+	switch separator {
+	case '.', ',', ':', '\'', '’', '٫', '٬':
+		if next, _ := utf8.DecodeRuneInString(s[size:]); unicode.IsDigit(next) {
+			return size
+		}
+	case '，', '．': // before other digits, these part the items of a list
+		if next, _ := utf8.DecodeRuneInString(s[size:]); '０' <= next && next <= '９' {
+			return size
+		}
 	}
-	return false
+	return 0
 }
 
 func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }

@@ -1,0 +1,179 @@
+package value
+
+import (
+	"strings"
+	"time"
+
+	"github.com/cif/cif/internal/lexicon"
+)
+
+const (
+	monthsPerYear = 12
+	longestMonth  = 31
+	yearDigits    = 4
+	// mostJoints is enough for what stands between the parts of "2nd of March".
+	mostJoints = 3
+)
+
+// dateParts are the numbers of a date, in the order written.
+type dateParts struct {
+	numbers [3]int
+	count   int
+	// named is the place of a month that was given by name, or -1.
+	named int
+	// needsYear says that the month's name proves nothing without a year.
+	needsYear bool
+}
+
+func (p *dateParts) add(number int) {
+	p.numbers[p.count] = number
+	p.count++
+}
+
+func (p *dateParts) isWhole() bool { return p.count == len(p.numbers) }
+
+// readDate reads up to three parts, each a number or a month's name.
+func (s *Stamp) readDate(c *Cell, i int) (end int) {
+	parts := dateParts{named: -1}
+	for next := parts.readFirst(c, i); next > 0; next = parts.readNext(c, end) {
+		end = next
+	}
+	if !s.setDate(&parts, c.locale.languages) {
+		return 0
+	}
+	return c.skipPhrase(end, lexicon.AfterDay)
+}
+
+func (p *dateParts) readFirst(c *Cell, i int) (end int) {
+	if end = p.readMonth(c, i); end > 0 {
+		return end
+	}
+	digits := c.Digits(i)
+	if strings.Count(digits, ".") == len(p.numbers)-1 { // "2.3.2026"
+		for part := range strings.SplitSeq(digits, ".") {
+			p.add(smallNumber(part))
+		}
+		return i + 1
+	}
+	if smallNumber(digits) <= 0 {
+		return 0
+	}
+	p.add(smallNumber(digits))
+	return i + 1
+}
+
+// readNext reads the part after the joints that start at i.
+func (p *dateParts) readNext(c *Cell, i int) (end int) {
+	if p.isWhole() {
+		return 0
+	}
+	first := i
+	for range mostJoints + 1 {
+		if end = p.readMonth(c, i); end > 0 {
+			return end
+		}
+		if number := smallNumber(c.Digits(i)); number > 0 && p.takesNumber(c, first, i) {
+			p.add(number)
+			return i + 1
+		}
+		next := c.skipPhrase(i, lexicon.InDate)
+		if next == i {
+			next = c.SkipMarks(i, commas)
+		}
+		if next == i {
+			break
+		}
+		i = next
+	}
+	return 0
+}
+
+// takesNumber reports whether the number at i goes on with the date, after the
+// joints that start at first.
+func (p *dateParts) takesNumber(c *Cell, first, i int) bool {
+	if p.named < 0 {
+		return first < i && c.IsAmong(first, "-/.")
+	}
+	return p.count == 1 || p.numbers[0] > longestMonth || len(c.Digits(i)) == yearDigits
+}
+
+func (p *dateParts) readMonth(c *Cell, i int) (end int) {
+	isYearsPlace := p.count == len(p.numbers)-1 && p.numbers[0] <= longestMonth
+	if p.named >= 0 || isYearsPlace {
+		return 0
+	}
+	month, end := c.Phrase(i, lexicon.Month)
+	if end == 0 {
+		return 0
+	}
+	number, isPersian := strings.CutPrefix(month.Value, "p")
+	if number == "" { // "3月", "tháng 3"
+		number = c.Digits(i) + c.Digits(end-1)
+	}
+	p.named, p.needsYear = p.count, isPersian || !c.Trusts(month)
+	p.add(smallNumber(number))
+	return end
+}
+
+// setDate works out which part is which. It takes two parts for a date only if
+// one is a month by name.
+func (s *Stamp) setDate(p *dateParts, language lexicon.Languages) bool {
+	isDayAndMonth := p.count == 2 && p.named >= 0 && !p.needsYear
+	if !p.isWhole() && !isDayAndMonth {
+		return false
+	}
+	first, second, third := p.numbers[0], p.numbers[1], p.numbers[2]
+	year, month, day, eitherWay := third, second, first, false
+	switch {
+	case p.named == len(p.numbers)-1:
+		year, month, day = first, third, second
+	case p.isWhole() && first > longestMonth, p.named < 0 && third <= longestMonth && language.Has(lexicon.YearFirst):
+		year, day = first, third
+	case p.named == 0:
+		month, day = first, second
+	default:
+		eitherWay = p.named < 0
+	}
+	lower, higher := min(month, day), max(month, day)
+	isMonth := month <= monthsPerYear || eitherWay && lower <= monthsPerYear
+	if lower < 1 || !isMonth || higher > longestMonth || year < 0 {
+		return false
+	}
+	if month > monthsPerYear {
+		month, day = day, month
+	}
+	s.HasDate, s.Year, s.Month, s.Day, s.EitherWay = true, year, month, day, eitherWay
+	s.toGregorian(language)
+	return true
+}
+
+// buddhistLead is how many years the Buddhist era is ahead.
+const buddhistLead = 543
+
+// toGregorian converts a date of another era. The year itself tells the Buddhist
+// era, unless it has two digits; a Persian year could be one of our history.
+func (s *Stamp) toGregorian(language lexicon.Languages) {
+	const firstShortBuddhistYear = century + buddhistLead - 2500
+	switch {
+	case isRecentYear(s.Year - buddhistLead):
+		s.Year -= buddhistLead
+	case firstShortBuddhistYear < s.Year && s.Year < 100 && language.Has(lexicon.BuddhistEra):
+		s.Year -= firstShortBuddhistYear
+	case isRecentYear(s.Year+persianLag) && (language == 0 || language.Has(lexicon.PersianEra)):
+		year, month, day := fromPersian(s.Year, s.Month, s.Day).Date()
+		s.Year, s.Month, s.Day, s.EitherWay = year, int(month), day, false
+	}
+}
+
+// persianLag is about how many years the Persian era is behind.
+const persianLag = 621
+
+// fromPersian converts by the rule of eight leap years in 33, which agrees with
+// the official calendar for all recent years. Six months have 31 days, then five 30.
+func fromPersian(year, month, day int) time.Time {
+	const longMonths = 6
+	daysBeforeYear := 365*(year-1) + (8*year+21)/33
+	daysBeforeMonth := 30*(month-1) + min(month-1, longMonths)
+	const epochYear, epochMonth, epochDay = 622, time.March, 20 // the eve of day 1, by this rule
+	return time.Date(epochYear, epochMonth, epochDay+daysBeforeYear+daysBeforeMonth+day, 0, 0, 0, 0, time.UTC)
+}
