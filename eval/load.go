@@ -51,8 +51,7 @@ func find(found []string, p string, isDir bool) []string {
 //   - A folder with a series.json, or such a folder packed as .tar.xz.
 //   - A plain folder of pages. A name such as 20260301080000.html gives its page a
 //     time. Pages come by time if all have one, and else in natural order (8, 9, 10).
-//   - A file that ends in .warc or .warc.gz. If it holds several URLs, they come one
-//     after the other: start from a new state when Capture.URL changes.
+//   - A file that ends in .warc or .warc.gz. Its [Series.URLs] come one after the other.
 //   - The history of any other file, in its git repository.
 func Load(p string) (*Series, error) {
 	s, snapshots, err := Open(p)
@@ -90,7 +89,7 @@ func Open(p string) (*Series, iter.Seq2[Snapshot, error], error) {
 	case strings.HasSuffix(p, archiveEnding):
 		src, err = s.openArchive(p)
 	case isWARC(p):
-		src, err = openWARC(p)
+		src, err = s.openWARC(p)
 	default:
 		src, err = openHistory(p)
 	}

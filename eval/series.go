@@ -21,6 +21,9 @@ type Series struct {
 	// ContentSelector tells tests that plant edits where the content is.
 	ContentSelector string
 	Snapshots       []Snapshot
+	// URLs lists the pages of a WARC file, in the order of their snapshots. Each
+	// needs a state of its own. It is nil for any other series.
+	URLs []string
 }
 
 // A Snapshot is a capture, and what a detector should make of it.

@@ -18,7 +18,7 @@ func isWARC(name string) bool {
 
 // openWARC lists the pages of a WARC file by URL, and those of each URL by time.
 // If the file breaks off, the pages before that point come first, and then the error.
-func openWARC(name string) (source, error) {
+func (s *Series) openWARC(name string) (source, error) {
 	f, err := os.Open(name)
 	if err != nil {
 		return source{}, err
@@ -34,7 +34,10 @@ func openWARC(name string) (source, error) {
 			continue
 		}
 		captures = append(captures, c)
-		rank[c.URL] = cmp.Or(rank[c.URL], len(captures))
+		if _, isKnown := rank[c.URL]; !isKnown {
+			rank[c.URL] = len(s.URLs)
+			s.URLs = append(s.URLs, c.URL)
+		}
 	}
 	if len(captures) == 0 && len(src.problems) > 0 {
 		return source{}, src.problems[len(src.problems)-1]
@@ -44,7 +47,7 @@ func openWARC(name string) (source, error) {
 	})
 	for _, c := range captures {
 		name := c.Time.UTC().Format(time.RFC3339)
-		if len(rank) > 1 {
+		if len(s.URLs) > 1 {
 			name = c.URL + " " + name
 		}
 		src.entries = append(src.entries, entry{Snapshot: Snapshot{Name: name, Capture: c}})

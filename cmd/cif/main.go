@@ -24,7 +24,7 @@ type command struct {
 
 var commands = []command{
 	{"diff", "OLD NEW", "Compare two pages, or two PNG images. Exits 0 for no change, 1 for a change.", 2, 2, diff},
-	{"replay", "PATH", "Run a series, a folder of pages in name order, or a file's git history.", 1, 1, replay},
+	{"replay", "PATH", "Run a series, a folder of pages, a WARC file, or a file's git history.", 1, 1, replay},
 	{"eval", "PATH...", "Score cif and the baselines on labelled series.", 1, 1 << 20, evaluate},
 	{"sweep", "PATH...", "Score a grid of options on labelled series, as CSV.", 1, 1 << 20, sweep},
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/cif/cif"
 	"github.com/cif/cif/eval"
 	"github.com/cif/cif/report"
+	"github.com/cif/cif/warc"
 )
 
 func replay(flags *pflag.FlagSet) func(context.Context, *console, []string) error {
@@ -30,22 +31,38 @@ func replay(flags *pflag.FlagSet) func(context.Context, *console, []string) erro
 		if err != nil {
 			return err
 		}
+		severalURLs := len(series.URLs) > 1
+		if severalURLs && *stateFile != "" {
+			return fmt.Errorf("--state keeps one URL, and %s holds %d", args[0], len(series.URLs))
+		}
 		det, err := series.Detector(*opts)
 		if err != nil {
 			return err
 		}
 		out := bufio.NewWriter(c.out)
 		var steps []report.Step
+		var lastURL string
 		for snapshot, err := range snapshots {
+			if errors.Is(err, warc.ErrSkipped) {
+				fmt.Fprintln(c.err, "cif: warning:", printable(err.Error()))
+				continue
+			}
 			if err != nil {
 				return errors.Join(err, out.Flush())
 			}
+			if severalURLs && snapshot.Capture.URL != lastURL {
+				state = cif.State{}
+			}
+			lastURL = snapshot.Capture.URL
 			if snapshot.Capture.URL == "" { // a file, and not what a server sent
 				c.warnOfCharset(snapshot.Name, snapshot.Capture)
 			}
 			var r cif.Result
 			if r, state, err = det.Detect(ctx, state, snapshot.Capture); err != nil {
 				return errors.Join(fmt.Errorf("%s: %w", snapshot.Name, err), out.Flush())
+			}
+			if severalURLs {
+				r.MonitorID = snapshot.Capture.URL
 			}
 			if *page != "" {
 				steps = append(steps, report.Step{Name: snapshot.Name, Result: r})
