@@ -20,6 +20,7 @@ type manifest struct {
 	Options         struct {
 		CSS, XPath, JQ string
 		Scope          cif.Scope
+		When           []string
 	}
 	Snapshots []struct {
 		File        string
@@ -44,6 +45,7 @@ func (s *Series) openManifest(read reader) (source, error) {
 		return source{}, fmt.Errorf("%s: %w", manifestName, err)
 	}
 	s.Name, s.Scope, s.ContentSelector = cmp.Or(m.Name, s.Name), cif.Scope(strings.ToLower(string(m.Options.Scope))), m.ContentSelector
+	s.When = m.Options.When
 	for kind, expr := range map[cif.SelectorKind]string{cif.SelectCSS: m.Options.CSS, cif.SelectXPath: m.Options.XPath, cif.SelectJQ: m.Options.JQ} {
 		if expr != "" && s.Selector.Expr != "" {
 			return source{}, fmt.Errorf("%s: options hold more than one of css, xpath and jq", manifestName)

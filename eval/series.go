@@ -18,6 +18,8 @@ type Series struct {
 	// Selector and Scope are the part of the page that the labels are about.
 	Selector cif.Selector
 	Scope    cif.Scope
+	// When holds the conditions that the labels assume.
+	When []string
 	// ContentSelector tells tests that plant edits where the content is.
 	ContentSelector string
 	Snapshots       []Snapshot
@@ -61,8 +63,12 @@ const (
 	LabelUnusable Label = "unusable" // refuse it
 )
 
-// Options returns base with the series' selector and scope, where base has none.
+// Options returns base with the series' selector, scope and conditions, where
+// base has none.
 func (s *Series) Options(base cif.Options) cif.Options {
 	base.Selector, base.Scope = cmp.Or(base.Selector, s.Selector), cmp.Or(base.Scope, s.Scope)
+	if len(base.When) == 0 {
+		base.When = s.When
+	}
 	return base
 }

@@ -28,10 +28,13 @@ func optionFlags(flags *pflag.FlagSet) *cif.Options {
 			return nil
 		})
 	}
+	flags.BoolVar(&o.AllowMissing, "allow-missing", false, "take a selector that matches nothing as an empty page, not a broken one")
+	flags.StringArrayVar(&o.When, "when", nil, "alert only if this `condition` holds, such as 'price<50' or in_stock; may be repeated")
 	flags.Func("scope", "the `part` to watch: main (default) or page", setWord(&o.Scope))
 	flags.StringArrayVar(&o.IgnoreSelectors, "ignore", nil, "ignore the elements that this CSS `selector` matches; may be repeated")
 	flags.StringArrayVar(&o.IgnorePatterns, "ignore-pattern", nil, "ignore what this `regexp` matches; may be repeated")
 	flags.BoolVar(&o.Targets, "targets", false, "also watch the addresses of links and images")
+	flags.BoolVar(&o.HashBinary, "hash-binary", false, "watch a file that cif cannot read by its hash")
 	flags.Func("sensitivity", "the least `score` that alerts: low, normal, high or 0 to 1 (default any edit)", func(s string) (err error) {
 		o.Sensitivity, err = parseSensitivity(s)
 		return err
