@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -31,10 +32,11 @@ func Normalize(c Capture, opts Options, engines ...Engine) (*Document, error) {
 
 // A normalizer holds the compiled options that turn bytes into blocks.
 type normalizer struct {
-	limits  Limits
-	reader  input.Options
-	extract Extractor // of a selector that is not CSS
-	feed    Extractor
+	limits Limits
+	reader input.Options
+	// extract is that of a selector that is not CSS. The others read a body that
+	// turns out to be a feed, a PDF or other binary data. Any may be nil.
+	extract, feed, pdf, binary Extractor
 	// selection is a hash of the options that choose what is read.
 	selection uint64
 }
@@ -43,9 +45,10 @@ func newNormalizer(o *Options, engines []Engine) (*normalizer, error) {
 	limits := o.Limits.withDefaults()
 	n := &normalizer{limits: limits, selection: selectionHash(o)}
 	n.reader = input.Options{
-		InlineTargets: o.Targets, Look: o.Visual != "",
+		InlineTargets: o.Targets, Look: o.Visual != "", HashBinary: o.HashBinary,
 		MaxBlocks: limits.MaxBlocks, MaxNesting: limits.MaxNesting, MaxJSONDepth: limits.MaxJSONDepth,
-		AllowMissing: o.AllowMissing, SelectsFeed: o.Selector.Kind == SelectFeed,
+		MaxSelectTime: limits.MaxSelectTime,
+		AllowMissing:  o.AllowMissing, SelectsFeed: o.Selector.Kind == SelectFeed,
 	}
 	var err error
 	n.reader.Ignored, err = compileCSS("IgnoreSelectors", o.IgnoreSelectors...)
@@ -55,16 +58,52 @@ func newNormalizer(o *Options, engines []Engine) (*normalizer, error) {
 	s := Selector{cmp.Or(o.Selector.Kind, SelectCSS), o.Selector.Expr}
 	switch {
 	case o.Selector == Selector{}:
-		n.feed, err = compileEngine(Selector{Kind: SelectFeed}, limits, engines)
+		err = n.compileReaders(engines)
 	case s.Kind == SelectCSS:
-		n.reader.CSS, err = compileCSS("Selector", s.Expr)
+		err = n.compileCSS(s.Expr)
 	default:
-		n.extract, err = compileEngine(s, limits, engines)
-		if err == nil && n.extract == nil {
-			err = optionError("Selector", fmt.Errorf("no engine for the kind %q was given", s.Kind))
-		}
+		err = n.compileSelector(s, engines)
 	}
 	return n, err
+}
+
+// compileReaders compiles the engines that read a whole body of their format.
+func (n *normalizer) compileReaders(engines []Engine) error {
+	var feedErr, pdfErr, binaryErr error
+	n.feed, feedErr = compileEngine(Selector{Kind: SelectFeed}, n.limits, engines)
+	n.pdf, pdfErr = compileEngine(Selector{Kind: SelectPDF}, n.limits, engines)
+	n.binary, binaryErr = compileEngine(Selector{Kind: SelectBinary}, n.limits, engines)
+	return errors.Join(feedErr, pdfErr, binaryErr)
+}
+
+// namePrefix matches the prefix of an XML name in CSS, as in "media\:title".
+var namePrefix = regexp.MustCompile(`[\w-]+\\:`)
+
+func (n *normalizer) compileCSS(expr string) (err error) {
+	n.reader.CSS, err = compileCSS("Selector", expr)
+	if err != nil {
+		return err
+	}
+	n.reader.CSSForXML, err = compileCSS("Selector", namePrefix.ReplaceAllString(expr, ""))
+	if err != nil {
+		n.reader.CSSForXML = n.reader.CSS // what looked like a prefix was none
+	}
+	return nil
+}
+
+func (n *normalizer) compileSelector(s Selector, engines []Engine) (err error) {
+	n.extract, err = compileEngine(s, n.limits, engines)
+	if err != nil {
+		return err
+	}
+	if n.extract == nil {
+		return optionError("Selector", fmt.Errorf("no engine for the kind %q was given", s.Kind))
+	}
+	needsText := s.Kind == SelectXPath || s.Kind == SelectJQ || s.Kind == SelectFeed
+	if !needsText {
+		n.pdf, n.binary = n.extract, n.extract
+	}
+	return nil
 }
 
 // selectionHash is stored in states, so the same options must always give the same.
@@ -88,14 +127,16 @@ func (n *normalizer) fingerprint(rendered bool) uint64 {
 // normalize reads a capture's body in the given edition. A body that is text
 // and cannot be read gives a document with a fault, and no error.
 func (n *normalizer) normalize(ctx context.Context, c *Capture, edition page.Edition) (*document.Document, error) {
-	doc, err := document.Read(&input.Source{
-		Body: c.Body, ContentType: c.ContentType, Edition: edition,
+	ctx = input.WithEdition(ctx, edition)
+	doc, err := document.Read(ctx, &input.Source{
+		Body: c.Body, ContentType: c.ContentType, URL: c.URL, Edition: edition,
 		Extract: bind(ctx, n.extract, c), ExtractFeed: bind(ctx, n.feed, c),
+		ExtractPDF: bind(ctx, n.pdf, c), ExtractBinary: bind(ctx, n.binary, c),
 	}, &n.reader)
 	if cause := cmp.Or(ctx.Err(), n.limits.explain(err)); cause != nil {
 		return nil, cause
 	}
-	if errors.Is(err, input.ErrBinary) {
+	if errors.Is(err, input.ErrBinary) || errors.Is(err, input.ErrPDF) {
 		return nil, fmt.Errorf("%w: %w", ErrBinary, err)
 	}
 	if err != nil {
@@ -131,6 +172,8 @@ func (l *Limits) explain(err error) error {
 		return limitError("MaxBlocks", l.MaxBlocks)
 	case errors.Is(err, input.ErrJSONTooDeep):
 		return limitError("MaxJSONDepth", l.MaxJSONDepth)
+	case errors.Is(err, input.ErrSelectTime):
+		return fmt.Errorf("%w: Limits.MaxSelectTime is %v", ErrLimit, l.MaxSelectTime)
 	}
 	return nil
 }

@@ -49,7 +49,7 @@ func TestBlocksOfOtherFormats(t *testing.T) {
 		{"text/plain", "a <b>\r\n\r\nc\rd", "a <b>|c|d"},
 		{"text/plain", "[section]\nkey=1", "[section]|key=1"},
 		{"", `{"b": {"c": 12345678901234567890.10}, "a": "1", "d.e": null}`, `a: "1"|b.c: 12345678901234567890.10|"d.e": null`},
-		{"text/html", `[{"z": [1, 2], "a": {"b": true}, "sub": [{"x": 1}]}, 7]`, "[]\ta.b: true\tz: [1, 2]|[].sub[]\tx: 1|[]\t7"},
+		{"text/html", `[{"z": [1, 2], "a": {"b": true}, "sub": [{"x": 1}]}, 7]`, "[].a.b: true|[].z: [1, 2]|[].sub[].x: 1|[]: 7"},
 		{"application/x-ndjson", "{\"a\":1}\n{\"a\":[]}", "a: 1|a: []"},
 		{"application/xml", `<r><item b="2" a="1">x &amp; y</item></r>`, "item: x & y\ta: 1\tb: 2"},
 	} {

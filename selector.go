@@ -20,7 +20,7 @@ type Selector struct {
 // A SelectorKind names a language of selectors.
 type SelectorKind string
 
-// The kinds that this module has. All but CSS need the [Engine] from the
+// The kinds that this module has. All but CSS need an [Engine], which is in the
 // package of their name.
 const (
 	SelectCSS   SelectorKind = "css"
@@ -29,9 +29,16 @@ const (
 	// SelectFeed takes no expression. Its engine also reads every capture that
 	// is a feed when there is no selector.
 	SelectFeed SelectorKind = "feed"
+	// SelectPDF takes no expression. Its engine also reads every capture that
+	// is a PDF when there is no selector.
+	SelectPDF SelectorKind = "pdf"
+	// SelectBinary is the kind for an engine of your own. When there is no
+	// selector, it reads every capture that is neither text nor a PDF.
+	SelectBinary SelectorKind = "binary"
 )
 
-// An Engine gives a detector one kind of selector.
+// An Engine gives a detector one kind of selector. An engine that the selector
+// names gets every body, text or not, unless its kind is XPath, jq or feed.
 type Engine interface {
 	// Kind returns the kind of the selectors that the engine compiles.
 	Kind() SelectorKind
@@ -64,6 +71,9 @@ type Item struct {
 	Link      string `json:"link,omitempty"`
 	Published string `json:"published,omitempty"`
 	Text      string `json:"text,omitempty"`
+	// Extra holds the other fields, such as enclosures and those of extensions,
+	// each on a line of the form "name: value".
+	Extra string `json:"extra,omitempty"`
 }
 
 // compileCSS compiles selectors into one that matches what any of them does.

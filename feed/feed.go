@@ -19,6 +19,7 @@ import (
 	"github.com/cif/cif"
 	"github.com/cif/cif/internal/input"
 	"github.com/cif/cif/internal/markup"
+	"github.com/cif/cif/internal/page"
 )
 
 // Engine is the [cif.Engine] for [cif.SelectFeed].
@@ -34,9 +35,9 @@ func (Engine) Compile(expr string, limits cif.Limits) (cif.Extractor, error) {
 	if expr != "" {
 		return nil, errors.New("a feed takes no expression")
 	}
-	return func(_ context.Context, c cif.Capture) ([]cif.Fragment, error) {
+	return func(ctx context.Context, c cif.Capture) ([]cif.Fragment, error) {
 		read := readXML
-		if format, _, _ := input.Sniff(c.Body, c.ContentType); format == input.JSON || format == input.MaybeJSON {
+		if format := input.Sniff(input.SourceOf(ctx, c.Body, c.ContentType)).Format; format == input.JSON || format == input.MaybeJSON {
 			read = readJSON
 		}
 		items, err := read(c.Body, limits)
@@ -155,7 +156,7 @@ func plain(source string) string {
 // flatten returns all that write sends, on one line. The body's size bounds it,
 // so it needs no limits of its own and cannot fail.
 func flatten(write func(markup.Sink)) string {
-	return strings.Join(strings.Fields(input.ShownText(write)), " ")
+	return strings.Join(strings.Fields(input.ShownText(page.FirstEdition, write)), " ")
 }
 
 // join puts two texts together, once if the second only goes on from the first.

@@ -19,7 +19,6 @@ import (
 
 	"github.com/cif/cif"
 	"github.com/cif/cif/internal/input"
-	"github.com/cif/cif/internal/markup"
 )
 
 // Engine is the [cif.Engine] for [cif.SelectXPath].
@@ -38,7 +37,7 @@ func (Engine) Compile(expr string, limits cif.Limits) (cif.Extractor, error) {
 		return nil, err
 	}
 	return func(ctx context.Context, c cif.Capture) ([]cif.Fragment, error) {
-		root, isXML, err := parse(c, limits.MaxNesting)
+		root, isXML, err := parse(input.SourceOf(ctx, c.Body, c.ContentType), limits.MaxNesting)
 		if err != nil {
 			return nil, err
 		}
@@ -49,15 +48,12 @@ func (Engine) Compile(expr string, limits cif.Limits) (cif.Extractor, error) {
 	}, nil
 }
 
-func parse(c cif.Capture, maxDepth int) (root *html.Node, isXML bool, err error) {
-	if format, _, _ := input.Sniff(c.Body, c.ContentType); format == input.XML {
-		root, err = input.ParseXML(c.Body, maxDepth)
+func parse(src *input.Source, maxDepth int) (root *html.Node, isXML bool, err error) {
+	if input.Sniff(src).Format == input.XML {
+		root, err = input.ParseXML(src.Body, maxDepth)
 		return root, true, err
 	}
-	source, err := input.Decode(c.Body, c.ContentType)
-	if err == nil {
-		root, _, err = markup.Tree(source, maxDepth)
-	}
+	root, err = input.ParseHTML(src, maxDepth)
 	return root, false, err
 }
 

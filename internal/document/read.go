@@ -1,6 +1,7 @@
 package document
 
 import (
+	"context"
 	"slices"
 
 	"github.com/cif/cif/internal/input"
@@ -9,8 +10,8 @@ import (
 )
 
 // Read makes the document of a source. It fails as [input.Read] does.
-func Read(src *input.Source, opts *input.Options) (*Document, error) {
-	reading, err := input.Read(src, opts)
+func Read(ctx context.Context, src *input.Source, opts *input.Options) (*Document, error) {
+	reading, err := input.Read(ctx, src, opts)
 	if err != nil {
 		return nil, err
 	}

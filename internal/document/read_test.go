@@ -22,7 +22,7 @@ func read(t *testing.T, body, selector string) *document.Document {
 		opts.CSS, err = cascadia.ParseGroup(selector)
 		require.NoError(t, err)
 	}
-	d, err := document.Read(&input.Source{Body: []byte(body), Edition: page.CurrentEdition}, opts)
+	d, err := document.Read(t.Context(), &input.Source{Body: []byte(body), Edition: page.CurrentEdition}, opts)
 	require.NoError(t, err)
 	return d
 }

@@ -3,21 +3,28 @@ package input
 import (
 	"strings"
 
-	"golang.org/x/net/html/atom"
-
 	"github.com/cif/cif/internal/markup"
 )
 
 // attributes are those of an element that bear on its text.
 type attributes struct {
 	class, id, role, style, kind, rel, email string
-	href, src, alt, label, value             *markup.Attr
-	hidden, open, shadowRoot                 bool
+	href, src, alt, label, title, value      *markup.Attr
+
+	hidden, open, shadowRoot bool
+	disabled, ariaHidden     bool
+	// toggles says that the element opens and closes another.
+	toggles bool
+	// statesOffer says that it is metadata of a price or of availability.
+	statesOffer bool
+	// These are the marks of a renderer.
+	hiddenByStyleSheet, isFrame bool
 }
 
 func (a *attributes) read(e *markup.Element) {
 	for i := len(e.Attrs) - 1; i >= 0; i-- { // backwards: the first of two wins
-		switch attr := &e.Attrs[i]; attr.Name {
+		attr := &e.Attrs[i]
+		switch attr.Name {
 		case "class":
 			a.class = attr.Raw()
 		case "id":
@@ -40,6 +47,8 @@ func (a *attributes) read(e *markup.Element) {
 			a.alt = attr
 		case "aria-label":
 			a.label = attr
+		case "title":
+			a.title = attr
 		case "value":
 			a.value = attr
 		case "hidden":
@@ -48,28 +57,63 @@ func (a *attributes) read(e *markup.Element) {
 			a.open = true
 		case "shadowrootmode":
 			a.shadowRoot = true
+		case "disabled":
+			a.disabled = true
+		case "aria-disabled":
+			a.disabled = a.disabled || attr.Raw() == "true"
+		case "aria-hidden":
+			a.ariaHidden = attr.Raw() == "true"
+		case "aria-expanded", "aria-controls", "data-toggle", "data-bs-toggle":
+			a.toggles = true
+		case "itemprop", "property":
+			a.statesOffer = a.statesOffer || namesOffer(attr.Raw())
+		case "data-cif-hidden":
+			a.hiddenByStyleSheet = true
+		case "data-cif-frame":
+			a.isFrame = true
 		}
 	}
 }
 
-// hides reports whether the markup hides the element. The panel of a tab or of
-// an accordion is one click away, and so is part of the page, open or not.
-func (a *attributes) hides(e *markup.Element) bool {
-	hidden := a.hidden && a.role != "region" || e.Atom == atom.Dialog && !a.open || a.style != "" && styleHides(a.style)
-	return hidden && a.role != "tabpanel"
-}
-
-func styleHides(style string) bool {
-	var display, visibility string
-	for declaration := range strings.SplitSeq(style, ";") {
-		name, value, _ := strings.Cut(declaration, ":")
-		value, _, _ = strings.Cut(value, "!")
-		switch name = strings.TrimSpace(name); {
-		case strings.EqualFold(name, "display"):
-			display = strings.TrimSpace(value)
-		case strings.EqualFold(name, "visibility"):
-			visibility = strings.TrimSpace(value)
+// hasType reports whether the attribute type is one of kinds.
+func (a *attributes) hasType(kinds ...string) bool {
+	for _, kind := range kinds {
+		if strings.EqualFold(a.kind, kind) {
+			return true
 		}
 	}
-	return strings.EqualFold(display, "none") || strings.EqualFold(visibility, "hidden")
+	return false
+}
+
+// namesOffer reports whether a name of microdata, RDFa or Open Graph is that of
+// a price or of availability.
+func namesOffer(name string) bool {
+	return strings.HasSuffix(name, "rice") || strings.HasSuffix(name, "price:amount") || strings.HasSuffix(name, "availability")
+}
+
+// valueOf returns the decoded value of an attribute that may be absent.
+func valueOf(attr *markup.Attr) string {
+	if attr == nil {
+		return ""
+	}
+	return attr.Value()
+}
+
+// attribute returns the value of an attribute that few elements are asked for.
+func attribute(e *markup.Element, name string) string {
+	for i := range e.Attrs {
+		if e.Attrs[i].Name == name {
+			return e.Attrs[i].Value()
+		}
+	}
+	return ""
+}
+
+func containsAny(s string, parts []string) bool {
+	for _, part := range parts {
+		if strings.Contains(s, part) {
+			return true
+		}
+	}
+	return false
 }

@@ -1,16 +1,10 @@
 package input
 
 import (
-	"bytes"
-	"encoding/xml"
-	"io"
-	"strings"
 	"unicode/utf8"
 	"unsafe"
 
 	"golang.org/x/net/html/charset"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // Decode returns markup or plain text as UTF-8, by the rules of browsers. The
@@ -25,18 +19,4 @@ func Decode(body []byte, contentType string) (string, error) {
 		}
 	}
 	return unsafe.String(unsafe.SliceData(body), len(body)), nil
-}
-
-// newXMLDecoder returns a decoder that honours a byte-order mark or the
-// document's own declaration, and forgives what publishers commonly get wrong.
-func newXMLDecoder(body []byte) *xml.Decoder {
-	d := xml.NewDecoder(transform.NewReader(bytes.NewReader(body), unicode.BOMOverride(transform.Nop)))
-	d.Strict, d.Entity = false, xml.HTMLEntity
-	d.CharsetReader = func(label string, r io.Reader) (io.Reader, error) {
-		if strings.HasPrefix(strings.ToLower(label), "utf-16") {
-			return r, nil // the declaration was readable, so the mark has done the work
-		}
-		return charset.NewReaderLabel(label, r)
-	}
-	return d
 }

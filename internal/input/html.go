@@ -3,45 +3,94 @@ package input
 import (
 	"strings"
 
-	"github.com/cespare/xxhash/v2"
 	"golang.org/x/net/html/atom"
 
 	"github.com/cif/cif/internal/markup"
 	"github.com/cif/cif/internal/page"
 )
 
-// An htmlSink is the markup.Sink that writes the text which a browser would show.
-// It is the one normalizer for both a stream and a selector's tree.
+// An htmlSink is the markup.Sink that writes the text which a browser would
+// show. It is the one normalizer for both a stream and a selector's tree.
 type htmlSink struct {
-	opts    *Options
 	w       *page.Writer
+	opts    *Options
+	edition page.Edition
+	// isWatched says that the page will be compared, and not only checked for health.
+	isWatched bool
+
 	stack   []frame
 	regions []page.Region // those that are open
 	targets []string      // addresses to write after their links
-	reveal  int           // so many levels of hiding are disregarded
+	outline outline
 
-	hidden, shown int  // bytes of unlinked text
-	cellHasText   bool // the current table cell
-	breakDue      bool // a block ended inside the current cell
-	firstCell     bool // the next cell is the first of its row
-	starts        bool // the next block is the first of a section element
-	titled        bool
-	scripted      bool
-	lookHash      uint64
+	cellHasText bool // the current table cell
+	breakDue    bool // a block ended inside the current cell
+	firstCell   bool // the next cell is the first of its row
+	starts      bool // the next block is the first of a section element
+	titled      bool
+
+	metadata
+	visibility
+	marks
+	prices
+	alts
 }
 
-// frame is what an element passes on to its content.
+// A frame is an open element.
 type frame struct {
+	setting
+	class string
+	start page.Mark // where its text begins
+	after boundary
+	ends  ending
+}
+
+// A setting is what an element passes on to its content.
+type setting struct {
 	path    uint32
 	flags   page.Flags
 	heading uint8
 	hiding  uint8 // how many elements around are hidden
-	after   boundary
+	text    textUse
+	toggle  toggle
 
-	mute, style, linked, pre, inCell bool
-	// These say that the element is the last in htmlSink.regions or htmlSink.targets.
-	isRegion, hasTarget bool
+	isStyle, linked, pre, struck bool
+	inCell, inItem, inForm       bool
 }
+
+// A textUse is what becomes of an element's text.
+type textUse uint8
+
+const (
+	readText     textUse = iota // it is shown, unless an element hides it
+	inertText                   // it is never shown, and is kept as hidden text
+	noscriptText                // it is markup for browsers without scripts
+	linkedData                  // it is JSON-LD
+	iconTitle                   // it names an icon
+	noText                      // it means nothing to a visitor
+)
+
+// holdsElements reports whether the elements in such text are worth a look.
+func (u textUse) holdsElements() bool { return u <= inertText }
+
+// An ending is a set of things that end with an element.
+type ending uint16
+
+const (
+	endsRegion     ending = 1 << iota // the last of htmlSink.regions
+	endsTarget                        // the last of htmlSink.targets
+	endsOutlined                      // an element of the outline
+	endsLink                          // a link of the outline
+	endsHidden                        // a block of hidden text
+	endsCell                          // a table cell
+	endsStruck                        // text that is struck out
+	endsDisabled                      // a control that is disabled
+	endsButton                        // a button that is not
+	endsCollapsed                     // what may be a collapsed panel
+	endsIcon                          // what is an icon if it has no text
+	endsCents                         // what may be the cents of a price
+	endsAriaHidden                    // what may be a copy of a price
+)
 
 // A boundary is what an element puts between its text and the text around it.
 type boundary uint8
@@ -53,267 +102,288 @@ const (
 	hard // a new block
 )
 
-// newHTMLSink returns a sink that writes to w. With reveal, the outermost hidden
-// elements count as shown.
-func newHTMLSink(w *page.Writer, opts *Options, reveal bool) *htmlSink {
-	h := &htmlSink{opts: opts, w: w, stack: make([]frame, 1, 48), firstCell: true}
-	if reveal {
-		h.reveal = 1
-	}
-	return h
-}
-
-// mostlyHidden reports whether nearly all prose was in hidden elements, as on
-// a page that a script shows once it has loaded.
-func (h *htmlSink) mostlyHidden() bool { return h.hidden > 4*h.shown }
+func (h *htmlSink) top() *frame { return &h.stack[len(h.stack)-1] }
 
 // Break ends the current block, between two trees.
 func (h *htmlSink) Break() {
-	h.w.Break()
+	h.endBlock()
 	h.firstCell = true
+}
+
+func (h *htmlSink) endBlock() {
+	h.endStruck()
+	h.w.Break()
+	h.breakDue = false
 }
 
 // Open implements markup.Sink.
 func (h *htmlSink) Open(e *markup.Element) {
-	h.stack = append(h.stack, h.stack[len(h.stack)-1])
-	c := &h.stack[len(h.stack)-1]
-	c.after, c.isRegion, c.hasTarget = joined, false, false
+	h.stack = append(h.stack, frame{setting: h.top().setting})
+	f := h.top()
 	if h.opts.Look {
-		h.look(e, c)
+		h.noteLook(e, f)
 	}
-	if c.mute || e.Atom == atom.Meta || e.Atom == atom.Link || e.Foreign && e.Name == "path" { // common, and never with text
+	if !f.text.holdsElements() || h.openTextless(e, f) {
 		return
 	}
 	var a attributes
 	a.read(e)
-	if a.hides(e) && c.hiding < 255 {
-		c.hiding++
+	h.statesOffer = h.statesOffer || a.statesOffer
+	f.class = a.class
+	isLink := e.Atom == atom.A && a.href != nil
+	if isLink || e.Atom == atom.Button || e.Atom == atom.Select {
+		f.linked = true
 	}
-	if c.mute = h.unseen(e, &a); c.mute {
+	if !h.openShown(e, &a, f) {
 		return
 	}
-	if e.Atom == atom.A && a.href != nil || e.Atom == atom.Button || e.Atom == atom.Select {
-		c.linked = true
+	h.lay(e, f)
+	f.start = h.w.Mark()
+	h.openRegion(e, &a, f)
+	if h.outline.open(e, a.class) {
+		f.ends |= endsOutlined
 	}
-	if int(c.hiding) > h.reveal {
-		return
-	}
-	h.lay(e, c)
-	if named := a.class != "" || a.id != "" || a.role != ""; isLandmark(e.Atom) || named && (e.Block() || e.Atom == 0 && !e.Foreign) {
-		c.isRegion = true
-		h.regions = append(h.regions, page.Region{Atom: e.Atom, Role: a.role, Class: a.class, ID: a.id, First: int32(h.w.Len())})
-	}
-	if a.role == "timer" {
-		c.flags |= page.Timer
-	}
-	h.content(e, &a, c)
+	h.openMarks(e, &a, f)
+	h.openPrice(e, &a, f)
+	h.writeAttributes(e, &a, f)
 }
 
-// isLandmark reports whether an element tells of the layout by its name alone.
-func isLandmark(a atom.Atom) bool {
-	switch a {
-	case atom.Main, atom.Nav, atom.Header, atom.Footer, atom.Aside, atom.Dialog, atom.Article, atom.Section, atom.Blockquote, atom.Figure:
-		return true
+// openTextless handles the elements that never have text, and reports whether e is one.
+func (h *htmlSink) openTextless(e *markup.Element, f *frame) bool {
+	switch {
+	case e.Atom == atom.Meta:
+		h.noteMeta(e)
+	case e.Atom == atom.Link:
+	case e.Foreign && e.Name == "path":
+		h.noteIconPath(e, f)
+	default:
+		return false
 	}
-	return false
+	return true
 }
 
-// unseen reports whether the element's content is never shown as text.
-func (h *htmlSink) unseen(e *markup.Element, a *attributes) bool {
-	switch e.Atom {
-	case atom.Script:
-		h.scripted = h.scripted || !strings.Contains(a.kind, "json")
-		return true
-	case atom.Style, atom.Noscript, atom.Iframe, atom.Noembed, atom.Noframes, atom.Datalist, atom.Desc,
-		atom.Audio, atom.Video, atom.Canvas, atom.Annotation:
-		return true
-	case atom.Template:
-		return !a.shadowRoot
-	case atom.Title:
-		return e.Foreign || h.titled
-	}
-	return e.Foreign && (e.Name == "defs" || e.Name == "symbol" || e.Name == "metadata")
-}
+// longCell is the length of a row, in bytes, from which its table is taken to
+// be a layout, in which a line break starts a block.
+const longCell = 200
 
 // lay places the element in the flow of text.
-func (h *htmlSink) lay(e *markup.Element, c *frame) {
+func (h *htmlSink) lay(e *markup.Element, f *frame) {
 	if e.Block() {
-		c.after, c.path = soft, c.path*31+uint32(e.Atom)
+		f.after, f.path = soft, f.path*31+uint32(e.Atom)
 	}
 	switch e.Atom {
+	case atom.Html, atom.Base:
+		h.noteRoot(e)
 	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
-		c.heading = e.Name[1] - '0'
+		f.heading = e.Name[1] - '0'
 	case atom.Br:
-		if c.heading != 0 || c.inCell && h.w.Pending() < 200 {
-			c.after = spaced
+		if f.heading != 0 || f.inCell && h.w.Pending() < longCell {
+			f.after = spaced
 		}
 	case atom.Button, atom.Img, atom.Input, atom.Textarea:
-		c.after = spaced
+		f.after = spaced
 	case atom.Pre:
-		c.pre = true
+		f.pre = true
+	case atom.Li:
+		f.inItem = true
+	case atom.Form:
+		f.inForm = true
 	case atom.Section:
-		h.separate(c.after, c)
 		h.starts = true
 	case atom.Title:
-		c.after, c.flags, h.titled = hard, c.flags|page.Title, true
+		f.after, f.flags, h.titled = hard, f.flags|page.Title, true
 	case atom.Table, atom.Tr, atom.Caption:
-		c.after, c.inCell, h.firstCell = hard, false, true
+		f.after, f.inCell, h.firstCell = hard, false, true
 	case atom.Td, atom.Th:
-		if !h.firstCell {
-			h.w.Cell()
-		}
-		c.after, c.inCell = joined, true
-		h.firstCell, h.cellHasText, h.breakDue = false, false, false
+		h.openCell(f)
 	}
-	h.separate(c.after, c)
+	h.separate(f.after, f)
 }
 
-func (h *htmlSink) separate(b boundary, c *frame) {
+func (h *htmlSink) openCell(f *frame) {
+	h.endStruck()
+	if !h.firstCell {
+		h.w.Cell()
+	}
+	f.after, f.inCell = joined, true
+	h.firstCell, h.cellHasText, h.breakDue = false, false, false
+}
+
+func (h *htmlSink) separate(b boundary, f *frame) {
 	switch {
 	case b == joined:
 	case b == spaced:
 		h.w.Space()
-	case b == soft && c.inCell:
+	case b == soft && f.inCell:
 		h.breakDue = h.cellHasText
 	default:
-		h.w.Break()
-		h.breakDue = false
+		h.endBlock()
 	}
 }
 
-// content writes what the element shows by its attributes.
-func (h *htmlSink) content(e *markup.Element, a *attributes, c *frame) {
-	var target string
+// writeAttributes writes what the element shows by its attributes.
+func (h *htmlSink) writeAttributes(e *markup.Element, a *attributes, f *frame) {
+	if a.role == "timer" {
+		f.flags |= page.Timer
+	}
 	switch {
 	case a.email != "":
-		if address, ok := page.DecodeEmail(a.email); ok {
-			h.Text(address)
-			c.mute = true
+		address, ok := page.DecodeEmail(a.email)
+		if ok {
+			h.writeInstead(address, f)
 		}
 	case e.Atom == atom.A && a.href != nil:
-		if strings.Contains(a.rel, "sponsored") {
-			c.flags |= page.Sponsored
-		}
-		target = page.CleanTarget(a.href.Value())
+		h.openLink(a, f)
 	case e.Atom == atom.Img:
-		if a.alt != nil {
-			h.Text(a.alt.Value())
-		}
-		if a.src != nil {
-			target = page.CleanTarget(a.src.Value())
-		}
-	case a.role == "img" && a.label != nil && c.inCell: // the tick or cross of a table of features
-		h.Text(a.label.Value())
-		c.mute = true
+		h.writeAlt(valueOf(a.alt), f)
+		h.addTarget(page.CleanTarget(valueOf(a.src)), f)
+	case a.role == "img" && a.label != nil && f.inCell: // the tick or cross of a table of features
+		h.writeInstead(a.label.Value(), f)
 	case e.Atom == atom.Button || e.Atom == atom.Select || a.role == "button":
-		c.flags |= page.Control
-	case e.Atom == atom.Input && a.value != nil && (strings.EqualFold(a.kind, "submit") || strings.EqualFold(a.kind, "button")):
-		c.flags, c.linked = c.flags|page.Control, true
+		f.flags |= page.Control
+	case e.Atom == atom.Input && a.value != nil && a.hasType("submit", "button"):
+		f.flags, f.linked = f.flags|page.Control, true
 		h.Text(a.value.Value())
 	}
-	if target != "" && h.opts.InlineTargets {
-		h.targets, c.hasTarget = append(h.targets, target), true
-	} else if target != "" {
+}
+
+// writeInstead writes text in the place of an element's content.
+func (h *htmlSink) writeInstead(text string, f *frame) {
+	h.Text(text)
+	f.text = noText
+}
+
+func (h *htmlSink) openLink(a *attributes, f *frame) {
+	if strings.Contains(a.rel, "sponsored") {
+		f.flags |= page.Sponsored
+	}
+	target := page.CleanTarget(a.href.Value())
+	h.addTarget(target, f)
+	leavesPage := target != "" && target[0] != '#'
+	if leavesPage && h.outline.openLink(target) {
+		f.ends |= endsLink
+	}
+}
+
+func (h *htmlSink) addTarget(target string, f *frame) {
+	switch {
+	case target == "":
+	case h.opts.InlineTargets:
+		h.targets = append(h.targets, target)
+		f.ends |= endsTarget
+	default:
 		h.w.AddTarget(target)
 	}
 }
 
 // Text implements markup.Sink.
 func (h *htmlSink) Text(s string) {
-	c := &h.stack[len(h.stack)-1]
+	f := h.top()
 	switch {
-	case c.style:
-		h.lookHash = h.lookHash*31 + xxhash.Sum64String(s)
-	case c.mute:
-	case int(c.hiding) > h.reveal:
-		if !c.linked {
-			h.hidden += len(strings.TrimSpace(s))
-		}
-	case c.pre:
-		for line := range strings.Lines(lineEnds.Replace(s)) {
-			h.write(line, c)
-			if strings.HasSuffix(line, "\n") {
-				h.separate(soft, c)
-			}
-		}
+	case f.isStyle:
+		h.addToLook(s, 0)
+	case !h.shows(f):
+		h.unshownText(s, f)
+	case f.pre:
+		h.writeLines(s, f)
 	default:
-		h.write(s, c)
+		h.write(s, f)
 	}
 }
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
-func (h *htmlSink) write(s string, c *frame) {
-	w := h.w
-	if h.breakDue && strings.TrimSpace(s) != "" {
-		h.separate(hard, c)
+func (h *htmlSink) writeLines(s string, f *frame) {
+	for line := range strings.Lines(lineEnds.Replace(s)) {
+		h.write(line, f)
+		if strings.HasSuffix(line, "\n") {
+			h.separate(soft, f)
+		}
 	}
-	before := w.Pending()
-	w.Write(s)
-	n := w.Pending() - before
+}
+
+// write writes shown text, and gives its block the facts of its setting.
+func (h *htmlSink) write(s string, f *frame) {
+	mayPrepare := h.breakDue || f.struck || h.collapsedDue || h.centsDue
+	if mayPrepare && strings.TrimSpace(s) != "" {
+		s = h.prepare(s, f)
+	}
+	before := h.w.Pending()
+	h.w.Write(s)
+	n := h.w.Pending() - before
 	if n == 0 {
 		return
 	}
+	b := h.w.Current()
 	if before == 0 {
-		w.Current().Path, w.Current().Heading = c.path, c.heading
+		b.Path, b.Heading = f.path, f.heading
 	}
-	w.Current().Flags |= c.flags
+	b.Flags |= f.flags
 	if h.starts {
-		w.Current().Flags |= page.Starts
+		b.Flags |= page.Starts
 	}
-	h.cellHasText, h.starts = true, false
-	if c.linked {
-		w.Current().Linked += int32(n)
-	} else if c.flags&page.Title == 0 {
-		h.shown += n
+	if f.linked {
+		b.Linked += int32(n)
+	} else if f.flags&page.Title == 0 {
+		h.shownSize += n
 	}
+	h.cellHasText, h.starts, h.lastToggle = true, false, f.toggle
+	h.outline.noteText(int32(h.w.Len()), before == 0)
+}
+
+// prepare does what has waited for the next words, and returns those with any
+// mark that goes before them.
+func (h *htmlSink) prepare(s string, f *frame) string {
+	if h.breakDue {
+		h.endBlock()
+	}
+	if h.centsDue {
+		h.settleCents(s)
+	}
+	if f.struck && !h.struckOpen {
+		s = h.startStruck(s)
+	}
+	if h.collapsedDue {
+		s, h.collapsedDue = collapsedMark+" "+s, false
+	}
+	return s
 }
 
 // Close implements markup.Sink.
 func (h *htmlSink) Close() {
-	c := &h.stack[len(h.stack)-1]
-	if c.hasTarget {
-		h.write(" <"+h.targets[len(h.targets)-1]+">", c)
-		h.targets = h.targets[:len(h.targets)-1]
+	f := h.top()
+	if h.copyDue {
+		h.dropEarlierCopy(f)
 	}
-	h.separate(c.after, c)
-	if c.isRegion {
-		h.closeRegion(&h.regions[len(h.regions)-1])
-		h.regions = h.regions[:len(h.regions)-1]
+	if f.ends&^(endsRegion|endsOutlined) != 0 {
+		h.closeText(f)
+	}
+	h.separate(f.after, f)
+	if f.ends&endsOutlined != 0 && h.outline.close() {
+		h.separate(soft, f) // it holds blocks, and so is one, whatever its name
+	}
+	if f.ends&endsRegion != 0 {
+		h.closeRegion()
 	}
 	h.stack = h.stack[:len(h.stack)-1]
 }
 
-// timerBlocks is the most blocks in a countdown: four numbers, their units and a caption.
-const timerBlocks = 12
-
-func (h *htmlSink) closeRegion(r *page.Region) {
-	r.End = int32(h.w.Len())
-	if r.First == r.End {
+// closeText writes what follows the text of an element.
+func (h *htmlSink) closeText(f *frame) {
+	if f.ends&endsHidden != 0 {
+		h.hidden.Break()
 		return
 	}
-	h.w.AddRegion(r)
-	if r.End-r.First <= timerBlocks && h.w.Finished(int(r.First)).Linked == 0 && strings.Contains(r.Class, "ountdown") {
-		for i := r.First; i < r.End; i++ {
-			h.w.Finished(int(i)).Flags |= page.Timer
-		}
+	if f.ends&endsLink != 0 {
+		h.dropEarlierAlt(f)
+		_, text := h.w.Around(f.start)
+		h.outline.closeLink(text)
 	}
-}
-
-// look adds to the hash of all that can change how the page looks.
-func (h *htmlSink) look(e *markup.Element, c *frame) {
-	c.style = e.Atom == atom.Style
-	for i := range e.Attrs {
-		a := &e.Attrs[i]
-		switch a.Name {
-		case "href":
-			if e.Atom != atom.Link && !e.Foreign {
-				continue
-			}
-		case "class", "style", "src", "srcset", "poster", "hidden", "width", "height", "disabled", "open", "fill", "stroke", "d":
-		default:
-			continue
-		}
-		h.lookHash = h.lookHash*31 + xxhash.Sum64String(a.Raw()) + uint64(len(a.Name))
+	h.closePrice(f)
+	h.closeMarks(f)
+	if f.ends&endsTarget != 0 {
+		last := len(h.targets) - 1
+		h.write(" <"+h.targets[last]+">", f)
+		h.targets = h.targets[:last]
 	}
 }

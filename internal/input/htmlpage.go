@@ -2,58 +2,181 @@ package input
 
 import (
 	"math"
+	"sync"
+
+	"golang.org/x/net/html"
 
 	"github.com/cif/cif/internal/markup"
 	"github.com/cif/cif/internal/page"
 )
 
-// readHTML streams the page, and builds a tree only if a selector needs one.
-func (r *reader) readHTML() error {
-	source, err := Decode(r.src.Body, r.src.ContentType)
+// ParseHTML builds the tree of a source for a selector to search.
+func ParseHTML(src *Source, maxDepth int) (*html.Node, error) {
+	source, err := Decode(src.Body, src.ContentType)
+	if err != nil {
+		return nil, err
+	}
+	b := markup.NewBuilder(src.Edition.BuildsAsBrowsers())
+	_, err = markup.Dialect{MaxDepth: maxDepth, XHTML: Sniff(src).IsXHTML}.Scan(source, b)
+	return b.Root(), err
+}
+
+// readHTML streams the page, and builds a tree only if that is needed.
+func (r *reader) readHTML() (err error) {
+	r.Markup, err = Decode(r.src.Body, r.src.ContentType)
 	if err != nil {
 		return err
 	}
-	r.Whole, err = r.writeHTML(func(sink *htmlSink) (err error) {
-		r.Ending, err = markup.Scan(source, sink, r.opts.MaxNesting)
-		return err
-	})
+	selects := r.extract == nil && (r.opts.CSS != nil || r.opts.Ignored != nil)
+	root, err := r.readWhole(selects)
 	switch {
 	case err != nil:
 		return err
 	case r.extract != nil:
 		return r.readExtracted()
-	case r.opts.CSS != nil || r.opts.Ignored != nil:
-		return r.readSelected(source)
+	case selects:
+		return r.readSelected(root)
 	}
 	return nil
 }
 
-// writeHTML returns the page of what produce sends. If nearly all of that was
-// hidden, it goes over it again as if it were shown.
-func (r *reader) writeHTML(produce func(*htmlSink) error) (*page.Page, error) {
-	sink := newHTMLSink(r.newWriter(), r.opts, false)
-	err := produce(sink)
-	if err == nil && sink.mostlyHidden() {
-		sink = newHTMLSink(r.newWriter(), r.opts, true)
-		err = produce(sink)
+func (r *reader) scan(sink markup.Sink) (err error) {
+	r.Ending, err = markup.Dialect{MaxDepth: r.opts.MaxNesting, XHTML: r.kind.IsXHTML}.Scan(r.Markup, sink)
+	return err
+}
+
+// readWhole sets r.Whole. It returns the tree if that is wanted, or else may return nil.
+func (r *reader) readWhole(wantsTree bool) (root *html.Node, err error) {
+	asBrowsers := r.src.Edition.BuildsAsBrowsers()
+	build := func() error {
+		b := markup.NewBuilder(asBrowsers)
+		err := r.scan(b)
+		root = b.Root()
+		return err
+	}
+	// The whole page only tells of its health if a part is watched.
+	isWatched := !wantsTree && r.extract == nil
+	sink := r.newSink(isWatched)
+	defer sink.release()
+	produce := func() error { return r.scan(sink) }
+	if wantsTree {
+		b := markup.NewBuilder(asBrowsers)
+		err = r.scan(markup.Tee{Builder: b, Other: sink})
+		root = b.Root()
+	} else {
+		err = produce()
 	}
 	if err != nil {
 		return nil, err
 	}
-	p, err := sink.w.Page()
+	if sink.needsTree && asBrowsers {
+		if root == nil {
+			_ = build() // the same source has just been scanned
+		}
+		produce = func() error {
+			(&markup.Walker{Sink: sink, Compose: true}).Walk(root)
+			return nil
+		}
+		r.restart(sink, reveal{})
+		_ = produce()
+	}
+	if err := r.revealIfNeeded(sink, produce); err != nil {
+		return nil, err
+	}
+	r.StatesOffer = sink.statesOffer
+	r.base = r.base.Within(sink.base)
+	r.Whole, err = sink.page(r.base)
+	return root, err
+}
+
+// revealIfNeeded goes over the markup again, if nearly all of it was hidden, as
+// if it were shown.
+func (r *reader) revealIfNeeded(sink *htmlSink, produce func() error) error {
+	needed := sink.revealNeeded()
+	if needed == (reveal{}) {
+		return nil
+	}
+	r.restart(sink, needed)
+	return produce()
+}
+
+// sinks keeps stacks and outlines that have grown to the size of a page.
+var sinks = sync.Pool{New: func() any { return new(htmlSink) }}
+
+// newSink returns a sink with a writer of its own. One that is not watched
+// spares itself the records and the hidden text.
+func (r *reader) newSink(isWatched bool) *htmlSink {
+	h := sinks.Get().(*htmlSink)
+	h.opts, h.edition, h.isWatched = r.opts, r.src.Edition, isWatched
+	r.restart(h, reveal{})
+	return h
+}
+
+func (r *reader) restart(h *htmlSink, revealed reveal) {
+	h.reset(r.newWriter(), revealed)
+}
+
+// reset makes the sink write a new page to w.
+func (h *htmlSink) reset(w *page.Writer, revealed reveal) {
+	if h.hidden != nil {
+		h.hidden.Release()
+	}
+	*h = htmlSink{
+		w: w, opts: h.opts, edition: h.edition, isWatched: h.isWatched, firstCell: true,
+		stack: append(h.stack[:0], frame{}), regions: h.regions[:0], outline: h.outline,
+		visibility: visibility{reveal: revealed, hidden: page.NewWriter(math.MaxInt)},
+	}
+	h.outline.reset(!h.edition.FindsRecords())
+}
+
+// release gives up the sink, but not its writer.
+func (h *htmlSink) release() {
+	const mostKept = 1 << 15 // elements
+	h.hidden.Release()
+	if max(cap(h.stack), cap(h.outline.boxes), cap(h.outline.links)) > mostKept {
+		return
+	}
+	clear(h.stack[:cap(h.stack)]) // these point into the source
+	clear(h.regions[:cap(h.regions)])
+	clear(h.outline.links)
+	*h = htmlSink{stack: h.stack, regions: h.regions, outline: h.outline}
+	sinks.Put(h)
+}
+
+// page returns all that the sink has received.
+func (h *htmlSink) page(base page.Base) (*page.Page, error) {
+	h.Break()
+	h.outline.stop()
+	if repeated := h.repeatedAlts(); len(repeated) > 0 && !h.w.Full() {
+		h.outline.move(h.w.Drop(repeated))
+	}
+	p, err := h.w.Page()
 	if err != nil {
 		return nil, err
 	}
-	p.Scripted, p.Look = sink.scripted, sink.lookHash
+	p.Language, p.Scripted, p.Look = primaryLanguage(h.language), h.scripted, h.look
+	if h.isWatched {
+		hidden, _ := h.hidden.Page() // it has no limit
+		p.Hidden = hidden.Blocks
+	}
+	if h.isWatched && h.edition.FindsRecords() {
+		findLists(p, &h.outline, base)
+	}
 	return p, nil
 }
 
 // ShownText returns the text of the markup that produce sends, a block to a
 // line. The size of that markup bounds it, so it has no limits and cannot fail.
-func ShownText(produce func(markup.Sink)) string {
+func ShownText(edition page.Edition, produce func(markup.Sink)) string {
 	w := page.NewWriter(math.MaxInt)
 	defer w.Release()
-	produce(newHTMLSink(w, &Options{}, false))
-	p, _ := w.Page()
+	h := sinks.Get().(*htmlSink)
+	defer h.release()
+	h.opts, h.edition = &unlimited, edition
+	h.reset(w, reveal{})
+	produce(h)
+	p, _ := h.page(page.Base{})
 	return p.Text
 }
+
+var unlimited = Options{MaxBlocks: math.MaxInt, MaxNesting: math.MaxInt}

@@ -1,51 +1,73 @@
-// Package input turns a body into a page of blocks. It has one reader for each
-// format, and knows which one a body needs.
+// Package input turns a body into a page of blocks and records. It has one
+// reader for each format, and knows which one a body needs.
 package input
 
 import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"time"
+
 	"github.com/andybalholm/cascadia"
 
 	"github.com/cif/cif/internal/markup"
 	"github.com/cif/cif/internal/page"
 )
 
+// Errors for a body that is not text, and that nothing was given to read.
+var (
+	ErrBinary = errors.New("the body is not text, or is UTF-16 without a byte-order mark")
+	ErrPDF    = errors.New("the body is a PDF, which needs the engine of package pdf and no other selector")
+)
+
 // Options say what to read, and within which limits.
 type Options struct {
 	MaxBlocks, MaxNesting, MaxJSONDepth int
+	// MaxSelectTime bounds the CSS selectors. Zero means no bound.
+	MaxSelectTime time.Duration
 	// InlineTargets writes the address of each link and image into the text.
 	InlineTargets bool
 	// Look turns on Page.Look.
 	Look bool
 	// CSS selects the elements to watch, and Ignored those that never alert.
-	CSS, Ignored cascadia.SelectorGroup
+	// CSSForXML is CSS without the prefixes of names.
+	CSS, CSSForXML, Ignored cascadia.SelectorGroup
 	// AllowMissing makes a selection of nothing an empty page.
 	AllowMissing bool
 	// SelectsFeed says that Source.Extract gives the items of a feed.
 	SelectsFeed bool
+	// HashBinary reads a body that is not text, and that no engine reads, as its hash.
+	HashBinary bool
 }
 
 // A Source is a body, and the means to pick parts of it.
 type Source struct {
-	Body        []byte
-	ContentType string
+	Body             []byte
+	ContentType, URL string
 	// Edition is the way to read it.
 	Edition page.Edition
-	// Extract is that of a selector that is not CSS, and ExtractFeed is for a
-	// body that turns out to be a feed. Either may be nil.
-	Extract, ExtractFeed Extractor
+	// Extract is that of a selector that is not CSS. The others are for a body
+	// that turns out to be a feed, a PDF or other binary data. Any may be nil.
+	Extract, ExtractFeed, ExtractPDF, ExtractBinary Extractor
 }
 
 // A Reading is what a body says. Call Release once the Regions of its pages
 // have served.
 type Reading struct {
 	Format Format
-	// Whole is all of the body. It is nil if an engine picked parts of a body
-	// that is not HTML.
+	// Whole is all of the body. It is nil if only parts were read of a body that
+	// is not HTML.
 	Whole *page.Page
-	// Ending tells how HTML stops.
-	Ending markup.Ending
 	// Part is what is watched in place of Whole, or nil.
 	Part *Part
+
+	// Markup is decoded HTML. It may share the memory of the body.
+	Markup string
+	// Ending tells how HTML stops.
+	Ending markup.Ending
+	// StatesOffer says that metadata in HTML may state a price or availability.
+	StatesOffer bool
 
 	writers []*page.Writer
 }
@@ -58,48 +80,67 @@ func (r *Reading) Release() {
 	r.writers = nil
 }
 
-// dataReaders holds the reader of each format but HTML, which alone has a
-// layout and can be searched by a selector of ours.
-var dataReaders = [...]func(*page.Writer, *Source, *Options) error{
+// dataReaders holds the reader of each format of text but HTML, which alone has a layout.
+var dataReaders = [...]func(*dataWriter, *Source, *Options) error{
 	Plain:     readPlain,
 	XML:       readXML,
 	JSON:      readJSON,
 	MaybeJSON: readJSON,
+	CSV:       readCSV,
+	TSV:       readTSV,
 }
 
 // A reader makes the Reading of one source.
 type reader struct {
 	Reading
+	ctx  context.Context
 	src  *Source
 	opts *Options
+	kind Kind
+	base page.Base
 	// extract is the engine that picks parts of the source, or nil.
 	extract Extractor
 	isFeed  bool // what extract picks are the items of a feed
 }
 
 // Read reads a source with the reader of its format.
-func Read(src *Source, opts *Options) (*Reading, error) {
-	format, isFeed, err := Sniff(src.Body, src.ContentType)
-	if err != nil {
-		return nil, err
-	}
-	r := &reader{Reading: Reading{Format: format}, src: src, opts: opts, extract: src.Extract, isFeed: opts.SelectsFeed}
-	if isFeed && src.ExtractFeed != nil {
-		r.extract, r.isFeed = src.ExtractFeed, true
-	}
-	switch {
-	case format == HTML || opts.CSS != nil:
-		r.Format = HTML
-		err = r.readHTML()
-	case r.extract != nil:
-		err = r.readExtracted()
-	default:
-		err = r.readData()
-	}
-	if err != nil {
+func Read(ctx context.Context, src *Source, opts *Options) (*Reading, error) {
+	r := &reader{ctx: ctx, src: src, opts: opts, kind: Sniff(src), base: page.NewBase(src.URL)}
+	r.Format = r.kind.Format
+	r.chooseEngine()
+	if err := r.read(); err != nil {
 		return nil, err
 	}
 	return &r.Reading, nil
+}
+
+func (r *reader) chooseEngine() {
+	switch {
+	case r.Format == PDF:
+		r.extract = r.src.ExtractPDF
+	case r.Format == Binary:
+		r.extract = r.src.ExtractBinary
+	case r.kind.IsFeed && r.src.ExtractFeed != nil:
+		r.extract, r.isFeed = r.src.ExtractFeed, true
+	default:
+		r.extract, r.isFeed = r.src.Extract, r.opts.SelectsFeed
+	}
+}
+
+func (r *reader) read() error {
+	hasCSS := r.opts.CSS != nil
+	switch {
+	case r.Format == PDF || r.Format == Binary:
+		return r.readBinary()
+	case hasCSS && r.Format == XML && r.src.Edition.ReadsAllOfXML():
+		return r.readSelectedXML()
+	case hasCSS || r.Format == HTML:
+		r.Format = HTML
+		return r.readHTML()
+	case r.extract != nil:
+		return r.readExtracted()
+	}
+	return r.readData()
 }
 
 func (r *reader) newWriter() *page.Writer {
@@ -108,12 +149,16 @@ func (r *reader) newWriter() *page.Writer {
 	return w
 }
 
+func (r *reader) newDataWriter() *dataWriter {
+	return &dataWriter{Writer: r.newWriter(), edition: r.src.Edition, base: r.base}
+}
+
 func (r *reader) readData() error {
-	w := r.newWriter()
+	w := r.newDataWriter()
 	err := dataReaders[r.Format](w, r.src, r.opts)
 	if r.Format == MaybeJSON && err != nil && !isBrokenJSON(r.src.Body, err) {
-		r.Format = Plain
-		return r.readData()
+		r.Format = formatOfText(r.src)
+		return r.read()
 	}
 	if err != nil {
 		return err
@@ -122,7 +167,21 @@ func (r *reader) readData() error {
 	return err
 }
 
-func readPlain(w *page.Writer, src *Source, _ *Options) error {
+func (r *reader) readBinary() error {
+	switch {
+	case r.extract != nil:
+		return r.readExtracted()
+	case r.opts.HashBinary:
+		body := r.src.Body
+		hash := fmt.Sprintf("A file of %d bytes with the SHA-256 hash %x", len(body), sha256.Sum256(body))
+		return r.readFragments([]Fragment{{Text: hash}}, true)
+	case r.Format == PDF:
+		return ErrPDF
+	}
+	return ErrBinary
+}
+
+func readPlain(w *dataWriter, src *Source, _ *Options) error {
 	text, err := Decode(src.Body, src.ContentType)
 	w.Lines(text)
 	return err

@@ -6,16 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
-	"slices"
-	"strconv"
-	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
-
-	"github.com/cif/cif/internal/page"
 )
 
 // A JSONValue is what encoding/json decodes, with numbers as json.Number.
@@ -28,11 +22,9 @@ var ErrJSONEncoding = errors.New("the JSON is not UTF-8; save it as UTF-8")
 var ErrJSONTooDeep = errors.New("input: JSON too deeply nested")
 
 // readJSON writes each value of a body.
-func readJSON(w *page.Writer, src *Source, opts *Options) error {
+func readJSON(w *dataWriter, src *Source, opts *Options) error {
 	values, err := DecodeJSON(src.Body, opts.MaxJSONDepth)
-	for _, v := range values {
-		writeJSON(w, v)
-	}
+	writeJSON(w, values)
 	return err
 }
 
@@ -59,7 +51,8 @@ func DecodeJSON(body []byte, maxDepth int) ([]JSONValue, error) {
 	d.UseNumber()
 	for {
 		var v JSONValue
-		if err := d.Decode(&v); errors.Is(err, io.EOF) {
+		err := d.Decode(&v)
+		if errors.Is(err, io.EOF) {
 			return values, nil
 		} else if err != nil {
 			return nil, fmt.Errorf("invalid JSON: %w", err)
@@ -84,125 +77,6 @@ func deeperThan(body []byte, limit int) bool {
 		}
 	}
 	return depth > limit
-}
-
-// writeJSON writes a value as blocks of the form "path: value", keys in order.
-//
-// Paths hold no array index, and an array's element is one block with a cell
-// for each of its fields. So an insertion is one edit, and a changed field
-// shows beside those that tell which element it belongs to.
-func writeJSON(to *page.Writer, v JSONValue) {
-	w := jsonWriter{to}
-	w.Always |= page.Keyed
-	w.value("", v)
-	w.Always &^= page.Keyed
-}
-
-type jsonWriter struct{ *page.Writer }
-
-func (w jsonWriter) value(path string, v JSONValue) {
-	if w.Full() {
-		return
-	}
-	object, _ := v.(map[string]JSONValue)
-	array, _ := v.([]JSONValue)
-	for _, key := range slices.Sorted(maps.Keys(object)) {
-		w.value(join(path, key), object[key])
-	}
-	for _, element := range array {
-		w.element(path+"[]", element)
-	}
-	if len(object)+len(array) == 0 {
-		w.Current().Path = uint32(page.Hash(path))
-		w.field(path, v)
-		w.Break()
-	}
-}
-
-// element writes a row, and after it the arrays of objects inside it.
-func (w jsonWriter) element(path string, v JSONValue) {
-	var later []func()
-	var cells func(name string, v JSONValue)
-	cells = func(name string, v JSONValue) {
-		if object, _ := v.(map[string]JSONValue); len(object) > 0 {
-			for _, key := range slices.Sorted(maps.Keys(object)) {
-				cells(join(name, key), object[key])
-			}
-		} else if array, _ := v.([]JSONValue); slices.ContainsFunc(array, isComposite) {
-			later = append(later, func() { w.value(shorten(strings.TrimSuffix(path+"."+name, ".")), v) })
-		} else {
-			w.Cell()
-			w.field(name, v)
-		}
-	}
-	w.Current().Path = uint32(page.Hash(path))
-	w.Write(path)
-	cells("", v)
-	w.Break()
-	for _, write := range later {
-		write()
-	}
-}
-
-func isComposite(v JSONValue) bool {
-	switch v.(type) {
-	case map[string]JSONValue, []JSONValue:
-		return true
-	}
-	return false
-}
-
-func (w jsonWriter) field(name string, v JSONValue) {
-	if name != "" {
-		w.Write(name)
-		w.Write(": ")
-	}
-	w.literal(v)
-}
-
-func (w jsonWriter) literal(v JSONValue) {
-	switch v := v.(type) {
-	case nil:
-		w.Write("null")
-	case string:
-		w.Write(`"`)
-		w.Write(strings.ReplaceAll(v, `"`, `\"`))
-		w.Write(`"`)
-	case json.Number:
-		w.Write(string(v))
-	case bool:
-		w.Write(strconv.FormatBool(v))
-	case []JSONValue:
-		w.Write("[")
-		for i, element := range v {
-			if i > 0 {
-				w.Write(", ")
-			}
-			w.literal(element)
-		}
-		w.Write("]")
-	default:
-		w.Write("{}")
-	}
-}
-
-func join(path, key string) string {
-	if key == "" || strings.ContainsAny(key, ".[]:\"\t\n") {
-		key = strconv.Quote(key)
-	}
-	if path != "" {
-		key = path + "." + key
-	}
-	return shorten(key)
-}
-
-// shorten bounds a path, which every value below it repeats.
-func shorten(path string) string {
-	const longest, kept = 160, 100
-	if len(path) <= longest {
-		return path
-	}
-	return fmt.Sprintf("%x…%s", page.Hash(path), strings.ToValidUTF8(path[len(path)-kept:], ""))
 }
 
 // isBrokenJSON reports whether a body that DecodeJSON refused with err was

@@ -1,11 +1,8 @@
 package input
 
 import (
-	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
-	"golang.org/x/net/html/atom"
 
-	"github.com/cif/cif/internal/markup"
 	"github.com/cif/cif/internal/page"
 )
 
@@ -21,7 +18,7 @@ type Fragment struct {
 }
 
 // An Item is an entry of a feed.
-type Item struct{ ID, Title, Link, Published, Text string }
+type Item struct{ ID, Title, Link, Published, Text, Extra string }
 
 // A Part is what selectors leave of a body.
 type Part struct {
@@ -44,129 +41,53 @@ func (r *reader) readExtracted() error {
 	if err != nil {
 		return err
 	}
-	return r.readFragments(fragments)
+	return r.readFragments(fragments, true)
 }
 
-// readSelected reads what the CSS selector picks, or with none the whole tree.
-func (r *reader) readSelected(source string) error {
-	root, _, err := markup.Tree(source, r.opts.MaxNesting)
-	if err != nil {
-		return err
-	}
-	if r.opts.CSS == nil {
-		return r.readFragments([]Fragment{{Node: root}})
-	}
-	return r.readFragments(outermost(nil, root, r.opts.CSS))
-}
-
-// outermost appends the matches below n that are inside no other match.
-func outermost(found []Fragment, n *html.Node, m cascadia.Matcher) []Fragment {
-	for c := range n.ChildNodes() {
-		if c.Type == html.ElementNode && m.Match(c) {
-			found = append(found, Fragment{Node: c})
-		} else {
-			found = outermost(found, c, m)
-		}
-	}
-	return found
-}
-
-func (r *reader) readFragments(fragments []Fragment) error {
+func (r *reader) readFragments(fragments []Fragment, selected bool) error {
+	sink := r.newSink(true)
+	defer sink.release()
+	m := r.newMatcher()
+	defer m.cancel()
 	var w *fragmentWriter
-	p, err := r.writeHTML(func(sink *htmlSink) error {
-		w = newFragmentWriter(sink)
+	produce := func() error {
+		w = newFragmentWriter(sink, m, r.base)
 		return w.writeAll(fragments)
-	})
+	}
+	if err := produce(); err != nil {
+		return err
+	}
+	if err := r.revealIfNeeded(sink, produce); err != nil {
+		return err
+	}
+	p, err := w.page()
 	if err != nil {
 		return err
 	}
-	part := &Part{Page: p, Kept: w.kept, Selected: r.extract != nil || r.opts.CSS != nil, Matched: len(fragments) > 0}
-	switch {
-	case !part.Matched && r.isFeed:
-		part.Items = []Item{}
-	case !part.Matched:
-		part.Missing = !r.opts.AllowMissing
-	case len(w.items) == len(p.Blocks): // items mixed with other fragments are plain blocks
+	if r.Whole != nil {
+		p.Language = r.Whole.Language
+	}
+	part := &Part{Page: p, Selected: selected, Matched: len(fragments) > 0}
+	if len(w.items) == len(p.Blocks) { // items mixed with other fragments are plain blocks
 		part.Items = w.items
 	}
-	r.Part = part
+	r.setPart(part)
 	return nil
 }
 
-// A fragmentWriter writes fragments of every kind to one page.
-type fragmentWriter struct {
-	*page.Writer
-	sink     *htmlSink
-	walker   markup.Walker
-	items    []Item
-	excluded []*html.Node // what the ignore selectors matched
-	kept     int          // the blocks before the excluded ones
-}
-
-func newFragmentWriter(sink *htmlSink) *fragmentWriter {
-	w := &fragmentWriter{Writer: sink.w, sink: sink}
-	w.walker = markup.Walker{Sink: sink, Skip: w.exclude}
-	return w
-}
-
-// exclude sets an element aside if an ignore selector matches it.
-func (w *fragmentWriter) exclude(n *html.Node) bool {
-	if !w.sink.opts.Ignored.Match(n) {
-		return false
+// setPart works out what follows from a part's blocks and from whether it matched.
+func (r *reader) setPart(part *Part) {
+	blocks := part.Page.Blocks
+	part.Kept = len(blocks)
+	for part.Kept > 0 && blocks[part.Kept-1].Flags&page.Excluded != 0 {
+		part.Kept--
 	}
-	w.excluded = append(w.excluded, n)
-	return true
-}
-
-func (w *fragmentWriter) writeAll(fragments []Fragment) error {
-	for _, f := range fragments {
-		if err := w.write(f); err != nil {
-			return err
-		}
-		w.sink.Break()
-	}
-	w.kept = w.Len()
-	w.Always = page.Excluded
-	w.walker.Skip = nil
-	for _, n := range w.excluded {
-		w.walker.Walk(n)
-		w.sink.Break()
-	}
-	return nil
-}
-
-func (w *fragmentWriter) write(f Fragment) error {
 	switch {
-	case f.Item != nil:
-		w.writeItem(f.Item)
-	case f.JSON != nil:
-		return readJSON(w.Writer, &Source{Body: f.JSON}, w.sink.opts)
-	case f.Node == nil:
-		w.Lines(f.Text)
-	case f.Node.DataAtom == atom.Script && f.Node.FirstChild != nil:
-		w.writeScript(f.Node.FirstChild.Data)
-	case f.Node.Type != html.ElementNode || !w.exclude(f.Node):
-		w.walker.Walk(f.Node)
+	case part.Matched:
+	case r.isFeed:
+		part.Items = []Item{}
+	default:
+		part.Missing = !r.opts.AllowMissing
 	}
-	return nil
-}
-
-// writeScript writes a script that was picked on purpose, for its data.
-func (w *fragmentWriter) writeScript(text string) {
-	if err := w.write(Fragment{JSON: []byte(text)}); err != nil {
-		w.Lines(text)
-	}
-}
-
-func (w *fragmentWriter) writeItem(item *Item) {
-	for _, field := range [...]string{item.Title, item.Published, item.Text, page.CleanTarget(item.Link)} {
-		if field != "" {
-			w.Write(field)
-			w.Cell()
-		}
-	}
-	w.Break()
-	if w.Len() > len(w.items) {
-		w.items = append(w.items, *item)
-	}
+	r.Part = part
 }

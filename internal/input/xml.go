@@ -1,25 +1,58 @@
 package input
 
 import (
+	"bytes"
 	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
-	"slices"
+	"regexp"
 	"strings"
 
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/charset"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/cif/cif/internal/markup"
-	"github.com/cif/cif/internal/page"
 )
 
+// controls matches the control characters that XML forbids, written out or by number.
+var controls = regexp.MustCompile(`(?i)[\x00-\x08\x0b\x0c\x0e-\x1f]|&#(?:x0*(?:[0-8bcef]|1[0-9a-f])|0*(?:[0-8]|1[124-9]|2\d|3[01]));`)
+
 // ParseXML builds a tree of local names, so that a query needs no prefix for
-// any namespace.
+// any namespace. Control characters, which authors paste in by mistake, count as spaces.
 func ParseXML(body []byte, maxDepth int) (*html.Node, error) {
+	body, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), body)
+	if err != nil {
+		return nil, fmt.Errorf("invalid XML: %w", err)
+	}
+	root, err := parseXML(body, maxDepth)
+	var syntax *xml.SyntaxError
+	if errors.As(err, &syntax) && strings.HasPrefix(syntax.Msg, "illegal character") {
+		return parseXML(controls.ReplaceAllLiteral(body, []byte(" ")), maxDepth)
+	}
+	return root, err
+}
+
+// newXMLDecoder returns a decoder that honours the document's declaration, and
+// forgives what publishers commonly get wrong.
+func newXMLDecoder(body []byte) *xml.Decoder {
+	d := xml.NewDecoder(bytes.NewReader(body))
+	d.Strict, d.Entity = false, xml.HTMLEntity
+	d.CharsetReader = func(label string, r io.Reader) (io.Reader, error) {
+		if strings.HasPrefix(strings.ToLower(label), "utf-16") {
+			return r, nil // the declaration was readable, so a byte-order mark has done the work
+		}
+		return charset.NewReaderLabel(label, r)
+	}
+	return d
+}
+
+func parseXML(body []byte, maxDepth int) (*html.Node, error) {
 	root := &html.Node{Type: html.DocumentNode}
-	d, at, depth := newXMLDecoder(body), root, 0
-	var text strings.Builder
+	d, parent, depth := newXMLDecoder(body), root, 0
+	var text []byte
 	for {
 		token, err := d.Token()
 		if errors.Is(err, io.EOF) {
@@ -28,62 +61,32 @@ func ParseXML(body []byte, maxDepth int) (*html.Node, error) {
 			return nil, fmt.Errorf("invalid XML: %w", err)
 		}
 		if data, ok := token.(xml.CharData); ok {
-			text.Write(data)
+			text = append(text, data...)
 			continue
 		}
-		if text.Len() > 0 {
-			at.AppendChild(&html.Node{Type: html.TextNode, Data: text.String()})
-			text.Reset()
+		if len(text) > 0 {
+			parent.AppendChild(&html.Node{Type: html.TextNode, Data: string(text)})
+			text = text[:0]
 		}
 		switch t := token.(type) {
 		case xml.StartElement:
-			if depth++; depth > maxDepth {
-				return nil, markup.ErrTooDeep
-			}
-			n := &html.Node{Type: html.ElementNode, Data: t.Name.Local}
-			for _, a := range t.Attr {
-				if a.Name.Space != "xmlns" && a.Name.Local != "xmlns" {
-					n.Attr = append(n.Attr, html.Attribute{Key: a.Name.Local, Val: a.Value})
-				}
-			}
-			at.AppendChild(n)
-			at = n
+			parent.AppendChild(newXMLElement(t))
+			parent, depth = parent.LastChild, depth+1
 		case xml.EndElement:
-			at, depth = at.Parent, depth-1
+			parent, depth = parent.Parent, depth-1
+		}
+		if depth > maxDepth {
+			return nil, markup.ErrTooDeep
 		}
 	}
 }
 
-func readXML(w *page.Writer, src *Source, opts *Options) error {
-	root, err := ParseXML(src.Body, opts.MaxNesting)
-	if err == nil {
-		writeXML(w, root)
-	}
-	return err
-}
-
-// writeXML writes a block for each element of a ParseXML tree that has text or
-// attributes: its name, its text, and a cell for each attribute.
-func writeXML(w *page.Writer, n *html.Node) {
-	if n.Type == html.ElementNode {
-		var text strings.Builder
-		for c := range n.ChildNodes() {
-			if c.Type == html.TextNode {
-				text.WriteString(c.Data)
-			}
-		}
-		if own := strings.TrimSpace(text.String()); own != "" || len(n.Attr) > 0 {
-			w.Current().Flags |= page.Keyed
-			w.Write(n.Data + ": " + own)
-			byKey := func(a, b html.Attribute) int { return strings.Compare(a.Key, b.Key) }
-			for _, a := range slices.SortedFunc(slices.Values(n.Attr), byKey) {
-				w.Cell()
-				w.Write(a.Key + ": " + a.Val)
-			}
-			w.Break()
+func newXMLElement(t xml.StartElement) *html.Node {
+	n := &html.Node{Type: html.ElementNode, Data: t.Name.Local}
+	for _, a := range t.Attr {
+		if a.Name.Space != "xmlns" && a.Name.Local != "xmlns" {
+			n.Attr = append(n.Attr, html.Attribute{Key: a.Name.Local, Val: a.Value})
 		}
 	}
-	for c := range n.ChildNodes() {
-		writeXML(w, c)
-	}
+	return n
 }

@@ -27,15 +27,16 @@ func referenceEnd(s string) int {
 type references map[string]string
 
 func (r *references) decode(ref string) string {
-	const most = 1024
+	const most, longest = 1024, 40
 	text, ok := (*r)[ref]
 	if !ok {
 		text = html.UnescapeString(ref)
 		if *r == nil {
 			*r = references{}
 		}
-		if len(*r) < most {
-			(*r)[ref] = text
+		if len(*r) < most && len(ref) <= longest {
+			text = strings.Clone(text) // the table outlives the source
+			(*r)[strings.Clone(ref)] = text
 		}
 	}
 	return text

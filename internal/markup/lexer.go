@@ -115,15 +115,17 @@ func (l *lexer) until(end string) string {
 	return text
 }
 
-// comment skips a comment whose "<!--" has been read.
-func (l *lexer) comment() {
+// comment returns the text of a comment whose "<!--" has been read.
+func (l *lexer) comment() string {
 	start := l.pos
 	for l.until(">"); !l.cut; l.until(">") {
 		body := l.src[start : l.pos-1]
-		if body == "" || body == "-" || strings.HasSuffix(body, "--") || strings.HasSuffix(body, "--!") {
-			return
+		isAbrupt := body == "" || body == "-"
+		if isAbrupt || strings.HasSuffix(body, "--") || strings.HasSuffix(body, "--!") {
+			return strings.TrimSuffix(body, "--")
 		}
 	}
+	return ""
 }
 
 // rawText reads up to the end tag of the named element. In a script,

@@ -23,6 +23,24 @@ type Sink interface {
 	Close()
 }
 
+// A Dialect is a way to read markup. The zero Dialect is plain HTML.
+type Dialect struct {
+	// MaxDepth is the most elements that may be open at once.
+	MaxDepth int
+	// XHTML lets any element close itself, and any text be a CDATA section.
+	XHTML bool
+}
+
+// A Repairer is a Sink that can go back to what it has received, and so has a
+// use for two more parts of a document.
+type Repairer interface {
+	Sink
+	// Comment delivers the text of a comment.
+	Comment(text string)
+	// LateTag delivers an html or body tag that came when its element was open.
+	LateTag(e *Element)
+}
+
 // An Element is a start tag.
 type Element struct {
 	*Tag

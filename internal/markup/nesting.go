@@ -12,11 +12,13 @@ const browserDepth = 512
 // remembers its nearest boundaries and each tag its innermost element, so
 // every question takes constant time.
 type nesting struct {
-	sink    Sink
-	tags    tagSet
-	p       *Tag
-	stack   []frame // position 0 is a sentinel, so that 0 can mean "none"
-	element Element
+	sink     Sink
+	repairer Repairer // the sink, if it is one
+	xhtml    bool
+	tags     tagSet
+	p        *Tag
+	stack    []frame // position 0 is a sentinel, so that 0 can mean "none"
+	element  Element
 
 	headSeen, inBody, bodyEnded bool
 }
@@ -31,6 +33,21 @@ type frame struct {
 	foreign bool // its children are SVG or MathML
 	ended   bool // its end tag came while a block inside was open
 }
+
+// reset starts a document. All elements of the last one must be closed.
+func (n *nesting) reset(sink Sink, xhtml bool) {
+	if n.stack == nil {
+		n.stack = []frame{{tag: &Tag{}}}
+		n.p = n.tags.get("p")
+	}
+	n.sink, n.xhtml, n.element = sink, xhtml, Element{}
+	n.repairer, _ = sink.(Repairer)
+	n.headSeen, n.inBody, n.bodyEnded = false, false, false
+}
+
+// beforeBody reports whether text or a tag of the body would start the body,
+// as it does not in a template.
+func (n *nesting) beforeBody() bool { return !n.inBody && n.current().scope <= 1 }
 
 func (n *nesting) current() *frame { return &n.stack[len(n.stack)-1] }
 
@@ -94,7 +111,7 @@ func (n *nesting) start(t *Tag, attrs []Attr, selfClosing bool) (raw bool) {
 	if t.is(breakout) {
 		n.leaveForeign()
 	}
-	if !n.inBody && n.current().scope <= 1 && n.startDocument(t, attrs) {
+	if n.beforeBody() && n.startDocument(t, attrs) {
 		return false
 	}
 	foreign := n.current().foreign || t.Atom == atom.Svg || t.Atom == atom.Math
@@ -104,13 +121,21 @@ func (n *nesting) start(t *Tag, attrs []Attr, selfClosing bool) (raw bool) {
 	case foreign:
 		n.push(t, attrs, true)
 	case !n.makeRoom(t):
-	case t.is(void) || t.is(formatting) && len(n.stack) > browserDepth:
+		n.drop(t, attrs)
+	case t.is(void), n.xhtml && selfClosing, t.is(formatting) && len(n.stack) > browserDepth:
 		n.empty(t, attrs, false)
 	default:
 		n.push(t, attrs, false)
 		return t.is(rawText)
 	}
 	return false
+}
+
+// drop handles a start tag that is out of place.
+func (n *nesting) drop(t *Tag, attrs []Attr) {
+	if n.repairer != nil && (t.Atom == atom.Html || t.Atom == atom.Body) {
+		n.repairer.LateTag(&Element{Tag: t, Attrs: attrs})
+	}
 }
 
 func (n *nesting) leaveForeign() {
@@ -225,7 +250,8 @@ func (n *nesting) placeInTable(t *Tag) bool {
 
 // table returns the position of the innermost table in reach, or 0.
 func (n *nesting) table() int32 {
-	if at := n.tags.get("table").top; at > n.tags.get("template").top {
+	at := n.tags.get("table").top
+	if at > n.tags.get("template").top {
 		return at
 	}
 	return 0

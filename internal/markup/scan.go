@@ -2,32 +2,25 @@ package markup
 
 import (
 	"strings"
+	"sync"
 )
 
-// Scan sends the document in src to sink. It stops with ErrTooDeep when more
-// than maxDepth elements are open.
+// Scan sends the HTML in src to sink. It stops with ErrTooDeep when more than
+// maxDepth elements are open.
 func Scan(src string, sink Sink, maxDepth int) (Ending, error) {
-	s := &scanner{lexer: lexer{src: src}, nesting: nesting{sink: sink, stack: make([]frame, 1, 64)}}
-	s.stack[0].tag = &Tag{}
-	s.p = s.tags.get("p")
+	return Dialect{MaxDepth: maxDepth}.Scan(src, sink)
+}
+
+// Scan sends the document in src to sink. It stops with ErrTooDeep past MaxDepth.
+func (d Dialect) Scan(src string, sink Sink) (Ending, error) {
+	s := newScanner(src, sink, d)
+	defer s.release()
 	for s.pos < len(src) {
-		if src[s.pos] == '<' && s.markup() {
-			if len(s.stack)-1 > maxDepth {
-				return Complete, ErrTooDeep
-			}
-			continue
+		if src[s.pos] != '<' || !s.markup() {
+			s.characters()
+		} else if len(s.stack)-1 > d.MaxDepth {
+			return Complete, ErrTooDeep
 		}
-		end := skipSpace(src, s.pos)
-		if end > s.pos && s.inBody && strings.HasPrefix(src[end:], "<") { // indentation, which is most text
-			sink.Text(src[s.pos:end])
-		} else if n := strings.IndexByte(src[s.pos+1:], '<'); n >= 0 {
-			end = s.pos + 1 + n
-			s.bodyText(src[s.pos:end])
-		} else {
-			end = len(src)
-			s.bodyText(src[s.pos:])
-		}
-		s.pos = end
 	}
 	ending := s.ending()
 	s.popTo(1)
@@ -41,6 +34,46 @@ type scanner struct {
 	refs references
 }
 
+// scanners keeps the tables of tags and references, which cost more to build
+// than a short document does to scan.
+var scanners = sync.Pool{New: func() any { return new(scanner) }}
+
+func newScanner(src string, sink Sink, d Dialect) *scanner {
+	s := scanners.Get().(*scanner)
+	s.lexer = lexer{src: src, attrs: s.attrs}
+	s.nesting.reset(sink, d.XHTML)
+	return s
+}
+
+// release gives up a scanner, unless it was stopped or has grown unusually.
+func (s *scanner) release() {
+	const mostKept = 1024 // tags, open elements or attributes
+	isSmall := max(len(s.tags.byName), cap(s.stack), cap(s.attrs)) <= mostKept
+	if len(s.stack) > 1 || !isSmall {
+		return
+	}
+	clear(s.attrs[:cap(s.attrs)]) // they point into the source
+	s.lexer = lexer{attrs: s.attrs}
+	s.nesting.reset(nil, false)
+	scanners.Put(s)
+}
+
+// characters reads text up to the next "<".
+func (s *scanner) characters() {
+	src, start := s.src, s.pos
+	s.pos = skipSpace(src, start)
+	isIndentation := s.pos > start && s.pos < len(src) && src[s.pos] == '<'
+	if isIndentation && s.inBody { // most text is that
+		s.sink.Text(src[start:s.pos])
+		return
+	}
+	s.pos = len(src)
+	if n := strings.IndexByte(src[start+1:], '<'); n >= 0 {
+		s.pos = start + 1 + n
+	}
+	s.bodyText(src[start:s.pos])
+}
+
 // markup reads the construct at a "<", and reports false if that is just text.
 func (s *scanner) markup() bool {
 	rest := s.src[s.pos+1:]
@@ -51,15 +84,16 @@ func (s *scanner) markup() bool {
 		s.pos++
 		s.startTag()
 	case rest[0] == '/' && isLetter(rest[1]):
-		s.pos += 2
-		if name, _ := s.tag(); !s.cut {
-			s.end(s.tags.get(name))
-		}
+		s.pos += len("</")
+		s.endTag()
 	case strings.HasPrefix(rest, "!--"):
-		s.pos += 4
-		s.comment()
-	case s.current().foreign && strings.HasPrefix(rest, "![CDATA["):
-		s.pos += 9
+		s.pos += len("<!--")
+		text := s.comment()
+		if s.repairer != nil {
+			s.repairer.Comment(text)
+		}
+	case (s.xhtml || s.current().foreign) && strings.HasPrefix(rest, "![CDATA["):
+		s.pos += len("<![CDATA[")
 		s.sink.Text(s.until("]]>"))
 	case rest[0] == '!' || rest[0] == '?' || rest[0] == '/':
 		s.until(">")
@@ -78,16 +112,25 @@ func (s *scanner) startTag() {
 	if !s.start(t, s.attrs, selfClosing) {
 		return
 	}
-	if text := s.rawText(t.Name); t.is(escapable) {
+	text := s.rawText(t.Name)
+	if t.is(escapable) {
 		s.text(text)
 	} else {
 		s.sink.Text(text)
 	}
 }
 
+func (s *scanner) endTag() {
+	name, _ := s.tag()
+	if !s.cut {
+		s.end(s.tags.get(name))
+	}
+}
+
 func (s *scanner) bodyText(text string) {
-	if !s.inBody && s.current().scope <= 1 {
-		if text = strings.TrimLeft(text, " \t\n\f\r\ufeff"); text == "" {
+	if s.beforeBody() {
+		text = strings.TrimLeft(text, " \t\n\f\r\ufeff")
+		if text == "" {
 			return
 		}
 		s.startBody(nil)

@@ -6,7 +6,7 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-// A Tag is an element name as one document uses it.
+// A Tag is an element name as one scanner knows it.
 type Tag struct {
 	Name string    // in lower case
 	Atom atom.Atom // zero for names that the standard does not know
@@ -69,7 +69,7 @@ var traitsOf = func() map[string]trait {
 	return all
 }()
 
-// tagSet interns the tags of one document. A small cache in front of the map
+// tagSet interns tags. A small cache in front of the map
 // answers nearly every look-up with one string comparison.
 type tagSet struct {
 	cache  [256]*Tag
@@ -92,6 +92,7 @@ func (s *tagSet) get(name string) *Tag {
 		if len(s.spare) == 0 {
 			s.spare = make([]Tag, 64)
 		}
+		name = strings.Clone(name) // the set outlives the source
 		t, s.spare = &s.spare[0], s.spare[1:]
 		*t = Tag{Name: name, Atom: atom.Lookup([]byte(name)), traits: traitsOf[name]}
 		s.byName[name] = t

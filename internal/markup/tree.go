@@ -6,91 +6,154 @@ import (
 	"golang.org/x/net/html"
 )
 
-// Tree builds the document in src for a selector to search. Like a browser, it
+// Tree builds the HTML in src for a selector to search. Like a browser, it
 // makes siblings of elements that are nested more than 512 deep.
 func Tree(src string, maxDepth int) (*html.Node, Ending, error) {
-	b := &treeBuilder{open: []*html.Node{{Type: html.DocumentNode}}}
+	b := NewBuilder(false)
 	ending, err := Scan(src, b, maxDepth)
-	return b.open[0], ending, err
+	return b.Root(), ending, err
 }
 
-type treeBuilder struct {
-	open  []*html.Node
-	text  []string
-	spare []html.Node
+// A Builder is the Sink that builds a tree.
+type Builder struct {
+	repairs bool
+	open    []*html.Node
+	text    []string
+	// Nodes and attributes are allocated many at a time.
+	spareNodes []html.Node
+	spareAttrs []html.Attribute
+
+	stream stream
 }
 
-func (b *treeBuilder) add(kind html.NodeType, data string) *html.Node {
-	if len(b.spare) == 0 {
-		b.spare = make([]html.Node, 128)
+// batch is how many nodes or attributes are allocated at once.
+const batch = 128
+
+// NewBuilder returns a Builder of an empty tree. With repairs, a late html or
+// body tag gives its attributes to the element, and streamed content stands
+// where its script would put it.
+func NewBuilder(repairs bool) *Builder {
+	return &Builder{repairs: repairs, open: []*html.Node{{Type: html.DocumentNode}}}
+}
+
+// Root returns the tree, once all of the document has been sent.
+func (b *Builder) Root() *html.Node {
+	b.stream.deliver()
+	return b.open[0]
+}
+
+func (b *Builder) add(kind html.NodeType, data string) *html.Node {
+	if len(b.spareNodes) == 0 {
+		b.spareNodes = make([]html.Node, batch)
 	}
-	n := &b.spare[0]
-	b.spare = b.spare[1:]
+	n := &b.spareNodes[0]
+	b.spareNodes = b.spareNodes[1:]
 	n.Type, n.Data = kind, data
 	parent := b.open[min(len(b.open)-1, browserDepth)]
-	if last := b.open[len(b.open)-1]; kind == html.TextNode && last == parent.LastChild {
-		parent = last
+	innermost := b.open[len(b.open)-1]
+	if kind == html.TextNode && innermost == parent.LastChild {
+		parent = innermost
 	}
 	parent.AppendChild(n)
 	return n
 }
 
-func (b *treeBuilder) flush() {
-	if text := strings.Join(b.text, ""); text != "" {
+func (b *Builder) flush() {
+	if len(b.text) == 0 {
+		return
+	}
+	text := strings.Join(b.text, "")
+	b.text = b.text[:0]
+	if text != "" {
 		b.add(html.TextNode, text)
 	}
-	b.text = b.text[:0]
 }
 
-func (b *treeBuilder) Open(e *Element) {
+func (b *Builder) attributes(attrs []Attr) []html.Attribute {
+	n := len(attrs)
+	if len(b.spareAttrs) < n {
+		b.spareAttrs = make([]html.Attribute, max(n, batch))
+	}
+	copies := b.spareAttrs[:n:n]
+	b.spareAttrs = b.spareAttrs[n:]
+	for i := range attrs {
+		copies[i].Key, copies[i].Val = attrs[i].Name, attrs[i].Value()
+	}
+	return copies
+}
+
+// Open implements Sink.
+func (b *Builder) Open(e *Element) {
 	b.flush()
 	n := b.add(html.ElementNode, e.Name)
-	n.DataAtom = e.Atom
+	n.DataAtom, n.Attr = e.Atom, b.attributes(e.Attrs)
 	if e.Foreign {
 		n.Namespace = "svg"
 	}
-	n.Attr = make([]html.Attribute, len(e.Attrs))
-	for i := range e.Attrs {
-		n.Attr[i] = html.Attribute{Key: e.Attrs[i].Name, Val: e.Attrs[i].Value()}
-	}
 	b.open = append(b.open, n)
+	if b.repairs {
+		b.stream.note(n)
+	}
 }
 
-func (b *treeBuilder) Text(s string) { b.text = append(b.text, s) }
+// Text implements Sink.
+func (b *Builder) Text(s string) { b.text = append(b.text, s) }
 
-func (b *treeBuilder) Close() {
+// Close implements Sink.
+func (b *Builder) Close() {
 	b.flush()
 	b.open = b.open[:len(b.open)-1]
 }
 
-// A Walker replays trees to a Sink, as Scan does a source.
-type Walker struct {
-	Sink Sink
-	// Skip, if set, leaves out the elements for which it reports true.
-	Skip func(*html.Node) bool
-
-	tags    tagSet
-	element Element
+// Comment implements Repairer. The tree keeps only the marks of streamed content.
+func (b *Builder) Comment(text string) {
+	if b.repairs && isBoundary(text) {
+		b.flush()
+		b.add(html.CommentNode, text)
+	}
 }
 
-// Walk sends n and all below it. Skip is not asked about n itself.
-func (w *Walker) Walk(n *html.Node) {
-	if n.Type == html.TextNode {
-		w.Sink.Text(n.Data)
-		return
-	}
-	if n.Type == html.ElementNode && n.Data != "" {
-		attrs := w.element.Attrs[:0]
-		for _, a := range n.Attr {
-			attrs = append(attrs, Attr{Name: a.Key, raw: a.Val, decoded: true})
-		}
-		w.element = Element{Tag: w.tags.get(n.Data), Attrs: attrs, Foreign: n.Namespace != ""}
-		w.Sink.Open(&w.element)
-		defer w.Sink.Close()
-	}
-	for c := n.FirstChild; c != nil; c = c.NextSibling {
-		if w.Skip == nil || c.Type != html.ElementNode || !w.Skip(c) {
-			w.Walk(c)
+// LateTag implements Repairer. Readers take the first of two attributes with
+// one name, so those that the element had still count.
+func (b *Builder) LateTag(e *Element) {
+	const depthOfBody = 2
+	for _, n := range b.open[:min(len(b.open), depthOfBody+1)] {
+		if b.repairs && n.DataAtom == e.Atom {
+			n.Attr = append(n.Attr, b.attributes(e.Attrs)...)
 		}
 	}
+}
+
+// Attribute returns the value of an element's first attribute of that name.
+func Attribute(n *html.Node, name string) string {
+	for i := range n.Attr {
+		if n.Attr[i].Key == name {
+			return n.Attr[i].Val
+		}
+	}
+	return ""
+}
+
+// A Tee is the Sink that builds a tree and feeds another sink, in one scan.
+type Tee struct {
+	*Builder
+	Other Sink
+}
+
+// Open implements Sink.
+func (t Tee) Open(e *Element) {
+	t.Builder.Open(e)
+	t.Other.Open(e)
+}
+
+// Text implements Sink.
+func (t Tee) Text(s string) {
+	t.Builder.Text(s)
+	t.Other.Text(s)
+}
+
+// Close implements Sink.
+func (t Tee) Close() {
+	t.Builder.Close()
+	t.Other.Close()
 }

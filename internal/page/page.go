@@ -1,6 +1,6 @@
 // Package page holds what the readers make of a body: blocks, which are the
-// paragraphs, headings, list items and table rows that a visitor sees. A
-// [Writer] collects them.
+// paragraphs, headings, list items and table rows that a visitor sees, and
+// the records that they belong to. A [Writer] collects them.
 package page
 
 import (
@@ -18,10 +18,18 @@ type Page struct {
 	// Text is all blocks, each followed by a line feed.
 	Text   string
 	Blocks []Block
+	// Hidden is the text that the markup holds and does not show. It is no part
+	// of Text, and its blocks have no targets.
+	Hidden []Block
+	// Lists and Records are in the page's order, each before those inside it.
+	Lists   []List
+	Records []Record
 	// Regions lists the landmarks and named elements that hold blocks, each after those inside it.
 	Regions []Region
 	// Targets holds the link and image addresses of all blocks.
 	Targets []string
+	// Language is the primary subtag of the root element's lang, in lower case.
+	Language string
 	// Scripted reports whether the page runs scripts.
 	Scripted bool
 	// Look is a hash of images, classes and styles, if the reader was asked for it.
@@ -36,6 +44,9 @@ type Block struct {
 	// Path is a hash of the names of the elements around the block. The items
 	// of one list share it.
 	Path uint32
+	// Field names the block's part in the innermost record that holds it. The
+	// same part of the list's other records has the same. It is zero outside records.
+	Field uint32
 	// Linked counts the bytes of Text that are in links and controls.
 	Linked int32
 	// Page.Targets[FirstTarget:EndTarget] are the block's addresses, and
@@ -60,9 +71,6 @@ const (
 	Starts                      // first in a section element
 	Keyed                       // made of the keys and values of JSON or XML
 )
-
-// Record is another name for Keyed.
-const Record = Keyed
 
 // A Region is an element and the blocks Blocks[First:End] inside it. Its
 // attribute values are as written.

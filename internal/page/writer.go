@@ -71,6 +71,9 @@ func (w *Writer) Len() int { return len(w.page.Blocks) }
 // Full reports whether the page is past its limit, so that writing more is vain.
 func (w *Writer) Full() bool { return w.Len() > w.maxBlocks }
 
+// Uncount keeps the current block from counting toward the limit.
+func (w *Writer) Uncount() { w.maxBlocks++ }
+
 // Pending returns the length of the current block's text.
 func (w *Writer) Pending() int { return len(w.buf) - w.start }
 
@@ -108,15 +111,16 @@ func (w *Writer) finishBlock() {
 	b := &w.block
 	b.Flags |= w.Always
 	b.EndTarget = int32(len(w.page.Targets))
-	b.TargetHash = hashTargets(w.page.Targets[b.FirstTarget:])
+	b.TargetHash = hashTargets(0, w.page.Targets[b.FirstTarget:])
 	w.page.Blocks = append(w.page.Blocks, *b)
 	w.ends = append(w.ends, int32(len(w.buf)))
 	w.buf = append(w.buf, '\n')
 	w.start, w.compose, w.block = len(w.buf), false, Block{FirstTarget: b.EndTarget}
 }
 
-// hashTargets has 24 bits, which states store, and is zero only for no targets.
-func hashTargets(targets []string) (hash uint32) {
+// hashTargets adds targets to the hash of those before them. The hash has 24
+// bits, which states store, and is zero only for no targets.
+func hashTargets(hash uint32, targets []string) uint32 {
 	for _, target := range targets {
 		hash = (hash*31+uint32(xxhash.Sum64String(target)))&0xffffff | 1
 	}

@@ -1,0 +1,166 @@
+package input
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/cif/cif/internal/markup"
+	"github.com/cif/cif/internal/page"
+)
+
+// An icon is an element without text in a table cell or a list item. A cell
+// that holds nothing else says what its icon is. Beside text, only an icon that
+// means "no" is written, since a tick there is mostly a bullet.
+type icon struct {
+	label   string // what the page calls it
+	file    string // the address of its image or symbol
+	drawing string // the first path of an SVG
+	// isImage says that it may as well be a picture, whose file tells no state.
+	isImage bool
+}
+
+const yesMark, noMark = "[yes]", "[no]"
+
+// These are words in the names that sets of icons use.
+var (
+	yesWords  = strings.Fields("check checkmark tick yes ok included true available done")
+	noWords   = strings.Fields("cross xmark times close no not excluded false unavailable ban cancel minus x")
+	iconWords = strings.Fields("icon ico fa bi mdi glyphicon lucide dot status")
+)
+
+func (h *htmlSink) openIcon(e *markup.Element, a *attributes, f *frame) {
+	switch {
+	case e.Foreign && e.Name == "use":
+		h.icon.file = cmp.Or(valueOf(a.href), attribute(e, "xlink:href"))
+	case e.Atom == atom.Img:
+		h.icon = icon{file: valueOf(a.src), isImage: true}
+		f.ends |= endsIcon
+	case e.Atom == atom.I || e.Atom == atom.Span || e.Atom == atom.Svg:
+		h.icon = icon{label: valueOf(cmp.Or(a.label, a.title))}
+		f.ends |= endsIcon
+	}
+}
+
+func (h *htmlSink) noteIconPath(e *markup.Element, f *frame) {
+	if f.inCell && h.icon.drawing == "" {
+		h.icon.drawing = attribute(e, "d")
+	}
+}
+
+func (h *htmlSink) closeIcon(f *frame) {
+	if h.w.Mark() != f.start {
+		return // it has text
+	}
+	mark := h.icon.mark(f.class)
+	h.icon = icon{}
+	if mark == noMark {
+		h.write(" "+noMark+" ", f)
+	} else if h.cellIcon == "" || mark == yesMark {
+		h.cellIcon = mark
+	}
+}
+
+// markEmptyCell writes the icon of a cell that has no text. The cell's own
+// class may draw one too.
+func (h *htmlSink) markEmptyCell(f *frame) {
+	if h.w.Mark() == f.start {
+		h.write(cmp.Or(h.cellIcon, answerIn(f.class)), f)
+	}
+	h.cellIcon = ""
+}
+
+// mark returns what to write for an icon with the given classes, or "".
+func (i *icon) mark(classes string) string {
+	name := fileName(i.file)
+	answer := cmp.Or(answerIn(classes), answerIn(name))
+	if i.isImage {
+		return answerIn(name)
+	}
+	if answer != "" {
+		return answer
+	}
+	name = cmp.Or(strings.TrimSpace(i.label), name, iconClass(classes))
+	switch {
+	case name != "":
+		return "[icon: " + name + "]"
+	case i.drawing != "":
+		return fmt.Sprintf("[icon %04x]", uint16(page.Hash(i.drawing)))
+	}
+	return ""
+}
+
+// fileName returns "tick" for "/icons.svg#tick" and for "/img/tick.png?v=2".
+func fileName(address string) string {
+	if address == "" || strings.HasPrefix(address, "data:") {
+		return ""
+	}
+	address, symbol, _ := strings.Cut(address, "#")
+	address, _, _ = strings.Cut(address, "?")
+	name, _, _ := strings.Cut(path.Base(address), ".")
+	return cmp.Or(symbol, name)
+}
+
+// answerIn returns the mark for names that mean yes or no, or "".
+func answerIn(names string) (mark string) {
+	const longestName = 4 // words; a longer name describes a picture
+	for name := range strings.FieldsSeq(names) {
+		words := wordsOf(name)
+		switch {
+		case len(words) > longestName:
+		case meansNo(words):
+			return noMark
+		case slices.ContainsFunc(words, isIn(yesWords)):
+			mark = yesMark
+		}
+	}
+	return mark
+}
+
+// meansNo takes the words of one name. Short words are also those of layout
+// classes, as in "no-wrap" and "gap-x-2", and need a word for an icon beside them.
+func meansNo(words []string) bool {
+	i := slices.IndexFunc(words, isIn(noWords))
+	if i < 0 {
+		return false
+	}
+	switch words[i] {
+	case "x":
+		return len(words) == 1 || i > 0 && slices.Contains(iconWords, words[i-1])
+	case "no", "not":
+		return i == len(words)-1 || slices.Contains(yesWords, words[i+1])
+	}
+	return true
+}
+
+// iconClass returns the classes that name an icon, if any class says that it
+// is one. Those with digits are left out, as sizes or generated names.
+func iconClass(classes string) string {
+	var names []string
+	isIcon := false
+	for class := range strings.FieldsSeq(classes) {
+		words := wordsOf(class)
+		isIcon = isIcon || slices.ContainsFunc(words, isIn(iconWords))
+		isBare := len(words) == 1 && slices.Contains(iconWords, words[0])
+		if !isBare && !strings.ContainsFunc(class, unicode.IsDigit) {
+			names = append(names, class)
+		}
+	}
+	if !isIcon {
+		return ""
+	}
+	return strings.Join(names, " ")
+}
+
+func wordsOf(name string) []string {
+	return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r == '-' || r == '_' })
+}
+
+func isIn(words []string) func(string) bool {
+	return func(word string) bool { return slices.Contains(words, word) }
+}

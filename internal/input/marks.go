@@ -1,0 +1,162 @@
+package input
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/cif/cif/internal/markup"
+)
+
+// State that a visitor sees and no words tell is written in brackets, so that
+// its change is an edit that reads well: "Book now [disabled]".
+const (
+	disabledMark           = "[disabled]"
+	linkMark, buttonMark   = "[link]", "[button]"
+	struckStart, struckEnd = "[struck out: ", "]"
+)
+
+// marks is the state of what writes them.
+type marks struct {
+	struckOpen bool // the current block has a struckStart with no end
+	icon       icon
+	cellIcon   string // the mark for the current cell, should it have no text
+}
+
+func (h *htmlSink) openMarks(e *markup.Element, a *attributes, f *frame) {
+	if !h.edition.MarksState() {
+		return
+	}
+	if !f.struck && strikes(e, a) {
+		f.struck = true
+		f.ends |= endsStruck
+	}
+	switch {
+	case e.Atom == atom.Td || e.Atom == atom.Th:
+		h.cellIcon = ""
+		f.ends |= endsCell
+	case e.Atom == atom.Input && a.disabled && a.hasType("radio", "checkbox"):
+		h.write(disabledMark, f) // its label is another element
+	case isDisabled(e, a):
+		f.ends |= endsDisabled
+	case e.Atom == atom.Button:
+		f.ends |= endsButton
+	case (f.inCell || f.inItem) && !f.linked:
+		h.openIcon(e, a, f)
+	}
+}
+
+func (h *htmlSink) closeMarks(f *frame) {
+	switch {
+	case f.ends&endsDisabled != 0:
+		if h.w.Mark() != f.start && h.w.Pending() > 0 {
+			h.write(" "+disabledMark, f)
+		}
+	case f.ends&endsLink != 0:
+		h.markSlot(linkMark, f)
+	case f.ends&endsButton != 0:
+		h.markSlot(buttonMark, f)
+	case f.ends&endsIcon != 0:
+		h.closeIcon(f)
+	case f.ends&endsCell != 0:
+		h.markEmptyCell(f)
+	}
+	if f.ends&endsStruck != 0 {
+		h.endStruck()
+	}
+	if f.ends&endsCollapsed != 0 {
+		h.collapsedDue = false
+	}
+}
+
+func strikes(e *markup.Element, a *attributes) bool {
+	switch e.Atom {
+	case atom.S, atom.Del, atom.Strike:
+		return true
+	case atom.Span, atom.P, atom.Li, atom.Td, atom.Tr, atom.Div, atom.A:
+		return strings.Contains(a.style, "line-through") || hasClass(a.class, "line-through")
+	}
+	return false
+}
+
+func isDisabled(e *markup.Element, a *attributes) bool {
+	if a.disabled {
+		return e.Atom != atom.Select && e.Atom != atom.Textarea
+	}
+	return (e.Atom == atom.A || e.Atom == atom.Button) && hasClass(a.class, "disabled")
+}
+
+// hasClass reports whether one of the classes is name, or ends with a hyphen and name.
+func hasClass(classes, name string) bool {
+	if len(classes) < len(name) || !strings.Contains(classes, name) {
+		return false
+	}
+	for class := range strings.FieldsSeq(classes) {
+		prefix, found := strings.CutSuffix(class, name)
+		isConditional := strings.Contains(prefix, ":") // as in "hover:line-through"
+		if found && !isConditional && (prefix == "" || strings.HasSuffix(prefix, "-")) {
+			return true
+		}
+	}
+	return false
+}
+
+// startStruck returns text with the start of the mark before its first word.
+func (h *htmlSink) startStruck(s string) string {
+	h.struckOpen = true
+	words := strings.TrimLeftFunc(s, unicode.IsSpace)
+	return s[:len(s)-len(words)] + struckStart + words
+}
+
+func (h *htmlSink) endStruck() {
+	if h.struckOpen {
+		h.struckOpen = false
+		h.w.Replace(h.w.Pending(), h.w.Pending(), struckEnd)
+	}
+}
+
+var (
+	// dayOfMonth and timeOfDay match the whole text of a slot that can be booked.
+	dayOfMonth = regexp.MustCompile(`^(?:0?[1-9]|[12]\d|3[01])$`)
+	timeOfDay  = regexp.MustCompile(`(?i)^[012]?\d[:h][0-5]\d(?: ?[ap]m| ?uhr| ?h)?(?: ?[-–] ?[012]?\d[:h][0-5]\d(?: ?[ap]m| ?uhr| ?h)?)?$`)
+
+	// calendarClasses are parts of the class names of calendars and their days.
+	calendarClasses = strings.Fields("cal Cal day Day slot Slot date Date")
+)
+
+// markSlot marks a link or a button that is a day or a time in a calendar,
+// since a calendar shows in that way that the slot is free.
+func (h *htmlSink) markSlot(mark string, f *frame) {
+	const longestSlot = len(" 10:00 am - 11:00 am ")
+	before, text := h.w.Around(f.start)
+	if len(text) == 0 || len(text) > longestSlot || !h.edition.MarksState() {
+		return
+	}
+	standsAlone := len(before) == 0 || text[0] == '\t'
+	text = bytes.TrimSpace(text)
+	if len(text) == 0 || !isDigit(text[0]) {
+		return
+	}
+	isDay := dayOfMonth.Match(text) && (standsAlone && f.inCell || h.nearClass(calendarClasses))
+	isTime := timeOfDay.Match(text) && (standsAlone || h.nearClass(calendarClasses))
+	if isDay || isTime {
+		h.write(" "+mark, f)
+	}
+}
+
+// nearClass reports whether the class of the current element, or of one close
+// around it, holds one of parts.
+func (h *htmlSink) nearClass(parts []string) bool {
+	const levels = 4
+	for _, f := range h.stack[max(len(h.stack)-levels, 0):] {
+		if containsAny(f.class, parts) {
+			return true
+		}
+	}
+	return false
+}
+
+func isDigit(b byte) bool { return '0' <= b && b <= '9' }

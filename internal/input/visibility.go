@@ -1,0 +1,266 @@
+package input
+
+import (
+	"bytes"
+	"math"
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/cif/cif/internal/markup"
+	"github.com/cif/cif/internal/page"
+)
+
+// visibility sorts text into shown and hidden.
+type visibility struct {
+	reveal reveal
+	hidden *page.Writer
+
+	// Bytes of text outside links.
+	shownSize, hiddenSize int
+	// noscriptSize counts all text in noscript elements.
+	noscriptSize int
+	// asksForScripts says that some of that is about JavaScript.
+	asksForScripts bool
+	inNoscript     bool
+
+	lastToggle   toggle // that of the last shown text
+	collapsedDue bool   // the next text is the first of what may be a collapsed panel
+}
+
+// A reveal says what counts as shown, on a page that shows next to nothing.
+type reveal struct {
+	levels   uint8 // so many levels of hiding are disregarded
+	noscript bool
+}
+
+const (
+	// mostlyHidden is how many times as much prose as it shows a page must hide,
+	// to be one that a script shows once it has loaded.
+	mostlyHidden = 4
+	// mostlyNoscript is the same for a shell whose content is in noscript. Such
+	// a shell may show a line or two while it loads.
+	mostlyNoscript = 2
+	// leastNoscript is the least content in noscript, in bytes, that is more than
+	// a notice, and longestNotice the most that a request for JavaScript takes.
+	leastNoscript, longestNotice = 120, 800
+)
+
+// revealNeeded returns what a second reading should count as shown.
+func (v *visibility) revealNeeded() reveal {
+	if v.hiddenSize > mostlyHidden*v.shownSize && v.hiddenSize >= v.noscriptSize {
+		return reveal{levels: 1}
+	}
+	isNotice := v.noscriptSize < leastNoscript || v.asksForScripts && v.noscriptSize <= longestNotice
+	if v.noscriptSize > mostlyNoscript*v.shownSize && !isNotice {
+		return reveal{noscript: true}
+	}
+	if v.hiddenSize > mostlyHidden*v.shownSize {
+		return reveal{levels: 1}
+	}
+	return reveal{}
+}
+
+func (v *visibility) shows(f *frame) bool { return f.text == readText && f.hiding <= v.reveal.levels }
+
+// openShown works out whether an element's content is shown, and reports that.
+func (h *htmlSink) openShown(e *markup.Element, a *attributes, f *frame) bool {
+	wasShown := h.shows(f)
+	f.text = max(f.text, h.useOf(e, a))
+	if h.hides(e, a) && f.hiding < math.MaxUint8 {
+		f.hiding++
+	}
+	if h.shows(f) {
+		f.toggle = max(f.toggle, toggleOf(e, a, f))
+		return true
+	}
+	if f.text.holdsElements() && (wasShown || e.Block()) {
+		h.hidden.Break()
+		f.ends |= endsHidden
+	}
+	return false
+}
+
+// useOf returns what becomes of an element's text, whether it is hidden or not.
+func (h *htmlSink) useOf(e *markup.Element, a *attributes) textUse {
+	switch e.Atom {
+	case atom.Script:
+		if strings.Contains(a.kind, "json") {
+			return linkedData
+		}
+		h.scripted = true
+		return noText
+	case atom.Style, atom.Iframe, atom.Noembed, atom.Noframes, atom.Datalist, atom.Desc, atom.Annotation:
+		return noText
+	case atom.Noscript:
+		if h.inNoscript || h.top().text != readText {
+			return noText
+		}
+		return h.ifKept(noscriptText)
+	case atom.Audio, atom.Video, atom.Canvas:
+		return h.ifKept(inertText)
+	case atom.Template:
+		h.needsTree = h.needsTree || a.shadowRoot || markup.IsPlaceholder(a.id)
+		if !a.shadowRoot {
+			return h.ifKept(inertText)
+		}
+	case atom.Title:
+		if e.Foreign {
+			return iconTitle
+		}
+		if h.titled {
+			return noText
+		}
+	}
+	isDefinition := e.Foreign && (e.Name == "defs" || e.Name == "symbol" || e.Name == "metadata")
+	if isDefinition || a.isFrame && !h.edition.ReadsRenderersMarks() {
+		return noText
+	}
+	return readText
+}
+
+func (h *htmlSink) ifKept(use textUse) textUse {
+	if h.edition.KeepsHiddenText() {
+		return use
+	}
+	return noText
+}
+
+// hides reports whether the markup hides the element. The panel of a tab or of
+// an accordion is one click away, and so is part of the page, open or not.
+func (h *htmlSink) hides(e *markup.Element, a *attributes) bool {
+	byAttribute := a.hidden && a.role != "region"
+	isClosedDialog := e.Atom == atom.Dialog && !a.open
+	byStyle := a.style != "" && styleHides(a.style)
+	byStyleSheet := a.hiddenByStyleSheet && h.edition.ReadsRenderersMarks()
+	isHidden := byAttribute || isClosedDialog || byStyle || byStyleSheet
+	return isHidden && a.role != "tabpanel" && !h.openPanel(e, a)
+}
+
+func styleHides(style string) bool {
+	var display, visibility string
+	for declaration := range strings.SplitSeq(style, ";") {
+		name, value, _ := strings.Cut(declaration, ":")
+		value, _, _ = strings.Cut(value, "!")
+		name = strings.TrimSpace(name)
+		switch {
+		case strings.EqualFold(name, "display"):
+			display = strings.TrimSpace(value)
+		case strings.EqualFold(name, "visibility"):
+			visibility = strings.TrimSpace(value)
+		}
+	}
+	return strings.EqualFold(display, "none") || strings.EqualFold(visibility, "hidden")
+}
+
+// A toggle is how surely an element opens the panel that follows it.
+type toggle uint8
+
+const (
+	noToggle toggle = iota
+	possibleToggle
+	declaredToggle
+)
+
+func toggleOf(e *markup.Element, a *attributes, f *frame) toggle {
+	if a.toggles {
+		return declaredToggle
+	}
+	switch e.Atom {
+	case atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.Dt, atom.Summary:
+		return possibleToggle
+	case atom.Button:
+		if !f.inForm {
+			return possibleToggle
+		}
+	case atom.A:
+		if a.href == nil || strings.HasPrefix(a.href.Raw(), "#") {
+			return possibleToggle
+		}
+	}
+	if a.role == "button" {
+		return possibleToggle
+	}
+	return noToggle
+}
+
+// panelClasses are parts of the class names of panels.
+var panelClasses = strings.Fields("accordion Accordion collaps Collaps tab-pane tab-content tabcontent faq answer")
+
+// collapsedMark goes before what may be a panel or a notice that waits to be
+// shown. As a panel its edits count, and as a notice the loss of the mark does.
+const collapsedMark = "[collapsed]"
+
+// openPanel reports whether a hidden element is a panel that a click opens.
+func (h *htmlSink) openPanel(e *markup.Element, a *attributes) bool {
+	if !h.edition.KeepsHiddenText() || !e.Block() || !h.shows(h.top()) {
+		return false
+	}
+	isPopUp := e.Atom == atom.Dialog || e.Atom == atom.Nav || a.role != "" && a.role != "region"
+	switch {
+	case isPopUp:
+		return false
+	case a.role == "region" || h.lastToggle == declaredToggle || containsAny(a.class, panelClasses):
+		return true
+	case h.lastToggle == possibleToggle || h.followsQuestion():
+		h.top().ends |= endsCollapsed
+		h.collapsedDue = true
+		return true
+	}
+	return false
+}
+
+// followsQuestion reports whether the last shown block is a question.
+func (h *htmlSink) followsQuestion() bool {
+	if h.w.Len() == 0 || h.w.Pending() > 0 {
+		return false
+	}
+	text := h.w.Text(h.w.Len() - 1)
+	return bytes.HasSuffix(text, []byte("?")) || bytes.HasSuffix(text, []byte("？")) || bytes.HasSuffix(text, []byte("؟"))
+}
+
+// unshownText takes the text of an element that is not shown.
+func (h *htmlSink) unshownText(s string, f *frame) {
+	switch f.text {
+	case readText, inertText:
+		h.writeHidden(s, f)
+	case noscriptText:
+		h.readNoscript(s, f)
+	case linkedData:
+		h.noteLinkedData(s)
+	case iconTitle:
+		h.icon.label = s
+	}
+}
+
+func (h *htmlSink) writeHidden(s string, f *frame) {
+	size := len(strings.TrimSpace(s))
+	switch {
+	case h.inNoscript:
+		h.noscriptSize += size
+		h.asksForScripts = h.asksForScripts || strings.Contains(strings.ToLower(s), "javascript")
+	case f.text == readText && !f.linked:
+		h.hiddenSize += size
+	}
+	hasRoom := h.hidden.Len() < h.opts.MaxBlocks // hidden text never makes a page too large
+	if hasRoom && h.isWatched && h.edition.KeepsHiddenText() {
+		h.hidden.Write(s)
+	}
+}
+
+// readNoscript reads the markup in a noscript element, which the scanner takes
+// for raw text, as a browser does that runs scripts.
+func (h *htmlSink) readNoscript(source string, f *frame) {
+	f.text = inertText
+	if h.reveal.noscript {
+		f.text = readText
+	}
+	depth, look := len(h.stack), h.look
+	h.inNoscript = true
+	_, _ = markup.Scan(source, h, h.opts.MaxNesting) // what is nested past the limit is left out
+	for len(h.stack) > depth {
+		h.Close()
+	}
+	h.inNoscript, h.look = false, look
+	h.top().text = noscriptText
+}
