@@ -46,6 +46,49 @@ func TestFaults(t *testing.T) {
 	}
 }
 
+func TestLabelsOfDetail(t *testing.T) {
+	cut := cif.Edit{
+		Kind: cif.EditModified, Before: "$ 59", After: "$ 39",
+		Heading: "Shop › Stoves", Record: &cif.Record{Title: "Trail stove", Link: "https://example.com/trail"},
+	}
+	r := cif.Result{
+		Changed: true, DiffEdits: []cif.Edit{cut}, Offer: &cif.Offer{Price: "39.00", Currency: "USD"},
+		Diff: cif.Diff{Added: []string{"Kettle"}, Changed: []cif.Change{{Before: cut.Before, After: cut.After}}},
+	}
+	for label, want := range map[string]string{
+		`{"new": ["kettle"]}`:                                       "",
+		`{"new": ["Kettle", "$39"]}`:                                "wrong detail",
+		`{"context": ["stoves", "Trail stove", "com/trail"]}`:       "",
+		`{"context": ["Kettle"]}`:                                   "wrong detail",
+		`{"most_bytes": 12}`:                                        "",
+		`{"most_bytes": 11}`:                                        "wrong detail",
+		`{"most_bytes": 0}`:                                         "wrong detail",
+		`{"offer": {"price": "39", "currency": "USD"}}`:             "",
+		`{"offer": {"price": "39.01"}}`:                             "wrong detail",
+		`{"offer": {"availability": "in_stock"}}`:                   "wrong detail",
+		`{"label": "same", "offer": {"currency": "EUR"}}`:           "false alert",
+		`{"label": "changed", "added": ["$39"], "new": ["Teapot"]}`: "wrong detail",
+	} {
+		var truth eval.Truth
+		require.NoError(t, json.Unmarshal([]byte(label), &truth))
+		var counts eval.Counts
+		assert.Equal(t, want, counts.Add(truth, r), label)
+		assert.Equal(t, want == "wrong detail", counts.WrongDetail == 1, label)
+	}
+	noOffer := cif.Result{Type: cif.TypeInitial}
+	assert.Equal(t, "wrong detail", new(eval.Counts).Add(eval.Truth{Label: eval.LabelFirst, Offer: cif.Offer{Price: "39"}}, noOffer))
+}
+
+func TestASeriesGivesItsConditionsUnlessTheCallerHasSome(t *testing.T) {
+	dir := t.TempDir()
+	manifest := `{"options": {"when": ["price<50", "in_stock"]}, "snapshots": [{"file": "a.html"}]}`
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "series.json"), []byte(manifest), 0o600))
+	s, _, err := eval.Open(dir)
+	require.NoError(t, err)
+	assert.Equal(t, []string{"price<50", "in_stock"}, s.Options(cif.Options{}).When)
+	assert.Equal(t, []string{"added"}, s.Options(cif.Options{When: []string{"added"}}).When)
+}
+
 func TestWilsonInterval(t *testing.T) {
 	assert.Equal(t, "8/10 80.0% (49.0-94.3)", eval.Counts{Edits: 10, Missed: 2}.Recall().String())
 	assert.Equal(t, "0/100 0.0% (0.0-3.7)", eval.Counts{Noisy: 100}.FalseAlertRate().String())

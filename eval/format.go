@@ -18,8 +18,7 @@ func WriteTable(w io.Writer, scores []Score) error {
 	fmt.Fprintln(table, "series\tmethod\trecall\tfalse alerts\tprecision\tother faults")
 	for _, s := range scores {
 		name := strconv.QuoteToGraphic(cmp.Or(s.Series, "overall"))
-		other := s.AlertsOnEqualText + s.NoiseInDiff + s.WrongType + s.BrokenTaken + s.GoodRefused
-		fmt.Fprintf(table, "%s\t%s\t%v\t%v\t%v\t%d\n", name[1:len(name)-1], s.Method, s.Recall(), s.FalseAlertRate(), s.Precision(), other)
+		fmt.Fprintf(table, "%s\t%s\t%v\t%v\t%v\t%d\n", name[1:len(name)-1], s.Method, s.Recall(), s.FalseAlertRate(), s.Precision(), s.otherFaults())
 	}
 	return table.Flush()
 }
@@ -78,13 +77,17 @@ func WriteSweepCSV(w io.Writer, points []Point) error {
 	return csv.NewWriter(w).WriteAll(rows)
 }
 
+// countColumns only grow at the end, since scripts may read them by position.
 var countColumns = strings.Fields(`edits missed not_shown noise_in_diff wrong_type noisy false_alerts alerts_on_equal_text
 	unusable broken_taken good_refused recall recall_low recall_high false_alert_rate false_alert_rate_low
-	false_alert_rate_high precision precision_low precision_high`)
+	false_alert_rate_high precision precision_low precision_high wrong_detail`)
 
 func (c Counts) columns() (row []string) {
-	for _, n := range c.fields() {
-		row = append(row, strconv.Itoa(*n))
+	for _, n := range []int{
+		c.Edits, c.Missed, c.NotShown, c.NoiseInDiff, c.WrongType, c.Noisy, c.FalseAlerts,
+		c.AlertsOnEqualText, c.Unusable, c.BrokenTaken, c.GoodRefused,
+	} {
+		row = append(row, strconv.Itoa(n))
 	}
 	for _, r := range []Rate{c.Recall(), c.FalseAlertRate(), c.Precision()} {
 		if r.Total == 0 {
@@ -93,7 +96,7 @@ func (c Counts) columns() (row []string) {
 			row = append(row, strings.Fields(fmt.Sprintf("%.4f %.4f %.4f", r.Value, r.Low, r.High))...)
 		}
 	}
-	return row
+	return append(row, strconv.Itoa(c.WrongDetail))
 }
 
 // inert keeps a spreadsheet from taking a name for a formula.

@@ -3,11 +3,6 @@ package eval
 import (
 	"math"
 	"slices"
-	"strings"
-	"unicode"
-
-	"golang.org/x/text/cases"
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/cif/cif"
 )
@@ -32,57 +27,90 @@ type Counts struct {
 	Unusable    int `json:"unusable"`
 	BrokenTaken int `json:"broken_taken"`
 	GoodRefused int `json:"good_refused"`
+	// WrongDetail counts the results with no other fault that belie a label's
+	// New, Context, MostBytes or Offer.
+	WrongDetail int `json:"wrong_detail"`
 }
 
 // Add tallies one result. It returns the name of its fault, or "".
 func (c *Counts) Add(t Truth, r cif.Result) (fault string) {
-	count := func(n *int, name string) string { *n++; return name }
-	switch refused := r.Type == cif.TypeUnusable; t.Label {
+	switch t.Label {
 	case LabelChanged:
-		c.Edits++
-		if !r.Changed {
-			return count(&c.Missed, "missed")
-		}
-		switch d := readDiff(r.Diff); {
-		case !d.shows(t):
-			return count(&c.NotShown, "not shown")
-		case d.padded() || slices.ContainsFunc(t.Noise, d.holds):
-			return count(&c.NoiseInDiff, "noise in the diff")
-		case t.Type != "" && t.Type != r.Type:
-			return count(&c.WrongType, "wrong type")
-		}
+		fault = c.addEdit(t, r)
 	case LabelUnusable:
-		if c.Unusable++; !refused || r.Changed {
-			return count(&c.BrokenTaken, "took a broken page")
-		}
+		fault = c.addUnusable(r)
 	case LabelSame, LabelFirst:
-		noisy := t.TextChanged == nil || *t.TextChanged
-		if noisy && t.Label == LabelSame {
-			c.Noisy++
-		}
-		switch {
-		case r.Changed && noisy:
-			return count(&c.FalseAlerts, "false alert")
-		case r.Changed:
-			return count(&c.AlertsOnEqualText, "alert on equal text")
-		case refused:
-			return count(&c.GoodRefused, "refused a good page")
-		}
+		fault = c.addQuiet(t, r)
+	}
+	if fault == "" && !t.detailsHold(r) {
+		return count(&c.WrongDetail, "wrong detail")
+	}
+	return fault
+}
+
+func count(faults *int, name string) string {
+	*faults++
+	return name
+}
+
+func (c *Counts) addEdit(t Truth, r cif.Result) (fault string) {
+	c.Edits++
+	if !r.Changed {
+		return count(&c.Missed, "missed")
+	}
+	switch d := readDiff(r.Diff); {
+	case !d.shows(t):
+		return count(&c.NotShown, "not shown")
+	case d.padded() || slices.ContainsFunc(t.Noise, d.holds):
+		return count(&c.NoiseInDiff, "noise in the diff")
+	case t.Type != "" && t.Type != r.Type:
+		return count(&c.WrongType, "wrong type")
 	}
 	return ""
 }
 
-func (c *Counts) fields() []*int {
-	return []*int{
-		&c.Edits, &c.Missed, &c.NotShown, &c.NoiseInDiff, &c.WrongType, &c.Noisy, &c.FalseAlerts,
-		&c.AlertsOnEqualText, &c.Unusable, &c.BrokenTaken, &c.GoodRefused,
+func (c *Counts) addUnusable(r cif.Result) (fault string) {
+	c.Unusable++
+	if r.Type != cif.TypeUnusable || r.Changed {
+		return count(&c.BrokenTaken, "took a broken page")
 	}
+	return ""
+}
+
+func (c *Counts) addQuiet(t Truth, r cif.Result) (fault string) {
+	noisy := t.TextChanged == nil || *t.TextChanged
+	if noisy && t.Label == LabelSame {
+		c.Noisy++
+	}
+	switch {
+	case r.Changed && noisy:
+		return count(&c.FalseAlerts, "false alert")
+	case r.Changed:
+		return count(&c.AlertsOnEqualText, "alert on equal text")
+	case r.Type == cif.TypeUnusable:
+		return count(&c.GoodRefused, "refused a good page")
+	}
+	return ""
 }
 
 func (c *Counts) merge(other Counts) {
-	for i, n := range other.fields() {
-		*c.fields()[i] += *n
-	}
+	c.Edits += other.Edits
+	c.Missed += other.Missed
+	c.NotShown += other.NotShown
+	c.NoiseInDiff += other.NoiseInDiff
+	c.WrongType += other.WrongType
+	c.Noisy += other.Noisy
+	c.FalseAlerts += other.FalseAlerts
+	c.AlertsOnEqualText += other.AlertsOnEqualText
+	c.Unusable += other.Unusable
+	c.BrokenTaken += other.BrokenTaken
+	c.GoodRefused += other.GoodRefused
+	c.WrongDetail += other.WrongDetail
+}
+
+// otherFaults counts the faults that are in none of the rates.
+func (c Counts) otherFaults() int {
+	return c.AlertsOnEqualText + c.NoiseInDiff + c.WrongType + c.WrongDetail + c.BrokenTaken + c.GoodRefused
 }
 
 // Recall is the share of edits that were caught and shown.
@@ -112,61 +140,9 @@ func newRate(count, total int) Rate {
 	if total == 0 {
 		return Rate{High: 1}
 	}
-	const z = 1.959964
+	const z = 1.959964 // standard deviations that hold 95%
 	n := float64(total)
 	p := min(float64(count)/n, 1)
 	centre, spread := p+z*z/(2*n), z*math.Sqrt(p*(1-p)/n+z*z/(4*n*n))
 	return Rate{count, total, p, max((centre-spread)/(1+z*z/n), 0), min((centre+spread)/(1+z*z/n), 1)}
-}
-
-// A readableDiff is a diff with its sides squashed for searching.
-type readableDiff struct {
-	cif.Diff
-	before, after, moved string
-}
-
-func readDiff(d cif.Diff) readableDiff {
-	before, after := slices.Clone(d.Removed), slices.Clone(d.Added)
-	for _, c := range d.Changed {
-		before, after = append(before, c.Before), append(after, c.After)
-	}
-	return readableDiff{d, squash(before...), squash(after...), squash(d.Moved...)}
-}
-
-var straightQuotes = strings.NewReplacer("‘", "'", "’", "'", "“", `"`, "”", `"`)
-
-// squash drops what two honest extractors may disagree on: spaces, invisible
-// marks, letter case and the shape of quotes.
-func squash(texts ...string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) {
-			return -1
-		}
-		return r
-	}, straightQuotes.Replace(cases.Fold().String(norm.NFKC.String(strings.Join(texts, "")))))
-}
-
-// fullDiff is the size from which a truncated diff need not hold the edit.
-const fullDiff = 24_000
-
-func (d readableDiff) shows(t Truth) bool {
-	found := 0
-	for _, s := range t.Added {
-		found += min(strings.Count(d.after+d.moved, squash(s)), 1)
-	}
-	for _, s := range t.Removed {
-		found += min(strings.Count(d.before+d.moved, squash(s)), 1)
-	}
-	return found == len(t.Added)+len(t.Removed) || found > 0 && t.Show != "all" ||
-		d.Truncated && len(d.before)+len(d.after) >= fullDiff
-}
-
-func (d readableDiff) holds(s string) bool {
-	return strings.Contains(d.before, squash(s)) || strings.Contains(d.after, squash(s))
-}
-
-// padded reports whether the diff passes off an unchanged block as an edit.
-func (d readableDiff) padded() bool {
-	return slices.ContainsFunc(d.Added, func(s string) bool { return slices.Contains(d.Removed, s) }) ||
-		slices.ContainsFunc(d.Changed, func(c cif.Change) bool { return c.Before == c.After })
 }

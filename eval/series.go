@@ -47,6 +47,15 @@ type Truth struct {
 	Show    string   `json:"show"`
 	// Type, if set, is the type that the result must have.
 	Type cif.ResultType `json:"type"`
+	// New holds texts that must be among the added blocks, and not only in a
+	// modified one.
+	New []string `json:"new"`
+	// Context holds texts that must be in the heading or the record of an edit.
+	Context []string `json:"context"`
+	// MostBytes, if set, is the most text that the diff may hold, spaces aside.
+	MostBytes *int `json:"most_bytes"`
+	// Offer holds values that the result's offer must have. Empty ones are free.
+	Offer cif.Offer `json:"offer"`
 	// TextChanged is false if the visible text equals the one before. Nil means true.
 	TextChanged *bool `json:"visible_text_changed"`
 }
