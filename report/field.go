@@ -4,6 +4,7 @@ import (
 	"io"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/cif/cif"
 )
@@ -34,7 +35,13 @@ type pictureCell struct {
 	cif.Sighting
 }
 
-const labelWidth, cellStep, rowStep, headHeight, barWidth = 116, 17, 20, 26, 48
+// The sizes in the picture, in pixels. The template has some of them too.
+const (
+	labelWidth, classWidth, barWidth, weightWidth = 116, 68, 48, 38
+	cellStep, rowStep, headHeight, gap            = 17, 20, 26, 12
+	// leastCells leaves room for the heading above them.
+	leastCells = 6
+)
 
 // stateColours are for a section's states in the order of their coming. The
 // first is quiet, so that change stands out.
@@ -53,15 +60,30 @@ func newPicture(f *cif.Field) picture {
 		r := pictureRow{Name: sectionName(s.AnchorSelector), SectionStats: s, Y: headHeight + i*rowStep, Bar: int(s.InvarianceWeight * barWidth)}
 		colours := map[string]string{}
 		for _, seen := range s.ContentHistory {
-			if n := len(colours); colours[seen.Hash] == "" {
-				colours[seen.Hash] = stateColours[min(n, 1+(n+len(stateColours)-2)%(len(stateColours)-1))]
+			if colours[seen.Hash] == "" {
+				colours[seen.Hash] = stateColour(len(colours))
 			}
 			r.Cells = append(r.Cells, pictureCell{labelWidth + (seen.Observation-p.First)*cellStep, colours[seen.Hash], seen})
 		}
 		p.Rows = append(p.Rows, r)
 	}
-	p.ClassX = labelWidth + max(p.Last-p.First+1, 6)*cellStep + 12
-	p.BarX = p.ClassX + 68
-	p.Width, p.Height = p.BarX+barWidth+38, headHeight+len(sections)*rowStep+2
+	p.ClassX = labelWidth + max(p.Last-p.First+1, leastCells)*cellStep + gap
+	p.BarX = p.ClassX + classWidth
+	p.Width, p.Height = p.BarX+barWidth+weightWidth, headHeight+len(sections)*rowStep+2
 	return p
+}
+
+// stateColour returns the colour of a section's nth state. All but the first are
+// used again when they run out.
+func stateColour(n int) string {
+	if n == 0 {
+		return stateColours[0]
+	}
+	loud := stateColours[1:]
+	return loud[(n-1)%len(loud)]
+}
+
+// sectionName writes "pricing:nth-of-type(2)" as "pricing 2".
+func sectionName(id string) string {
+	return strings.NewReplacer(":nth-of-type(", " ", ")", "").Replace(clean(id))
 }

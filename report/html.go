@@ -7,8 +7,6 @@ import (
 	"html/template"
 	"image/png"
 	"io"
-	"slices"
-	"strings"
 	"sync"
 
 	"github.com/cif/cif"
@@ -18,7 +16,10 @@ import (
 type Page struct {
 	Title string
 	Steps []Step
-	// Field, if not nil, is drawn above the steps.
+	// Muted is shown as what was learned. Take it from [cif.State.Muted].
+	Muted []cif.Mute
+	// Field, if not nil, is drawn as [FieldSVG] draws it. Its classes decide
+	// what is muted only under [cif.ModelSection].
 	Field *cif.Field
 }
 
@@ -26,109 +27,166 @@ type Page struct {
 type Step struct {
 	Name   string
 	Result cif.Result
+	// Redline, if not nil, adds the whole document with the edits marked.
+	Redline *Redline
 }
 
 //go:embed *.tmpl
 var files embed.FS
 
 var templates = sync.OnceValue(func() *template.Template {
-	return template.Must(template.New("").Funcs(template.FuncMap{
-		"clean": clean, "headline": Headline, "tally": tally, "ignoredSummary": ignoredSummary,
-		"rows": rows, "ignoredRow": ignoredRow, "overlay": overlay, "picture": newPicture, "changes": changes,
-		"truncatedNote": func() string { return truncatedNote },
-	}).ParseFS(files, "*.tmpl"))
+	return template.Must(template.New("").ParseFS(files, "*.tmpl"))
 })
 
 // HTML writes one self-contained page, with no scripts: the edits side by side
-// with changed words marked, what was ignored and why, and the screenshot's
-// overlay. It suits wide and narrow screens.
-func HTML(w io.Writer, p Page) error { return templates().ExecuteTemplate(w, "page.tmpl", p) }
-
-// A row is an edit as two columns.
-type row struct {
-	Kind          cif.EditKind
-	Label         string // of a row that starts a section, or is ignored
-	Before, After []piece
+// with changed words marked, what was ignored and why, what is muted, and the
+// screenshot's overlay. It suits wide and narrow screens. Its only links are the
+// web addresses of records.
+func HTML(w io.Writer, p Page) error {
+	view := pageView{Title: clean(p.Title), Muted: muteViews(p.Muted)}
+	if p.Field != nil {
+		view.Field = new(newPicture(p.Field))
+	}
+	for _, step := range p.Steps {
+		s, err := newStepView(step)
+		if err != nil {
+			return err
+		}
+		s.IsAlone = len(p.Steps) == 1
+		view.Steps = append(view.Steps, s)
+		if step.Result.Changed {
+			view.Changes++
+		}
+	}
+	return templates().ExecuteTemplate(w, "page.tmpl", view)
 }
 
-// A piece is text that is marked as changed, or not.
-type piece struct {
-	Text   string
-	Marked bool
+// The views are what the template shows. All their text is clean.
+type pageView struct {
+	Title   string
+	Changes int
+	Steps   []stepView
+	Muted   []muteView
+	Field   *picture
+}
+
+type stepView struct {
+	Class, Name, Time       string
+	Headline, Tally         string
+	Summary, Note, CutShort string
+	IsAlone                 bool
+	Rows                    []row
+	Overlay                 template.URL
+	IgnoredSummary          string
+	Ignored                 []row
+	Muted                   []muteView
+	Redline                 []redlineBlock
+}
+
+type muteView struct{ Key, Reason, Text string }
+
+// A row is an entry as two columns, each a list of blocks.
+type row struct {
+	Kind cif.EditKind
+	// Heading is set on the first row under it, and Elsewhere on one that leaves
+	// the last heading for none.
+	Heading   string
+	Elsewhere bool
+	Label     string
+	// Address is the record's, and Link is set if that can be followed.
+	Address, Link string
+	Before, After [][]cif.Span
+}
+
+func newStepView(step Step) (s stepView, err error) {
+	r := step.Result
+	s = stepView{
+		Class: "quiet", Name: clean(step.Name), Headline: Headline(r), Tally: tally(r),
+		Summary: clean(r.Summary), Note: note(r), Rows: rows(r),
+		IgnoredSummary: ignoredSummary(r), Muted: muteViews(r.Muted),
+	}
+	switch {
+	case r.Changed:
+		s.Class = "changed"
+	case r.Type == cif.TypeUnusable:
+		s.Class = "unusable"
+	}
+	if !r.Time.IsZero() {
+		s.Time = r.Time.Format("2 Jan 2006 15:04 MST")
+	}
+	if r.Diff.Truncated {
+		s.CutShort = truncatedNote
+	}
+	for _, i := range r.Ignored {
+		ignored := row{Kind: cif.EditModified, Label: inWords(i.Reason)}
+		ignored.add(cif.Edit{Kind: cif.EditModified, Before: i.Before, After: i.After})
+		s.Ignored = append(s.Ignored, ignored)
+	}
+	if step.Redline != nil {
+		s.Redline = step.Redline.blocks(r)
+	}
+	s.Overlay, err = overlay(r.Visual)
+	return s, err
+}
+
+func muteViews(mutes []cif.Mute) []muteView {
+	views := make([]muteView, len(mutes))
+	for i, m := range mutes {
+		views[i] = muteView{Key: clean(m.Key), Reason: inWords(m.Reason), Text: clean(m.Text)}
+	}
+	return views
 }
 
 func rows(r cif.Result) (all []row) {
-	section := ""
-	for _, e := range edits(r) {
-		all = append(all, newRow(e))
-		if e.Section != section {
-			section = e.Section
-			all[len(all)-1].Label = sectionName(section)
+	heading, link := "", ""
+	for _, n := range entries(r) {
+		next := row{Kind: n.kind, Label: n.label()}
+		if n.heading != heading {
+			next.Heading, next.Elsewhere = n.heading, n.heading == ""
 		}
+		if n.link != link && n.kind != cif.EditRemoved {
+			next.Address, next.Link = n.link, webLink(n.link)
+		}
+		heading, link = n.heading, n.link
+		for _, e := range n.edits {
+			next.add(e)
+		}
+		all = append(all, next)
 	}
 	return all
 }
 
-// sectionName writes "pricing:nth-of-type(2)" as "pricing 2".
-func sectionName(id string) string {
-	return strings.NewReplacer(":nth-of-type(", " ", ")", "").Replace(clean(id))
-}
-
-func ignoredRow(i cif.Ignored) row {
-	r := newRow(cif.Edit{Kind: cif.EditModified, Before: i.Before, After: i.After})
-	r.Label = clean(strings.ReplaceAll(string(i.Reason), "_", " "))
-	return r
-}
-
-func newRow(e cif.Edit) row {
-	r := row{Kind: e.Kind}
-	spans := e.Spans()
-	for i, span := range spans {
-		p := piece{clean(span.Text), span.Kind != "" && e.Kind == cif.EditModified}
-		if span.Kind == "" && len(spans) > 1 {
-			p.Text = abridge(p.Text, i > 0, i < len(spans)-1)
+// add puts an edit's block in the columns. Words are marked only in a modified one.
+func (r *row) add(e cif.Edit) {
+	var before, after []cif.Span
+	switch e.Kind {
+	case cif.EditModified:
+		for _, span := range spans(e) {
+			if span.Kind != cif.EditAdded {
+				before = append(before, span)
+			}
+			if span.Kind != cif.EditRemoved {
+				after = append(after, span)
+			}
 		}
-		if span.Kind != cif.EditAdded && e.Kind != cif.EditMoved {
-			r.Before = append(r.Before, p)
-		}
-		if span.Kind != cif.EditRemoved {
-			r.After = append(r.After, p)
-		}
+	case cif.EditRemoved:
+		before = []cif.Span{{Text: clean(e.Before)}}
+	default:
+		after = []cif.Span{{Text: clean(e.After)}}
 	}
-	return r
+	if before != nil {
+		r.Before = append(r.Before, before)
+	}
+	if after != nil {
+		r.After = append(r.After, after)
+	}
 }
 
-// abridge keeps of unchanged text the ends that border on a change.
-func abridge(text string, keepStart, keepEnd bool) string {
-	const context = 30 // words
-	words := strings.Split(text, " ")
-	if len(words) <= 3*context {
-		return text
-	}
-	kept := []string{"…"}
-	if keepStart {
-		kept = slices.Concat(words[:context], kept)
-	}
-	if keepEnd {
-		kept = append(kept, words[len(words)-context:]...)
-	}
-	return strings.Join(kept, " ")
-}
-
-func changes(steps []Step) (n int) {
-	for _, s := range steps {
-		if s.Result.Changed {
-			n++
-		}
-	}
-	return n
-}
-
-func overlay(r cif.Result) (template.URL, error) {
-	if r.Visual == nil {
+func overlay(visual *cif.PixelResult) (template.URL, error) {
+	if visual == nil {
 		return "", nil
 	}
-	img := r.Visual.Overlay()
+	img := visual.Overlay()
 	if img == nil {
 		return "", nil
 	}

@@ -1,5 +1,9 @@
-// Package report shows results and fields to people: as a web page, as Markdown,
-// as a unified diff, and for a terminal.
+// Package report shows results to people: as a web page, as Markdown, as a
+// unified diff, and for a terminal.
+//
+// Every format starts with the [Headline], which is the fact itself if there is
+// one, such as a product's new price. Each edit then comes with what it belongs
+// to: the headings above it, its entry in a list, and its column in a table.
 //
 // Whatever a page says stays text in every format: its markup, Markdown and
 // terminal escapes have no effect. The layout of the output may change.
@@ -7,70 +11,64 @@ package report
 
 import (
 	"fmt"
+	"net/url"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/cif/cif"
 )
 
-// Headline says in a few words what a result is.
-func Headline(r cif.Result) string {
-	switch {
-	case r.Type == cif.TypeInitial:
-		return "Baseline stored"
-	case r.Type == cif.TypeUnusable:
-		why := strings.ReplaceAll(string(r.Fault), "_", " ")
-		if r.Detail != "" {
-			why += " (" + r.Detail + ")"
-		}
-		return clean("Unusable capture: " + why)
-	case r.Type == cif.TypeRebaselined:
-		return "Baseline renewed"
-	case r.Type == cif.TypeRedesign:
-		return "The page changed: it was redesigned"
-	case r.Changed:
-		return "The page changed"
-	}
-	return "No change"
-}
+const truncatedNote = "The diff is cut short."
 
 // tally counts a result's edits in words.
 func tally(r cif.Result) string {
 	var parts []string
-	for i, n := range [...]int{r.Blocks.Modified, r.Blocks.Added, r.Blocks.Removed, r.Blocks.Moved} {
+	add := func(n int, kind cif.EditKind) {
 		if n > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", n, [...]string{"modified", "added", "removed", "moved"}[i]))
+			parts = append(parts, fmt.Sprintf("%d %s", n, kind))
 		}
 	}
+	add(r.Blocks.Modified, cif.EditModified)
+	add(r.Blocks.Added, cif.EditAdded)
+	add(r.Blocks.Removed, cif.EditRemoved)
+	add(r.Blocks.Moved, cif.EditMoved)
 	if r.Visual != nil {
 		parts = append(parts, fmt.Sprintf("%.3g%% of the screenshot", 100*r.Visual.Share))
 	}
 	return strings.Join(parts, ", ")
 }
 
-const truncatedNote = "The diff is cut short."
-
-// edits returns what to show: the edits in the page's order if the result has
-// them and they fit the cap, and else its diff.
-func edits(r cif.Result) []cif.Edit {
-	if len(r.Edits) > 0 && !r.Diff.Truncated {
-		return r.Edits
+// ignoredSummary counts what was ignored by reason, as in "2 clock, 1 cyclic".
+func ignoredSummary(r cif.Result) string {
+	counts := map[cif.Reason]int{}
+	var order []cif.Reason
+	for _, i := range r.Ignored {
+		if counts[i.Reason] == 0 {
+			order = append(order, i.Reason)
+		}
+		counts[i.Reason]++
 	}
-	var all []cif.Edit
-	for _, c := range r.Diff.Changed {
-		all = append(all, cif.Edit{Kind: cif.EditModified, Before: c.Before, After: c.After})
+	var parts []string
+	for _, reason := range order {
+		parts = append(parts, fmt.Sprintf("%d %s", counts[reason], inWords(reason)))
 	}
-	for _, text := range r.Diff.Added {
-		all = append(all, cif.Edit{Kind: cif.EditAdded, After: text})
+	if r.IgnoredOmitted > 0 {
+		parts = append(parts, fmt.Sprintf("%d more", r.IgnoredOmitted))
 	}
-	for _, text := range r.Diff.Removed {
-		all = append(all, cif.Edit{Kind: cif.EditRemoved, Before: text})
-	}
-	for _, text := range r.Diff.Moved {
-		all = append(all, cif.Edit{Kind: cif.EditMoved, Before: text, After: text})
-	}
-	return all
+	return strings.Join(parts, ", ")
 }
+
+// note returns a result's detail, unless the headline has it.
+func note(r cif.Result) string {
+	if r.Type == cif.TypeUnusable {
+		return ""
+	}
+	return clean(r.Detail)
+}
+
+// inWords writes a constant such as "bot_check" as "bot check".
+func inWords[T ~string](name T) string { return clean(strings.ReplaceAll(string(name), "_", " ")) }
 
 // clean makes text one line without controls, with a bar between cells.
 func clean(text string) string {
@@ -85,17 +83,32 @@ func clean(text string) string {
 	}, strings.ReplaceAll(text, "\t", " | "))
 }
 
-// markSpans writes an edit word by word, with the given marks around what was
-// removed and added. Spaces stay outside the marks.
-func markSpans(e cif.Edit, escape func(string) string, removed, added [2]string) string {
-	var b strings.Builder
-	for _, span := range e.Spans() {
-		text := clean(span.Text)
-		marks := map[cif.EditKind][2]string{cif.EditRemoved: removed, cif.EditAdded: added}[span.Kind]
-		lead, core := text[:len(text)-len(strings.TrimLeft(text, " "))], strings.TrimSpace(text)
-		if b.WriteString(lead); core != "" {
-			b.WriteString(marks[0] + escape(core) + marks[1] + text[len(lead)+len(core):])
-		}
+// nameLength is the most characters of a title or a muted text that are shown.
+// They only say which thing is meant.
+const nameLength = 80
+
+// name cleans a text, and cuts it to nameLength.
+func name(text string) string {
+	text = strings.TrimSpace(clean(text))
+	if utf8.RuneCountInString(text) <= nameLength {
+		return text
 	}
-	return b.String()
+	return strings.TrimSpace(string([]rune(text)[:nameLength-1])) + "…"
 }
+
+// webLink returns an address that is safe to make a link of, or "". Reports show
+// the address itself, so it must lead where it seems to.
+func webLink(address string) string {
+	u, err := url.Parse(address)
+	if err != nil || u.Host == "" || u.User != nil {
+		return ""
+	}
+	if u.Scheme != "http" && u.Scheme != "https" {
+		return ""
+	}
+	return linkEscapes.Replace(clean(u.String()))
+}
+
+// linkEscapes are for what a query may hold as it is, and would end a link or
+// mention somebody.
+var linkEscapes = strings.NewReplacer(" ", "%20", "<", "%3C", ">", "%3E", "`", "%60", "@", "%40")

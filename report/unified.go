@@ -1,0 +1,48 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/cif/cif"
+)
+
+// Unified returns a result's edits as a unified diff without context, for tools
+// that colour one. A block is a line, and lines are numbered within the diff. Each
+// hunk's header says what the block belongs to. If the [Headline] is a fact, it
+// comes first, as a comment.
+func Unified(r cif.Result, name string) string {
+	edits := shownEdits(r)
+	if len(edits) == 0 {
+		return ""
+	}
+	var b strings.Builder
+	if fact := fact(r); fact != "" {
+		fmt.Fprintln(&b, "#", fact)
+	}
+	fmt.Fprintf(&b, "--- a/%s\n+++ b/%[1]s\n", clean(name))
+	oldLine, newLine := 0, 0
+	for _, e := range edits {
+		oldLines, newLines := min(len(e.Before), 1), min(len(e.After), 1)
+		oldLine, newLine = oldLine+oldLines, newLine+newLines
+		fmt.Fprintf(&b, "@@ -%d,%d +%d,%d @@ %s\n", oldLine, oldLines, newLine, newLines, hunkTitle(e))
+		if e.Kind == cif.EditMoved {
+			b.WriteString(" " + clean(e.After) + "\n")
+			continue
+		}
+		if e.Before != "" {
+			b.WriteString("-" + clean(e.Before) + "\n")
+		}
+		if e.After != "" {
+			b.WriteString("+" + clean(e.After) + "\n")
+		}
+	}
+	return b.String()
+}
+
+func hunkTitle(e cif.Edit) string {
+	n := newEntry(e)
+	place := joinFilled(headingSeparator, n.heading, n.title, n.column)
+	return joinFilled(" ", cmp.Or(place, clean(e.Section)), inWords(e.Kind))
+}
