@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/cif/cif"
@@ -17,9 +16,11 @@ type Redline struct{ Before, After *cif.Document }
 // A redlineBlock is a block as the template shows it.
 type redlineBlock struct {
 	// Kind is empty for a block that is not an edit.
-	Kind                cif.EditKind
-	Spans               []cif.Span
-	IsHeading, IsChrome bool
+	Kind     cif.EditKind
+	Spans    []cif.Span
+	IsChrome bool
+	// Level is a heading's, or 0.
+	Level int
 	// Ignored is the reason why the block differs and is no edit, and Was is
 	// its former text.
 	Ignored, Was string
@@ -33,8 +34,8 @@ func (l *Redline) blocks(r cif.Result) []redlineBlock {
 	if len(edits) == 0 {
 		edits = shownEdits(r)
 	}
-	from := before.locate(edits, after, func(e cif.Edit) string { return e.Before })
-	to := after.locate(edits, before, func(e cif.Edit) string { return e.After })
+	from := before.locate(edits, func(e cif.Edit) string { return e.Before })
+	to := after.locate(edits, func(e cif.Edit) string { return e.After })
 
 	shown := after.unmarked(r.Ignored)
 	for i, e := range edits {
@@ -84,65 +85,41 @@ func (b *redlineBlock) mark(e cif.Edit) {
 type version struct {
 	blocks []redlineBlock
 	texts  []string
-	hashes []uint64
+	places []cif.Place
 	// partners holds each block's position in the other version, or align.None.
 	partners []int
-	// neighbours holds the nearest distinctive blocks above and below each block.
-	neighbours [][2]neighbour
-}
-
-// A neighbour is a block's text, and a text near it that the page has only once.
-// It tells the "$39" under one product from the "$39" under another.
-type neighbour struct {
-	text, distinctive uint64
-	isBelow           bool
 }
 
 var chrome = []cif.SectionType{cif.SectionNavigation, cif.SectionFooter, cif.SectionSidebar, cif.SectionAd, cif.SectionConsent}
 
 func newVersion(doc *cif.Document) *version {
-	v := &version{}
 	if doc == nil {
-		return v
+		return &version{}
 	}
+	v := &version{places: doc.Places()}
 	for _, section := range cif.Sectionize(doc) {
 		isChrome := slices.Contains(chrome, section.Type)
 		for _, b := range section.Blocks() {
-			v.blocks = append(v.blocks, redlineBlock{
-				Spans: []cif.Span{{Text: clean(b.Text)}}, IsHeading: b.Text == section.Heading, IsChrome: isChrome,
-			})
-			v.texts, v.hashes = append(v.texts, b.Text), append(v.hashes, page.Hash(b.Text))
+			level := v.places[len(v.blocks)].Level
+			v.blocks = append(v.blocks, redlineBlock{Spans: []cif.Span{{Text: clean(b.Text)}}, Level: level, IsChrome: isChrome})
+			v.texts = append(v.texts, b.Text)
 		}
 	}
-	v.findNeighbours()
 	return v
 }
 
-func (v *version) findNeighbours() {
-	counts := map[uint64]int{}
-	for _, hash := range v.hashes {
-		counts[hash]++
+func (v *version) hashes() []uint64 {
+	hashes := make([]uint64, len(v.texts))
+	for i, text := range v.texts {
+		hashes[i] = page.Hash(text)
 	}
-	v.neighbours = make([][2]neighbour, len(v.hashes))
-	var above, below uint64
-	for i, hash := range v.hashes {
-		v.neighbours[i][0] = neighbour{text: hash, distinctive: above}
-		if counts[hash] == 1 {
-			above = hash
-		}
-	}
-	for i, hash := range slices.Backward(v.hashes) {
-		v.neighbours[i][1] = neighbour{text: hash, distinctive: below, isBelow: true}
-		if counts[hash] == 1 {
-			below = hash
-		}
-	}
+	return hashes
 }
 
 // pair finds the blocks that two versions have in common, in order.
 func pair(before, after *version) {
-	after.partners = align.InOrder(before.hashes, after.hashes)
-	before.partners = slices.Repeat([]int{align.None}, len(before.hashes))
+	after.partners = align.InOrder(before.hashes(), after.hashes())
+	before.partners = slices.Repeat([]int{align.None}, len(before.texts))
 	for i, partner := range after.partners {
 		if partner != align.None {
 			before.partners[partner] = i
@@ -150,52 +127,52 @@ func pair(before, after *version) {
 	}
 }
 
-// locate returns the position of each edit's block, or align.None. An edit has
-// only its text to go by. Of the blocks with that text, the edits take those that
-// look most out of place, in the page's order.
-func (v *version) locate(edits []cif.Edit, other *version, side func(cif.Edit) string) []int {
-	wanted := map[string]int{}
-	for _, e := range edits {
-		wanted[side(e)]++
-	}
-	candidates := map[string][]int{}
-	for i, text := range v.texts {
-		if wanted[text] > 0 {
-			candidates[text] = append(candidates[text], i)
-		}
-	}
-	novelty := v.novelty(other)
-	for text, positions := range candidates {
-		slices.SortStableFunc(positions, func(a, b int) int { return cmp.Compare(novelty[b], novelty[a]) })
-		positions = positions[:min(wanted[text], len(positions))]
-		slices.Sort(positions)
-		candidates[text] = positions
-	}
-	found := slices.Repeat([]int{align.None}, len(edits))
-	for i, e := range edits {
-		if left := candidates[side(e)]; len(left) > 0 {
-			found[i], candidates[side(e)] = left[0], left[1:]
-		}
-	}
-	return found
+// A clue is what an edit tells of its block. The record is zero if any will do.
+type clue struct {
+	text   string
+	record cif.Record
 }
 
-// novelty counts, for each block, the signs that the other version lacks it: no
-// partner, and each neighbour that it does not have there.
-func (v *version) novelty(other *version) []int {
-	known := map[neighbour]bool{}
-	for _, both := range other.neighbours {
-		known[both[0]], known[both[1]] = true, true
-	}
-	signs := make([]int, len(v.blocks))
-	for i, both := range v.neighbours {
-		for _, isNew := range [...]bool{v.partners[i] == align.None, !known[both[0]], !known[both[1]]} {
-			if isNew {
-				signs[i]++
+// locate returns the position of each edit's block, or align.None. Of the blocks
+// with its text, an edit takes the first in its own record, or else the first of
+// all. Blocks that both versions have come last.
+func (v *version) locate(edits []cif.Edit, side func(cif.Edit) string) []int {
+	candidates := map[clue][]int{}
+	for _, isShared := range [...]bool{false, true} {
+		for i, text := range v.texts {
+			if (v.partners[i] != align.None) != isShared {
+				continue
+			}
+			anywhere, inRecord := clue{text: text}, clue{text, v.places[i].Record}
+			candidates[anywhere] = append(candidates[anywhere], i)
+			if inRecord != anywhere {
+				candidates[inRecord] = append(candidates[inRecord], i)
 			}
 		}
 	}
-	return signs
+	taken := make([]bool, len(v.texts))
+	take := func(c clue) int {
+		for n, i := range candidates[c] {
+			if !taken[i] {
+				taken[i], candidates[c] = true, candidates[c][n+1:]
+				return i
+			}
+		}
+		delete(candidates, c)
+		return align.None
+	}
+	found := slices.Repeat([]int{align.None}, len(edits))
+	for i, e := range edits {
+		if e.Record != nil {
+			found[i] = take(clue{side(e), *e.Record})
+		}
+	}
+	for i, e := range edits {
+		if found[i] == align.None {
+			found[i] = take(clue{text: side(e)})
+		}
+	}
+	return found
 }
 
 // unmarked returns the blocks, with a reason on those whose difference was ignored.

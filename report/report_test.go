@@ -30,8 +30,38 @@ func detect(t *testing.T, pages ...string) (r cif.Result, state cif.State) {
 	return r, state
 }
 
-func sample(t *testing.T) (cif.Result, cif.State) {
-	return detect(t, "<h1>Oars</h1><p>Old news<h2>Fees</h2><p>The fee is 5 a day<p>2 views", "<h1>Oars</h1><h2>Fees</h2><p>The fee is 6 a day<p>3 views<p>Pay here")
+// changed returns the result that has the given edits.
+func changed(edits ...cif.Edit) cif.Result {
+	return cif.Result{Changed: true, Type: cif.TypeContentChange, Edits: edits, DiffEdits: edits}
+}
+
+var (
+	stove  = &cif.Record{Title: "Trail stove", Link: "https://shop.example/stove"}
+	kettle = &cif.Record{Title: "Kettle", Link: "https://shop.example/kettle"}
+
+	priceCut = cif.Edit{
+		Kind: cif.EditModified, Before: "$59", After: "$39", Heading: "Shop › Cooking › Trail stove", Record: stove,
+		Price: &cif.PriceChange{Before: "59", After: "39", Currency: "USD"},
+	}
+)
+
+// sample has a new price, a new record, an edited cell and two edits of prose.
+func sample() cif.Result {
+	r := changed(
+		priceCut,
+		cif.Edit{Kind: cif.EditAdded, After: "Kettle", Heading: "Shop › Cooking", Record: kettle},
+		cif.Edit{Kind: cif.EditAdded, After: "$24", Heading: "Shop › Cooking › Kettle", Record: kettle},
+		cif.Edit{
+			Kind: cif.EditModified, Before: "Norway\t3 days\t$9", After: "Norway\t5 days\t$9",
+			Heading: "Shop › Delivery", Record: &cif.Record{Title: "Norway"}, Column: "Time",
+		},
+		cif.Edit{Kind: cif.EditModified, Before: "Send it back in 30 days", After: "Send it back in 14 days", Heading: "Shop › Returns"},
+		cif.Edit{Kind: cif.EditRemoved, Before: "We pay the postage", Heading: "Shop › Returns"},
+	)
+	r.Blocks = cif.BlockCounts{Modified: 3, Added: 2, Removed: 1}
+	r.Ignored = []cif.Ignored{{Reason: cif.ReasonCounter, Before: "2 views", After: "3 views"}}
+	r.Muted = []cif.Mute{{Key: "0a1b2c3d", Reason: cif.ReasonCyclic, Text: "Pack light"}}
+	return r
 }
 
 func find(t *testing.T, page, selector string) (texts []string) {
@@ -55,36 +85,99 @@ func page(t *testing.T, p report.Page) string {
 	return b.String()
 }
 
-func TestTextFormats(t *testing.T) {
-	r, _ := sample(t)
-	assert.Equal(t, "- Old news\n~ The fee is [-5-]{+6+} a day\n+ Pay here\n", report.Text(r, false))
-	assert.Contains(t, report.Text(r, true), "is \x1b[31;9m5\x1b[0m\x1b[32;1m6\x1b[0m a")
-	assert.Equal(t, "**The page changed** · Oars\n\n1 modified, 1 added, 1 removed\n\n"+
-		"- Removed: ~~Old news~~\n- Changed: The fee is ~~5~~ **6** a day\n- Added: **Pay here**\n\nIgnored: 1 counter\n", report.Markdown(r, "Oars"))
-	assert.Equal(t, `--- a/oars
-+++ b/oars
-@@ -1,1 +0,0 @@ hero:nth-of-type(1) removed
--Old news
-@@ -2,1 +1,1 @@ content:nth-of-type(1) modified
--The fee is 5 a day
-+The fee is 6 a day
-@@ -2,0 +2,1 @@ content:nth-of-type(1) added
+func TestText(t *testing.T) {
+	assert.Equal(t, `# Shop › Cooking
+~ Trail stove: $59 → $39
++ Kettle · $24 <https://shop.example/kettle>
+# Shop › Delivery
+~ Norway, Time: 3 days → 5 days
+# Shop › Returns
+~ Send it back in [-30-]{+14+} days
+- We pay the postage
+! Muted from now on (cyclic, key 0a1b2c3d): Pack light
+`, report.Text(sample(), false))
+	assert.Contains(t, report.Text(sample(), true), "in \x1b[31;9m30\x1b[0m\x1b[32;1m14\x1b[0m days")
+}
+
+func TestMarkdown(t *testing.T) {
+	assert.Equal(t, `**Trail stove: \$59 → \$39, and 4 other changes** · Camp shop
+
+3 modified, 2 added, 1 removed
+
+Under Shop › Cooking:
+
+- Changed: Trail stove: ~~\$59~~ → **\$39**
+- Added: **Kettle** · **\$24** <https://shop.example/kettle>
+
+Under Shop › Delivery:
+
+- Changed: Norway, Time: ~~3 days~~ → **5 days**
+
+Under Shop › Returns:
+
+- Changed: Send it back in ~~30~~ **14** days
+- Removed: ~~We pay the postage~~
+
+Ignored: 1 counter
+
+Muted from now on (cyclic, key 0a1b2c3d): Pack light
+`, report.Markdown(sample(), "Camp shop"))
+}
+
+func TestUnified(t *testing.T) {
+	r := changed(priceCut, cif.Edit{Kind: cif.EditAdded, After: "Pay here", Section: "content:nth-of-type(1)"})
+	assert.Equal(t, `# Trail stove: $59 → $39, and 1 other change
+--- a/shop
++++ b/shop
+@@ -1,1 +1,1 @@ Shop › Cooking › Trail stove modified
+-$59
++$39
+@@ -1,0 +2,1 @@ content:nth-of-type(1) added
 +Pay here
-`, report.Unified(r, "oars"))
+`, report.Unified(r, "shop"))
+	assert.Empty(t, report.Unified(cif.Result{}, "shop"))
+}
+
+func TestAStoredOrCappedResultKeepsItsContext(t *testing.T) {
+	var stored cif.Result
+	data, err := json.Marshal(sample())
+	require.NoError(t, err)
+	require.NoError(t, json.Unmarshal(data, &stored))
+	assert.Equal(t, report.Text(sample(), false), report.Text(stored, false))
+
+	capped := changed(sample().Edits...)
+	capped.DiffEdits, capped.Diff.Truncated = capped.Edits[:1], true
+	assert.Equal(t, "# Shop › Cooking\n~ Trail stove: $59 → $39\n! The diff is cut short.\n", report.Text(capped, false))
+
+	firstRelease := cif.Result{Diff: cif.Diff{Added: []string{"Oars"}, Changed: []cif.Change{{Before: "Fee 5", After: "Fee 6"}}}}
+	assert.Equal(t, "~ Fee [-5-]{+6+}\n+ Oars\n", report.Text(firstRelease, false))
+}
+
+func TestRecordsWithOneTitleStayApart(t *testing.T) {
+	added := func(text string) cif.Edit {
+		return cif.Edit{Kind: cif.EditAdded, After: text, Record: &cif.Record{Title: "Cook"}}
+	}
+	assert.Equal(t, "+ Cook · Oslo\n+ Cook · Bergen\n", report.Text(changed(added("Cook"), added("Oslo"), added("Cook"), added("Bergen")), false))
+	assert.Equal(t, "+ Cook: Filled\n", report.Text(changed(added("Filled")), false))
 }
 
 func TestHTML(t *testing.T) {
-	r, state := sample(t)
-	var fromJSON cif.Result
-	data, _ := json.Marshal(r)
-	require.NoError(t, json.Unmarshal(data, &fromJSON))
+	r := sample()
 	r.Visual = new(cif.PixelDiff(image.NewRGBA(image.Rect(0, 0, 9, 9)), image.NewRGBA(image.Rect(0, 0, 9, 20)), cif.PixelOptions{}))
-	out := page(t, report.Page{Steps: []report.Step{{Result: r}, {Result: fromJSON}}, Field: state.Field()})
-	assert.Equal(t, []string{"5", "5"}, find(t, out, "section > .row del"))
-	assert.Equal(t, []string{"6", "6"}, find(t, out, "section > .row ins"))
-	assert.Equal(t, []string{"counter", "counter"}, find(t, out, "details .label"))
+	out := page(t, report.Page{Steps: []report.Step{{Result: r}}, Muted: r.Muted})
+	assert.Equal(t, []string{"Trail stove: $59 → $39, and 4 other changes", "What was learned"}, find(t, out, "h2"))
+	assert.Equal(t, []string{"Shop › Cooking", "Shop › Delivery", "Shop › Returns"}, find(t, out, "h3"))
+	assert.Equal(t, []string{"Trail stove " + stove.Link, "Norway, Time"}, find(t, out, "section > .label"))
+	assert.Equal(t, []string{stove.Link, kettle.Link}, find(t, out, "a"))
+	assert.Equal(t, []string{"59", "3", "30"}, find(t, out, "section > .row del"))
+	assert.Equal(t, []string{"39", "5", "14"}, find(t, out, "section > .row ins"))
+	assert.Equal(t, []string{"counter"}, find(t, out, "details .label"))
+	assert.Equal(t, []string{"Pack light", "cyclic", "0a1b2c3d"}, find(t, out, ".learned td"))
 	assert.Len(t, find(t, out, `img[src^="data:image/png"]`), 1)
-	assert.Len(t, find(t, out, "svg"), 1)
+	assert.Empty(t, find(t, out, "svg"))
+
+	_, state := detect(t, "<p>Oars")
+	assert.Len(t, find(t, page(t, report.Page{Field: state.Field()}), "svg"), 1)
 }
 
 func TestFieldSVG(t *testing.T) {
@@ -113,21 +206,49 @@ func TestPageTextStaysText(t *testing.T) {
 	const hostile = "# </div><script>alert(1)</script><img src=x> [a](https://example.com/) ![b](c) www.example.com a@example.com " +
 		"`code` _it_ **bold** ~~gone~~ &amp; \\ | x"
 	const escapes = "\x1b]0;title\x07\u009b31m\r\n+++ b/forged"
-	r := cif.Result{
-		Changed: true, Summary: "1. " + hostile + escapes, Diff: cif.Diff{Moved: []string{hostile, escapes}},
-		Ignored: []cif.Ignored{{Reason: cif.ReasonChrome, After: hostile + escapes}},
-	}
-	out, markdown := page(t, report.Page{Title: hostile + escapes, Steps: []report.Step{{Name: hostile, Result: r}}}), report.Markdown(r, hostile)
+	const both = escapes + hostile
+	r := changed(
+		cif.Edit{Kind: cif.EditMoved, Before: hostile, After: hostile},
+		cif.Edit{Kind: cif.EditMoved, Before: escapes, After: escapes, Heading: both, Column: both, Record: &cif.Record{Title: both, Link: both}},
+	)
+	r.Summary, r.Detail = "1. "+both, both
+	r.Offer, r.OfferBefore = &cif.Offer{Name: both, Price: both, Currency: both, Availability: both}, &cif.Offer{Price: both}
+	r.Ignored = []cif.Ignored{{Reason: both, After: both}}
+	r.Muted = []cif.Mute{{Key: both, Reason: both, Text: both}}
+	doc, err := cif.Normalize(cif.Capture{Body: []byte(both), ContentType: "text/plain"}, cif.Options{})
+	require.NoError(t, err)
+	step := report.Step{Name: both, Result: r, Redline: &report.Redline{Before: doc, After: doc}}
+	out := page(t, report.Page{Title: both, Steps: []report.Step{step}, Muted: r.Muted})
 	assert.Empty(t, find(t, out, "script, img, a"))
 	assert.Equal(t, hostile, find(t, out, ".after")[0])
 
-	var rendered strings.Builder
-	require.NoError(t, goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(unsafehtml.WithUnsafe())).Convert([]byte(markdown), &rendered))
-	assert.Empty(t, find(t, rendered.String(), "script, img, a, code, em, del, h1, ol, li strong"))
-	assert.Equal(t, "Moved: "+hostile, strings.ReplaceAll(find(t, rendered.String(), "li")[0], "\u2060", ""))
+	markdown := report.Markdown(r, hostile)
+	assert.Empty(t, find(t, render(t, markdown), "script, img, a, code, em, del, h1, ol, li strong"))
+	assert.Equal(t, "Moved: "+hostile, strings.ReplaceAll(find(t, render(t, markdown), "li")[0], "\u2060", ""))
 
-	for _, text := range []string{out, markdown, report.Text(r, false), report.Unified(r, escapes)} {
+	for _, text := range []string{out, markdown, report.Headline(r), report.Text(r, false), report.Unified(r, escapes)} {
 		assert.False(t, strings.ContainsAny(text, "\x1b\x07\u009b\r"))
 		assert.NotContains(t, text, "\n+++ b/forged")
+	}
+}
+
+func render(t *testing.T, markdown string) string {
+	var b strings.Builder
+	converter := goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(unsafehtml.WithUnsafe()))
+	require.NoError(t, converter.Convert([]byte(markdown), &b))
+	return b.String()
+}
+
+func TestOnlyAWebAddressBecomesALink(t *testing.T) {
+	for address, want := range map[string][]string{
+		"https://shop.example/a?b=1":         {"https://shop.example/a?b=1"},
+		"https://shop.example/?q=> <b>@here": {"https://shop.example/?q=%3E%20%3Cb%3E%40here"},
+		"javascript://shop.example/%0Aa()":   nil,
+		"https://shop.example@other.example": nil,
+		"/kettle":                            nil,
+	} {
+		r := changed(cif.Edit{Kind: cif.EditAdded, After: "Kettle", Record: &cif.Record{Title: "Kettle", Link: address}})
+		assert.Equal(t, want, find(t, render(t, report.Markdown(r, "")), "a, b"), address)
+		assert.Equal(t, want, find(t, page(t, report.Page{Steps: []report.Step{{Result: r}}}), "a, b"), address)
 	}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/cif/cif"
 	"github.com/cif/cif/internal/localfile"
+	"github.com/cif/cif/report"
 )
 
 // A console is where a command writes.
@@ -22,7 +24,17 @@ func isTerminal(w io.Writer) bool {
 	return ok && term.IsTerminal(int(f.Fd()))
 }
 
-func (c *console) colour() bool { return isTerminal(c.out) && os.Getenv("NO_COLOR") == "" }
+// describe returns a result's headline and its edits.
+func (c *console) describe(r cif.Result) string {
+	colour := isTerminal(c.out) && os.Getenv("NO_COLOR") == ""
+	return report.Headline(r) + "\n" + report.Text(r, colour)
+}
+
+func printJSON[T cif.Result | cif.Mute](w io.Writer, value T) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}
 
 // printable keeps names and messages, which may quote a page, from steering the terminal.
 func printable(text string) string {
@@ -34,10 +46,12 @@ func printable(text string) string {
 	}, text)
 }
 
+func (c *console) warn(message string) { fmt.Fprintln(c.err, "cif: warning:", printable(message)) }
+
 // warnOfCharset says why a file's accents come out garbled, as they do in a browser.
 func (c *console) warnOfCharset(name string, capture cif.Capture) {
 	if localfile.Misdeclared(capture) {
-		fmt.Fprintf(c.err, "cif: warning: %s is not saved in the charset that it declares, so some letters are misread\n", printable(name))
+		c.warn(name + " is not saved in the charset that it declares, so some letters are misread")
 	}
 }
 

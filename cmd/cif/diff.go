@@ -16,66 +16,84 @@ import (
 	"github.com/cif/cif/report"
 )
 
-func diff(flags *pflag.FlagSet) func(context.Context, *console, []string) error {
-	asJSON := flags.Bool("json", false, "print the result as JSON")
-	page := flags.String("html", "", "write a report to this `file`")
-	out := flags.String("out", "", "write the overlay of two images to this PNG `file`")
-	opts := optionFlags(flags)
-	return func(ctx context.Context, c *console, names []string) error {
-		det, err := new(eval.Series).Detector(*opts)
-		if err != nil {
-			return err
-		}
-		var captures [2]cif.Capture
-		for i, name := range names {
-			body, err := localfile.Read(name, nil)
-			if err != nil {
-				return err
-			}
-			captures[i] = cif.Capture{Body: body, ContentType: localfile.ContentType(name, body)}
-			c.warnOfCharset(name, captures[i])
-		}
-		var r cif.Result
-		switch {
-		case captures[0].ContentType == "image/png" && captures[1].ContentType == "image/png":
-			r, err = diffImages(names, captures, opts.Sensitivity, *out)
-		case *out != "":
-			err = errors.New("--out is for two PNG images; use --html for pages")
-		default:
-			r, err = diffPages(ctx, det, names, captures)
-		}
-		if err == nil {
-			err = writeFile(*page, func(w io.Writer) error {
-				return report.HTML(w, report.Page{Title: names[0] + " → " + names[1], Steps: []report.Step{{Result: r}}})
-			})
-		}
-		if err != nil {
-			return err
-		}
-		if *asJSON {
-			err = printResult(c.out, r)
-		} else {
-			_, err = fmt.Fprint(c.out, report.Headline(r), "\n", report.Text(r, c.colour()))
-		}
-		if err == nil && r.Changed {
-			return errChanged
-		}
-		return err
-	}
+// A diffCommand holds the flags of "cif diff".
+type diffCommand struct {
+	asJSON                  bool
+	reportFile, overlayFile string
+	opts                    *cif.Options
 }
 
-func diffPages(ctx context.Context, det *cif.Detector, names []string, captures [2]cif.Capture) (cif.Result, error) {
+func diff(flags *pflag.FlagSet) action {
+	var cmd diffCommand
+	flags.BoolVar(&cmd.asJSON, "json", false, "print the result as JSON")
+	flags.StringVar(&cmd.reportFile, "html", "", "write the edits, and the whole document with them marked, to this `file`")
+	flags.StringVar(&cmd.overlayFile, "out", "", "write the overlay of two images to this PNG `file`")
+	cmd.opts = optionFlags(flags)
+	return cmd.run
+}
+
+func (cmd *diffCommand) run(ctx context.Context, c *console, names []string) error {
+	step, err := cmd.compare(ctx, c, names)
+	if err != nil {
+		return err
+	}
+	page := report.Page{Title: names[0] + " → " + names[1], Steps: []report.Step{step}}
+	err = writeFile(cmd.reportFile, func(w io.Writer) error { return report.HTML(w, page) })
+	if err != nil {
+		return err
+	}
+	if cmd.asJSON {
+		err = printJSON(c.out, step.Result)
+	} else {
+		_, err = fmt.Fprint(c.out, c.describe(step.Result))
+	}
+	if err == nil && step.Result.Changed {
+		return errChanged
+	}
+	return err
+}
+
+func (cmd *diffCommand) compare(ctx context.Context, c *console, names []string) (report.Step, error) {
+	det, err := new(eval.Series).Detector(*cmd.opts)
+	if err != nil {
+		return report.Step{}, err
+	}
+	var captures [2]cif.Capture
+	for i, name := range names {
+		body, err := localfile.Read(name, nil)
+		if err != nil {
+			return report.Step{}, err
+		}
+		captures[i] = cif.Capture{Body: body, ContentType: localfile.ContentType(name, body)}
+		c.warnOfCharset(name, captures[i])
+	}
+	areImages := captures[0].ContentType == "image/png" && captures[1].ContentType == "image/png"
+	switch {
+	case areImages && len(cmd.opts.When) > 0:
+		return report.Step{}, errors.New("--when is for pages, and these are images")
+	case areImages:
+		r, err := diffImages(names, captures, cmd.opts.Sensitivity, cmd.overlayFile)
+		return report.Step{Result: r}, err
+	case cmd.overlayFile != "":
+		return report.Step{}, errors.New("--out is for two PNG images; use --html for pages")
+	}
+	return diffPages(ctx, det, names, captures)
+}
+
+func diffPages(ctx context.Context, det *cif.Detector, names []string, captures [2]cif.Capture) (report.Step, error) {
 	var docs [2]*cif.Document
 	for i, c := range captures {
-		var err error
-		if docs[i], err = det.Normalize(ctx, c); err != nil {
-			return cif.Result{}, fmt.Errorf("%s: %w", names[i], err)
+		doc, err := det.Normalize(ctx, c)
+		if err != nil {
+			return report.Step{}, fmt.Errorf("%s: %w", names[i], withAdvice(err))
 		}
-		if fault, detail := docs[i].Fault(); fault != "" {
-			return cif.Result{}, fmt.Errorf("%s: %s", names[i], report.Headline(cif.Result{Type: cif.TypeUnusable, Fault: fault, Detail: detail}))
+		if fault, detail := doc.Fault(); fault != "" {
+			refusal := cif.Result{Type: cif.TypeUnusable, Fault: fault, Detail: detail}
+			return report.Step{}, fmt.Errorf("%s: %s", names[i], report.Headline(refusal))
 		}
+		docs[i] = doc
 	}
-	return cif.BlockDiff(docs[0], docs[1]), nil
+	return report.Step{Result: cif.BlockDiff(docs[0], docs[1]), Redline: &report.Redline{Before: docs[0], After: docs[1]}}, nil
 }
 
 func diffImages(names []string, captures [2]cif.Capture, sensitivity float64, out string) (cif.Result, error) {

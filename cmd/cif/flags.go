@@ -1,16 +1,11 @@
 package main
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"strconv"
 	"strings"
 
-	"github.com/natefinch/atomic"
 	"github.com/spf13/pflag"
 
 	"github.com/cif/cif"
@@ -68,24 +63,10 @@ func parseSensitivity(s string) (float64, error) {
 	return value, nil
 }
 
-func printResult(w io.Writer, r cif.Result) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(r)
-}
-
-// writeFile replaces a file by what write gives, whole or not at all. An empty
-// name means that the file was not asked for.
-func writeFile(name string, write func(io.Writer) error) error {
-	if name == "" {
-		return nil
+// withAdvice adds to a detector's error the flag that gets past it.
+func withAdvice(err error) error {
+	if errors.Is(err, cif.ErrBinary) {
+		return fmt.Errorf("%w; --hash-binary watches such a file by its hash", err)
 	}
-	var content bytes.Buffer
-	if err := write(&content); err != nil {
-		return err
-	}
-	if info, err := os.Lstat(name); err != nil || !info.Mode().IsRegular() { // nothing to lose, or a device or link to keep
-		return os.WriteFile(name, content.Bytes(), 0o666)
-	}
-	return atomic.WriteFile(name, &content)
+	return err
 }

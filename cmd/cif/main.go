@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"runtime/debug"
 	"slices"
@@ -19,14 +20,16 @@ type command struct {
 	name, arguments, summary string
 	// least and most bound the number of arguments.
 	least, most int
-	setup       func(*pflag.FlagSet) func(ctx context.Context, c *console, args []string) error
+	setup       func(*pflag.FlagSet) action
 }
+
+type action func(ctx context.Context, c *console, args []string) error
 
 var commands = []command{
 	{"diff", "OLD NEW", "Compare two pages, or two PNG images. Exits 0 for no change, 1 for a change.", 2, 2, diff},
 	{"replay", "PATH", "Run a series, a folder of pages, a WARC file, or a file's git history.", 1, 1, replay},
-	{"eval", "PATH...", "Score cif and the baselines on labelled series.", 1, 1 << 20, evaluate},
-	{"sweep", "PATH...", "Score a grid of options on labelled series, as CSV.", 1, 1 << 20, sweep},
+	{"eval", "PATH...", "Score cif and the baselines on labelled series.", 1, math.MaxInt, evaluate},
+	{"sweep", "PATH...", "Score a grid of options on labelled series, as CSV.", 1, math.MaxInt, sweep},
 }
 
 // errChanged makes the exit status 1.
@@ -66,7 +69,7 @@ func dispatch(ctx context.Context, c *console, args []string) error {
 	cmd, flags := commands[i], pflag.NewFlagSet(args[0], pflag.ContinueOnError)
 	flags.SortFlags = false
 	flags.SetOutput(io.Discard)
-	action := cmd.setup(flags)
+	act := cmd.setup(flags)
 	switch err := flags.Parse(longForms(flags, args[1:])); {
 	case errors.Is(err, pflag.ErrHelp):
 		fmt.Fprintf(c.out, "Usage: cif %s [flags] %s\n\n%s\n\nFlags:\n%s", cmd.name, cmd.arguments, cmd.summary, flags.FlagUsages())
@@ -76,14 +79,15 @@ func dispatch(ctx context.Context, c *console, args []string) error {
 	case flags.NArg() < cmd.least || flags.NArg() > cmd.most:
 		return fmt.Errorf("%s takes %s; see cif %[1]s --help", cmd.name, cmd.arguments)
 	}
-	return action(ctx, c, flags.Args())
+	return act(ctx, c, flags.Args())
 }
 
 // longForms lets flags be written with one dash too, as Go's own tools do.
 func longForms(flags *pflag.FlagSet, args []string) []string {
 	args = slices.Clone(args)
 	for i, arg := range args {
-		if name, _, _ := strings.Cut(arg, "="); strings.HasPrefix(name, "-") && flags.Lookup(name[1:]) != nil {
+		name, _, _ := strings.Cut(arg, "=")
+		if strings.HasPrefix(name, "-") && flags.Lookup(name[1:]) != nil {
 			args[i] = "-" + arg
 		}
 	}

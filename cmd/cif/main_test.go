@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"image"
 	"image/png"
 	"os"
@@ -43,6 +44,7 @@ func TestCommands(t *testing.T) {
 	same := write(t, dir, "b.HTM", "<meta charset=windows-1252><P>Caf\xe9\r\n<P>Fee \xa35")
 	changed := write(t, dir, "c.html", "<p id=n>Café<p>Fee £6")
 	binary := write(t, t.TempDir(), "d.html", "\x00\x01\x02\x03\x04")
+	otherBinary := write(t, t.TempDir(), "e.bin", "\x00\x01\x02\x03\x05")
 	for _, c := range []struct {
 		args   []string
 		status int
@@ -55,6 +57,10 @@ func TestCommands(t *testing.T) {
 		{[]string{"diff", "--css", "#gone", old, changed}, 2, "no match"},
 		{[]string{"diff", "--css", "p[", old, changed}, 2, "Selector"},
 		{[]string{"diff", old, binary}, 2, "d.html: binary data"},
+		{[]string{"diff", old, binary}, 2, "--hash-binary"},
+		{[]string{"diff", binary, binary, "--hash-binary"}, 0, "No change"},
+		{[]string{"diff", binary, otherBinary, "--hash-binary"}, 1, "The page changed"},
+		{[]string{"diff", "--css", "#n", "--allow-missing", old, same}, 1, "- Café\n"},
 		{[]string{"diff", old, "nowhere.html"}, 2, "nowhere.html"},
 		{[]string{"diff", old}, 2, "diff takes OLD NEW"},
 		{[]string{"diff", "--help"}, 0, "--css"},
@@ -91,6 +97,28 @@ func TestAFileThatBeliesItsCharsetIsNamed(t *testing.T) {
 		_, _, problem = cifCommand(t, "replay", dir)
 		assert.Equal(t, warns, problem != "", content)
 	}
+}
+
+func TestDiffWritesTheWholeDocument(t *testing.T) {
+	dir := t.TempDir()
+	const terms = "<h1>Terms</h1><p>We rent out oars.<p>The deposit is back within %d days.<p>Scots law applies."
+	page := filepath.Join(dir, "redline.html")
+	status, _, _ := cifCommand(t, "diff", "--html", page, write(t, dir, "a.html", fmt.Sprintf(terms, 14)), write(t, dir, "b.html", fmt.Sprintf(terms, 30)))
+	assert.Equal(t, 1, status)
+	assert.Regexp(t, `(?s)We rent out oars.*within <del>14</del><ins>30</ins> days.*Scots law applies`, string(read(t, page)))
+}
+
+func TestReplayTakesAFolderInNaturalOrder(t *testing.T) {
+	numbered, dated := t.TempDir(), t.TempDir()
+	for _, name := range []string{"10.html", "8.html", "9.html"} {
+		write(t, numbered, name, "<p>Oars")
+	}
+	_, out, _ := cifCommand(t, "replay", numbered)
+	assert.Equal(t, "8.html  Baseline stored\n9.html  No change\n10.html  No change\n", out)
+
+	write(t, dated, "20260301080000.html", "<p>Oars")
+	_, out, _ = cifCommand(t, "replay", "--json", dated)
+	assert.Contains(t, out, `"time":"2026-03-01T08:00:00Z"`)
 }
 
 func TestDiffOfImages(t *testing.T) {

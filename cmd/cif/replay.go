@@ -6,8 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
+	"iter"
 
 	"github.com/spf13/pflag"
 
@@ -17,87 +16,107 @@ import (
 	"github.com/cif/cif/warc"
 )
 
-func replay(flags *pflag.FlagSet) func(context.Context, *console, []string) error {
-	asJSON := flags.Bool("json", false, "print each result as a line of JSON")
-	page := flags.String("html", "", "write a report to this `file`")
-	stateFile := flags.String("state", "", "load the state from this `file` if it exists, and save it at the end")
-	opts := optionFlags(flags)
-	return func(ctx context.Context, c *console, args []string) error {
-		state, err := loadState(*stateFile)
-		if err != nil {
-			return err
-		}
-		series, snapshots, err := eval.Open(args[0])
-		if err != nil {
-			return err
-		}
-		severalURLs := len(series.URLs) > 1
-		if severalURLs && *stateFile != "" {
-			return fmt.Errorf("--state keeps one URL, and %s holds %d", args[0], len(series.URLs))
-		}
-		det, err := series.Detector(*opts)
-		if err != nil {
-			return err
-		}
-		out := bufio.NewWriter(c.out)
-		var steps []report.Step
-		var lastURL string
-		for snapshot, err := range snapshots {
-			if errors.Is(err, warc.ErrSkipped) {
-				fmt.Fprintln(c.err, "cif: warning:", printable(err.Error()))
-				continue
-			}
-			if err != nil {
-				return errors.Join(err, out.Flush())
-			}
-			if severalURLs && snapshot.Capture.URL != lastURL {
-				state = cif.State{}
-			}
-			lastURL = snapshot.Capture.URL
-			if snapshot.Capture.URL == "" { // a file, and not what a server sent
-				c.warnOfCharset(snapshot.Name, snapshot.Capture)
-			}
-			var r cif.Result
-			if r, state, err = det.Detect(ctx, state, snapshot.Capture); err != nil {
-				return errors.Join(fmt.Errorf("%s: %w", snapshot.Name, err), out.Flush())
-			}
-			if severalURLs {
-				r.MonitorID = snapshot.Capture.URL
-			}
-			if *page != "" {
-				steps = append(steps, report.Step{Name: snapshot.Name, Result: r})
-			}
-			if !*asJSON {
-				fmt.Fprintf(out, "%s  %s\n%s", printable(snapshot.Name), report.Headline(r), report.Text(r, c.colour()))
-			} else if err := printResult(out, r); err != nil {
-				return err
-			}
-		}
-		err = errors.Join(out.Flush(), writeFile(*page, func(w io.Writer) error {
-			return report.HTML(w, report.Page{Title: series.Name, Steps: steps, Field: state.Field()})
-		}))
-		if err != nil {
-			return err
-		}
-		return writeFile(*stateFile, func(w io.Writer) error {
-			data, err := state.MarshalJSON()
-			if err == nil {
-				_, err = w.Write(data)
-			}
-			return err
-		})
-	}
+// A replayCommand holds the flags of "cif replay".
+type replayCommand struct {
+	asJSON                bool
+	reportFile, stateFile string
+	opts                  *cif.Options
 }
 
-func loadState(name string) (state cif.State, err error) {
-	data, err := os.ReadFile(name)
-	if name == "" || errors.Is(err, fs.ErrNotExist) {
-		return state, nil
-	} else if err != nil {
-		return state, err
+func replay(flags *pflag.FlagSet) action {
+	var cmd replayCommand
+	flags.BoolVar(&cmd.asJSON, "json", false, "print each result as a line of JSON")
+	flags.StringVar(&cmd.reportFile, "html", "", "write a report to this `file`")
+	flags.StringVar(&cmd.stateFile, "state", "", "load the state from this `file` if it exists, and save it at the end")
+	cmd.opts = optionFlags(flags)
+	return cmd.run
+}
+
+func (cmd *replayCommand) run(ctx context.Context, c *console, args []string) error {
+	state, err := loadStateIfAny(cmd.stateFile)
+	if err != nil {
+		return err
 	}
-	if err := state.UnmarshalJSON(data); err != nil {
-		return state, fmt.Errorf("%s: %w", name, err)
+	series, snapshots, err := eval.Open(args[0])
+	if err != nil {
+		return err
 	}
-	return state, nil
+	severalURLs := len(series.URLs) > 1
+	if severalURLs && cmd.stateFile != "" {
+		return fmt.Errorf("--state keeps one URL, and %s holds %d", args[0], len(series.URLs))
+	}
+	det, err := series.Detector(*cmd.opts)
+	if err != nil {
+		return err
+	}
+
+	page := report.Page{Title: series.Name}
+	out := bufio.NewWriter(c.out)
+	p := player{console: c, detector: det, state: state, severalURLs: severalURLs}
+	err = p.play(ctx, snapshots, func(step report.Step) error {
+		if cmd.reportFile != "" {
+			page.Steps = append(page.Steps, step)
+		}
+		if cmd.asJSON {
+			return printJSON(out, step.Result)
+		}
+		_, err := fmt.Fprint(out, printable(step.Name), "  ", c.describe(step.Result))
+		return err
+	})
+	if err := errors.Join(err, out.Flush()); err != nil {
+		return err
+	}
+
+	err = writeFile(cmd.reportFile, func(w io.Writer) error {
+		if cmd.opts.Model == cif.ModelSection && !severalURLs {
+			page.Field = p.state.Field()
+		}
+		return report.HTML(w, page)
+	})
+	if err != nil {
+		return err
+	}
+	return saveState(cmd.stateFile, p.state)
+}
+
+// A player runs a detector over snapshots.
+type player struct {
+	*console
+	detector *cif.Detector
+	state    cif.State
+	// severalURLs says that each URL starts from a new state.
+	severalURLs bool
+}
+
+func (p *player) play(ctx context.Context, snapshots iter.Seq2[eval.Snapshot, error], show func(report.Step) error) error {
+	lastURL := ""
+	for snapshot, err := range snapshots {
+		if errors.Is(err, warc.ErrSkipped) {
+			p.warn(err.Error())
+			continue
+		}
+		if err != nil {
+			return err
+		}
+		url := snapshot.Capture.URL
+		if p.severalURLs && url != lastURL {
+			p.state = cif.State{}
+		}
+		lastURL = url
+		if url == "" { // a file, and not what a server sent
+			p.warnOfCharset(snapshot.Name, snapshot.Capture)
+		}
+		var r cif.Result
+		r, p.state, err = p.detector.Detect(ctx, p.state, snapshot.Capture)
+		if err != nil {
+			return fmt.Errorf("%s: %w", snapshot.Name, withAdvice(err))
+		}
+		if p.severalURLs {
+			r.MonitorID = url
+		}
+		if err := show(report.Step{Name: snapshot.Name, Result: r}); err != nil {
+			return err
+		}
+	}
+	return nil
 }

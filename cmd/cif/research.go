@@ -12,7 +12,7 @@ import (
 	"github.com/cif/cif/eval"
 )
 
-func evaluate(flags *pflag.FlagSet) func(context.Context, *console, []string) error {
+func evaluate(flags *pflag.FlagSet) action {
 	asJSON := flags.Bool("json", false, "print JSON")
 	asCSV := flags.Bool("csv", false, "print CSV")
 	baselines := flags.Bool("baselines", true, "also score raw bytes, visible text and the section model")
@@ -43,7 +43,7 @@ func evaluate(flags *pflag.FlagSet) func(context.Context, *console, []string) er
 	}
 }
 
-func sweep(flags *pflag.FlagSet) func(context.Context, *console, []string) error {
+func sweep(flags *pflag.FlagSet) action {
 	var g eval.Grid
 	usual := cif.DefaultLearning()
 	page := flags.String("html", "", "write a plot of recall against false alerts to this `file`")
