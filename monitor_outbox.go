@@ -120,10 +120,18 @@ func (o outbox) shedOldEdits() {
 	size := 0
 	for i := len(o) - 1; i >= 0; i-- {
 		for _, edit := range o[i].Edits {
-			size += len(edit.Before) + len(edit.After) + len(edit.Section) + len(edit.Key)
+			size += textBytes(edit)
 		}
 		if size > maxOutboxEditBytes && i < len(o)-1 {
 			o[i].Edits = nil
 		}
 	}
+}
+
+func textBytes(e Edit) int {
+	size := len(e.Before) + len(e.After) + len(e.Section) + len(e.Key) + len(e.Heading) + len(e.Column)
+	if e.Record != nil {
+		size += len(e.Record.Title) + len(e.Record.Link)
+	}
+	return size
 }
