@@ -107,7 +107,7 @@ func (m *Monitor) Check(ctx context.Context, t Target) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	c := &check{Monitor: m, target: t, detector: det}
+	c := &check{Monitor: m, target: t, secrets: secretsOf(t), detector: det}
 	// A check that loses a race starts over: its capture may be the older one.
 	var failure error
 	attempts := 0

@@ -12,7 +12,8 @@ import (
 // A check is one run of Monitor.Check.
 type check struct {
 	*Monitor
-	target Target
+	target  Target
+	secrets secrets
 	// detector has the target's options, and baselineDetector those of its baseline.
 	detector, baselineDetector *Detector
 
@@ -122,7 +123,7 @@ func (c *check) get(ctx context.Context, req Request, render bool) (capture Capt
 	}
 	capture.Rendered = render
 	c.at = capture.Time
-	return capture, err
+	return c.secrets.hideInCapture(capture), c.secrets.hideInError(err)
 }
 
 // screenshotSelectors returns the CSS selector lists of what to watch and what

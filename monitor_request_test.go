@@ -33,6 +33,42 @@ func TestAccessGoesWithEveryRequestAndNowhereElse(t *testing.T) {
 	assert.NotContains(t, string(record), "hunter2")
 }
 
+func TestAFetcherThatQuotesTheAccessIsRedacted(t *testing.T) {
+	const secret = "hunter2"
+	for name, access := range map[string]cif.Access{
+		"a header":        {Headers: map[string]string{"X-Api-Key": secret}},
+		"a token":         {Headers: map[string]string{"Authorization": "Bearer " + secret}},
+		"a cookie header": {Headers: map[string]string{"Cookie": "a=1; session=" + secret}},
+		"a cookie":        {Cookies: map[string]string{"session": secret}},
+		"a form":          {Body: "user=ann&password=" + secret},
+		"JSON":            {Body: `{"logins": [{"password": "` + secret + `"}]}`},
+		"a proxy":         {Proxy: "http://ann:" + secret + "@proxy.example"},
+		"a step":          {Steps: []cif.Step{{Fill: "#password", Value: secret}}},
+	} {
+		w := newWorld(t, "<p>£5")
+		w.target.Access = &access
+		w.check()
+		cause := errors.New("the password " + secret + " is wrong")
+		failing := fetcherFunc(func(cif.Request) (cif.Capture, error) { return cif.Capture{}, cause })
+		w.monitor.Fetcher, w.monitor.Renderer = failing, failing
+		err := w.charge("£5")
+		require.ErrorIs(t, err, cause, name)
+		require.EqualError(t, err, "the password REDACTED is wrong", name)
+		require.Len(t, w.alerts, 1, name)
+		assert.Equal(t, err.Error(), w.alerts[0].Result.Detail, name)
+	}
+}
+
+func TestWhatIsNoSecretStaysInAnError(t *testing.T) {
+	w := newWorld(t, "<p>£5")
+	w.target.Access = &cif.Access{
+		Headers: map[string]string{"Origin": "https://example.com", "accept": "text/html"},
+		Cookies: map[string]string{"language": "en"},
+	}
+	w.failure = errors.New("https://example.com/en sent no text/html")
+	assert.EqualError(t, w.charge("£5"), w.failure.Error())
+}
+
 func TestStepsNeedTheRenderer(t *testing.T) {
 	w := newWorld(t, "<p>£5")
 	w.target.Access = &cif.Access{Steps: []cif.Step{{Click: "#accept"}}}
