@@ -4,33 +4,30 @@
 package filestore
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"iter"
 	"os"
 	"path/filepath"
 	"regexp"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
-	"github.com/natefinch/atomic"
 
 	"github.com/cif/cif"
 	"github.com/cif/cif/internal/durable"
 )
 
-// A Store keeps two files for each key, named by the key's hash. NAME.state has
-// the version on its first line, and then the value. NAME.key has the key.
+// A Store keeps up to three files for each key, named by the key's hash. NAME.key
+// has the key. NAME.state has a version on its first line, and then the whole
+// value. NAME.patch has a later version, and then what has changed since.
 type Store struct{ dir string }
 
-const stateEnding, keyEnding = ".state", ".key"
+const stateEnding, patchEnding, keyEnding = ".state", ".patch", ".key"
 
 // Open returns the store in dir, and makes the folder if need be. It removes the
 // temporary files of writers that were killed.
@@ -44,7 +41,7 @@ func Open(dir string) (*Store, error) {
 }
 
 // temporaryName matches a file that atomic.WriteFile has yet to rename.
-var temporaryName = regexp.MustCompile(`^[0-9a-f]{64}\.(state|key)[0-9]+$`)
+var temporaryName = regexp.MustCompile(`^[0-9a-f]{64}\.(state|patch|key)[0-9]+$`)
 
 // removeLeftovers removes the temporary files whose lock nobody holds. They only
 // take up room, so one that cannot be removed is left for the next Open.
@@ -83,70 +80,45 @@ func (s *Store) locked(ctx context.Context, key string, f func(stem string) erro
 	return errors.Join(f(filepath.Join(s.dir, name)), lock.Unlock())
 }
 
-func read(path string) (value []byte, version int64, err error) {
-	data, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, 0, nil
-	}
-	if err != nil {
-		return nil, 0, fmt.Errorf("filestore: %w", err)
-	}
-	line, value, _ := bytes.Cut(data, []byte("\n"))
-	version, err = strconv.ParseInt(string(bytes.TrimSpace(line)), 10, 64)
-	if err != nil || version < 1 {
-		return nil, 0, fmt.Errorf("filestore: %s: %w", path, cif.ErrDamagedState)
-	}
-	return value, version, nil
-}
-
 // Load implements [cif.Store].
 func (s *Store) Load(ctx context.Context, key string) (value []byte, version int64, err error) {
 	err = s.locked(ctx, key, func(stem string) error {
-		value, version, err = read(stem + stateEnding)
-		return err
+		stored, err := readEntry(stem)
+		if err == nil {
+			value, err = stored.value()
+		}
+		if err != nil {
+			return fmt.Errorf("filestore: %w", err)
+		}
+		version = stored.version()
+		return nil
 	})
 	return value, version, err
 }
 
-// Save implements [cif.Store].
+// Save implements [cif.Store]. Of a large value that has hardly changed, it writes
+// only the changes.
 func (s *Store) Save(ctx context.Context, key string, value []byte, version int64) error {
 	return s.locked(ctx, key, func(stem string) error {
-		_, stored, err := read(stem + stateEnding)
+		stored, err := readEntry(stem)
 		if err != nil {
-			return err
-		}
-		if stored != version {
-			return cif.ErrConflict
-		}
-		if err := s.write(stem, key, value, version+1); err != nil {
 			return fmt.Errorf("filestore: %w", err)
 		}
-		return nil
+		if stored.version() != version {
+			return cif.ErrConflict
+		}
+		if err := stored.replace(key, value); err != nil {
+			return fmt.Errorf("filestore: %w", err)
+		}
+		return durable.SyncDir(s.dir)
 	})
-}
-
-// write stores the key before the value, so that no value is left unlisted.
-func (s *Store) write(stem, key string, value []byte, version int64) error {
-	_, err := os.Stat(stem + keyEnding)
-	if errors.Is(err, fs.ErrNotExist) {
-		err = atomic.WriteFile(stem+keyEnding, strings.NewReader(key))
-	}
-	if err != nil {
-		return err
-	}
-	content := io.MultiReader(strings.NewReader(fmt.Sprintln(version)), bytes.NewReader(value))
-	if err := atomic.WriteFile(stem+stateEnding, content); err != nil {
-		return err
-	}
-	return durable.SyncDir(s.dir)
 }
 
 // Delete implements [cif.Deleter].
 func (s *Store) Delete(ctx context.Context, key string) error {
 	return s.locked(ctx, key, func(stem string) error {
-		for _, ending := range []string{stateEnding, keyEnding} {
-			err := os.Remove(stem + ending)
-			if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		for _, ending := range []string{stateEnding, patchEnding, keyEnding} {
+			if err := remove(stem + ending); err != nil {
 				return fmt.Errorf("filestore: %w", err)
 			}
 		}

@@ -1,10 +1,13 @@
 package filestore_test
 
 import (
+	"bytes"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/gofrs/flock"
@@ -113,5 +116,66 @@ func TestOpenRemovesOnlyWhatDeadWritersLeft(t *testing.T) {
 	assert.NoFileExists(t, temporary)
 	for _, path := range others {
 		assert.FileExists(t, path)
+	}
+}
+
+var patchFile = strings.Replace(stateFile, ".state", ".patch", 1)
+
+// largeValue differs from its like only in one number.
+func largeValue(n int) []byte {
+	return fmt.Appendf(nil, "%d %s", n, bytes.Repeat([]byte("terms "), 5000))
+}
+
+func saveLarge(t *testing.T, store cif.Store, versions ...int) {
+	for _, version := range versions {
+		require.NoError(t, store.Save(t.Context(), "key", largeValue(version), int64(version)))
+	}
+}
+
+func readFile(t *testing.T, dir, name string) []byte {
+	content, err := os.ReadFile(filepath.Join(dir, name))
+	require.NoError(t, err)
+	return content
+}
+
+func TestOnlyTheChangesOfALargeValueAreWritten(t *testing.T) {
+	dir := t.TempDir()
+	store := open(t, dir)
+	saveLarge(t, store, 0, 1, 2)
+	assert.Equal(t, "1\n"+string(largeValue(0)), string(readFile(t, dir, stateFile)))
+	assert.Less(t, len(readFile(t, dir, patchFile)), 50)
+
+	require.NoError(t, store.(cif.Deleter).Delete(t.Context(), "key"))
+	assert.NoFileExists(t, filepath.Join(dir, patchFile))
+}
+
+func TestAValueOfTheFirstReleaseIsReplacedWhole(t *testing.T) {
+	dir := t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(dir, stateFile), append([]byte("7\n"), largeValue(6)...), 0o600))
+	saveLarge(t, open(t, dir), 7)
+	assert.Equal(t, "8\n"+string(largeValue(7)), string(readFile(t, dir, stateFile)))
+}
+
+func TestThePatchOfAHalfDeletedValueIsNotUsed(t *testing.T) {
+	dir := t.TempDir()
+	store := open(t, dir)
+	saveLarge(t, store, 0, 1, 2)
+	require.NoError(t, os.Remove(filepath.Join(dir, stateFile)))
+	saveLarge(t, store, 0)
+	value, version, err := store.Load(t.Context(), "key")
+	require.NoError(t, err)
+	assert.Equal(t, largeValue(0), value)
+	assert.EqualValues(t, 1, version)
+}
+
+func TestADamagedPatchIsNotPassedOver(t *testing.T) {
+	dir := t.TempDir()
+	store := open(t, dir)
+	saveLarge(t, store, 0, 1)
+	patch := readFile(t, dir, patchFile)
+	for size := range patch {
+		require.NoError(t, os.WriteFile(filepath.Join(dir, patchFile), patch[:size], 0o600))
+		_, _, err := store.Load(t.Context(), "key")
+		require.ErrorIs(t, err, cif.ErrDamagedState, size)
 	}
 }

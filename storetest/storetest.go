@@ -26,6 +26,7 @@ func Run(t *testing.T, open func(t *testing.T) cif.Store) {
 		{"another version conflicts", suite.conflicts},
 		{"keys are apart", suite.keys},
 		{"values are any bytes", suite.values},
+		{"a large value changes by small steps", suite.smallSteps},
 		{"no update is lost", suite.races},
 		{"a cancelled save changes nothing", suite.cancellation},
 		{"a deleted key starts again", suite.deletion},
@@ -99,6 +100,24 @@ func (s suite) values() {
 		s.save("key", given, int64(version), nil)
 		clear(given) // the store must have its own copy
 		s.holds("key", value, int64(version)+1)
+	}
+}
+
+// smallSteps saves what a monitor does, for a store that writes only the changes.
+func (s suite) smallSteps() {
+	const steps, rewriteEvery = 10, 4
+	var text []byte
+	for version := range int64(steps) {
+		if version%rewriteEvery == 0 {
+			text = nil
+			for n := range int64(5000) {
+				text = strconv.AppendInt(text, n*(version+7919), 36)
+			}
+		}
+		value := slices.Concat(strconv.AppendInt(nil, 1<<version, 10), text)
+		s.save("key", value, version, nil)
+		s.save("key", text, version, cif.ErrConflict)
+		s.holds("key", value, version+1)
 	}
 }
 

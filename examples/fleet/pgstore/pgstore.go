@@ -11,9 +11,12 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/cif/cif"
+	"github.com/cif/cif/delta"
 )
 
-// A Store keeps values in the table cif_state.
+// A Store keeps values in the table cif_state. A row has a whole value, and a patch
+// with what has changed since. PostgreSQL does not write a large column again when
+// an update leaves it alone, so most saves write only the patch.
 type Store struct{ pool *pgxpool.Pool }
 
 // New returns a store on the caller's pool. Call Migrate before its first use.
@@ -31,8 +34,8 @@ func (s *Store) Migrate(ctx context.Context) error {
 		);
 		-- ALTER TABLE holds up all workers, so it runs only if it has to.
 		DO $$ BEGIN
-			IF NOT EXISTS (SELECT FROM pg_attribute WHERE attrelid = 'cif_state'::regclass AND attname = 'key') THEN
-				ALTER TABLE cif_state ADD COLUMN key bytea;
+			IF NOT EXISTS (SELECT FROM pg_attribute WHERE attrelid = 'cif_state'::regclass AND attname = 'patch') THEN
+				ALTER TABLE cif_state ADD COLUMN IF NOT EXISTS key bytea, ADD COLUMN patch bytea;
 			END IF;
 		END $$`)
 	return err
@@ -45,22 +48,47 @@ func hash(key string) []byte {
 
 // Load implements [cif.Store].
 func (s *Store) Load(ctx context.Context, key string) (value []byte, version int64, err error) {
-	err = s.pool.QueryRow(ctx, `SELECT value, version FROM cif_state WHERE key_hash = $1`, hash(key)).Scan(&value, &version)
+	var base, patch []byte
+	row := s.pool.QueryRow(ctx, `SELECT value, patch, version FROM cif_state WHERE key_hash = $1`, hash(key))
+	err = row.Scan(&base, &patch, &version)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return nil, 0, nil
 	}
+	if err != nil {
+		return nil, 0, err
+	}
+	value, err = delta.Apply(base, patch)
 	return value, version, err
 }
 
 // Save implements [cif.Store].
 func (s *Store) Save(ctx context.Context, key string, value []byte, version int64) error {
-	query := `UPDATE cif_state SET value = coalesce($2, ''::bytea), version = version + 1, key = coalesce(key, $4)
-		WHERE key_hash = $1 AND version = $3`
 	if version == 0 {
-		query = `INSERT INTO cif_state (key_hash, value, version, key)
-			VALUES ($1, coalesce($2, ''::bytea), $3 + 1, $4) ON CONFLICT DO NOTHING`
+		return s.write(ctx, `
+			INSERT INTO cif_state (key_hash, version, value, key, patch)
+			VALUES ($1, 1, coalesce($2, ''::bytea), $3, '') ON CONFLICT DO NOTHING`, hash(key), value, []byte(key))
 	}
-	tag, err := s.pool.Exec(ctx, query, hash(key), value, version, []byte(key))
+	// The first release leaves the patch null. Its workers would not see one, so none
+	// is put on a value that they can read.
+	var base []byte
+	var writer uint32 // tells this row from one that has been deleted and made again
+	row := s.pool.QueryRow(ctx, `SELECT value, xmin FROM cif_state WHERE key_hash = $1 AND patch IS NOT NULL`, hash(key))
+	if err := row.Scan(&base, &writer); err != nil && !errors.Is(err, pgx.ErrNoRows) {
+		return err
+	}
+	if patch := delta.Make(base, value); patch != nil {
+		return s.write(ctx, `
+			UPDATE cif_state SET version = version + 1, patch = $3
+			WHERE key_hash = $1 AND version = $2 AND xmin = $4`, hash(key), version, patch, writer)
+	}
+	return s.write(ctx, `
+		UPDATE cif_state SET version = version + 1, value = coalesce($3, ''::bytea), key = coalesce(key, $4), patch = ''
+		WHERE key_hash = $1 AND version = $2`, hash(key), version, value, []byte(key))
+}
+
+// write runs a statement that changes no row if another writer came first.
+func (s *Store) write(ctx context.Context, statement string, args ...any) error {
+	tag, err := s.pool.Exec(ctx, statement, args...)
 	if err == nil && tag.RowsAffected() == 0 {
 		return cif.ErrConflict
 	}

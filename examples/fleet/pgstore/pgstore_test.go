@@ -1,6 +1,7 @@
 package pgstore_test
 
 import (
+	"bytes"
 	"os"
 	"testing"
 
@@ -56,4 +57,24 @@ func TestATableOfTheFirstRelease(t *testing.T) {
 	}
 	require.Len(t, versions, more+1)
 	require.EqualValues(t, 8, versions["old"])
+}
+
+func TestOnlyTheChangesOfALargeValueAreWritten(t *testing.T) {
+	pool, err := pgxpool.New(t.Context(), pgtest.Start(t).URL)
+	require.NoError(t, err)
+	defer pool.Close()
+	store := pgstore.New(pool)
+	require.NoError(t, store.Migrate(t.Context()))
+	text := bytes.Repeat([]byte("terms "), 5000)
+	_, err = pool.Exec(t.Context(), `INSERT INTO cif_state VALUES (sha256('old'), 1, $1)`, text)
+	require.NoError(t, err)
+
+	// The row is of the first release, so it is first replaced whole.
+	for i := range 3 {
+		require.NoError(t, store.Save(t.Context(), "old", append([]byte{'a' + byte(i)}, text...), int64(i+1)))
+		var base, patch []byte
+		require.NoError(t, pool.QueryRow(t.Context(), `SELECT value, patch FROM cif_state`).Scan(&base, &patch))
+		require.Equal(t, "a"+string(text), string(base))
+		require.Less(t, len(patch), 50)
+	}
 }
