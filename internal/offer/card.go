@@ -1,0 +1,62 @@
+package offer
+
+import (
+	"strings"
+
+	"golang.org/x/net/html/atom"
+)
+
+// markCards finds the elements that are each one of several products or plans:
+// like siblings that all have a price and a name of their own.
+func (v *view) markCards(tags []tag) {
+	type contents struct{ price, name bool }
+	holds := make([]contents, len(v.elements))
+	for _, t := range tags {
+		holds[t.element].price = true
+	}
+	type siblings struct {
+		parent int32
+		atom   atom.Atom
+		class  string
+	}
+	groups := map[siblings][]int32{}
+	for i := int32(len(v.elements)) - 1; i > 0; i-- { // children come before their parents
+		e, own := &v.elements[i], &holds[i]
+		own.name = own.name || e.marks.has(link|heading) && e.firstRun < e.endRun && !v.isOnlyPrice(i)
+		holds[e.parent].price = holds[e.parent].price || own.price
+		holds[e.parent].name = holds[e.parent].name || own.name
+		if !own.price || !own.name || v.holdsName(i) {
+			continue
+		}
+		class, _, _ := strings.Cut(strings.TrimSpace(e.class), " ")
+		key := siblings{e.parent, e.atom, class}
+		groups[key] = append(groups[key], i)
+	}
+	for _, group := range groups {
+		const pair = 2
+		if len(group) == pair && v.elements[group[0]].class != v.elements[group[1]].class {
+			continue // two rows of a layout often share their first class
+		}
+		for k := 1; k < len(group); k++ {
+			if v.alikeInSize(group[k-1], group[k]) {
+				v.places[group[k-1]].card, v.places[group[k]].card = true, true
+			}
+		}
+	}
+}
+
+// isOnlyPrice reports whether a heading is there to set a price in large type.
+func (v *view) isOnlyPrice(i int32) bool {
+	e := &v.elements[i]
+	first := v.runText(e.firstRun)
+	return e.marks.has(heading) && len(first) < longestPrice/2 && (hasDigit(first) || isCurrency(first))
+}
+
+// alikeInSize tells two cards from two columns or rows of a page's layout.
+func (v *view) alikeInSize(a, b int32) bool {
+	const mostRuns = 60
+	sizeA := v.elements[a].endRun - v.elements[a].firstRun
+	sizeB := v.elements[b].endRun - v.elements[b].firstRun
+	larger, smaller := max(sizeA, sizeB), min(sizeA, sizeB)
+	return larger <= mostRuns && larger <= 2*smaller
+}

@@ -1,0 +1,79 @@
+package offer
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/cif/cif/internal/lexicon"
+	"github.com/cif/cif/internal/words"
+)
+
+// shortestStem is the fewest letters in a phrase that may start a longer word.
+// Shorter ones would turn "was" into "washer".
+const shortestStem = 5
+
+// mentions reports whether text holds one of the phrases of a list.
+func mentions(text string, list lexicon.List) bool {
+	text = strings.ToLower(text)
+	phrases := list.Phrases()
+	for token := range words.All(text) {
+		rest := text[token.Start:]
+		_, length := utf8.DecodeRuneInString(rest)
+		first, _ := slices.BinarySearch(phrases, rest[:length])
+		for _, phrase := range phrases[first:] {
+			if !strings.HasPrefix(phrase, rest[:length]) {
+				break
+			}
+			if startsWithPhrase(rest, phrase) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func startsWithPhrase(text, phrase string) bool {
+	rest, found := strings.CutPrefix(text, phrase)
+	if !found {
+		return false
+	}
+	next, _ := utf8.DecodeRuneInString(rest)
+	endsWord := !unicode.In(next, unicode.Latin, unicode.Cyrillic, unicode.Greek, unicode.Arabic, unicode.Hebrew)
+	return endsWord || utf8.RuneCountInString(phrase) >= shortestStem
+}
+
+// A wordSet holds the words and numbers of a name, in lower case.
+type wordSet map[string]bool
+
+func wordsOf(name string) wordSet {
+	set := wordSet{}
+	name = strings.ToLower(name[:min(len(name), longestRun)])
+	for token := range words.All(name) {
+		if token.Kind != words.Mark {
+			set[name[token.Start:token.End]] = true
+		}
+	}
+	return set
+}
+
+// overlap returns the share of the words of text that are in the set, and the
+// share of the set that they cover.
+func (set wordSet) overlap(text string) (ofText, ofSet float64) {
+	text = strings.ToLower(text[:min(len(text), longestRun)])
+	var all, shared float64
+	for token := range words.All(text) {
+		if token.Kind == words.Mark {
+			continue
+		}
+		all++
+		if set[text[token.Start:token.End]] {
+			shared++
+		}
+	}
+	if shared == 0 {
+		return 0, 0
+	}
+	return shared / all, min(shared/float64(len(set)), 1)
+}

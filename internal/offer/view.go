@@ -1,0 +1,148 @@
+package offer
+
+import (
+	"slices"
+
+	"golang.org/x/net/html/atom"
+)
+
+// A view is a page as a shopper sees it: lines of text around a product's name.
+type view struct {
+	*outline
+	lines   []line
+	offsets []int32 // of each run in its line
+	// places has an entry for each element, which is filled when first asked for.
+	places []place
+	// nameLine is the line that names the product, or -1, and nameRun is its first run.
+	nameLine int
+	nameRun  int32
+	// echoes are the lines that repeat the name, as a buy box far from the headline does.
+	echoes []int
+}
+
+// A place is what is known of an element and of those around it.
+type place struct {
+	known bool
+	own   mark
+	// around holds the marks of the element and of its ancestors, short of the
+	// one that also holds the product's name: that one's marks set nothing apart.
+	around mark
+	// shared is the innermost element that holds both this one and the name.
+	shared int32
+	// card says that the element is or lies in one of a run of like products.
+	card bool
+}
+
+func newView(o *outline, title wordSet) *view {
+	v := &view{outline: o, places: make([]place, len(o.elements)), nameLine: -1, nameRun: -1}
+	o.elements[0].endRun = int32(len(o.runs))
+	v.lines, v.offsets = o.lines()
+	v.findName(title)
+	return v
+}
+
+// placeOf describes an element.
+func (v *view) placeOf(i int32) *place {
+	p := &v.places[i]
+	if p.known || i == 0 {
+		return p
+	}
+	e := &v.elements[i]
+	p.known, p.own = true, e.ownMarks()
+	if v.holdsName(i) {
+		p.shared = i
+		return p
+	}
+	parent := v.placeOf(e.parent)
+	p.around, p.shared, p.card = parent.around|p.own, parent.shared, p.card || parent.card
+	return p
+}
+
+func (v *view) holdsName(i int32) bool {
+	return v.elements[i].firstRun <= v.nameRun && v.nameRun < v.elements[i].endRun
+}
+
+// nearMarks returns the marks of an element and of the ancestors that wrap
+// little more than it does.
+func (v *view) nearMarks(i int32) (marks mark) {
+	const mostLevels, mostRuns = 5, 8
+	for range mostLevels {
+		e := &v.elements[i]
+		if i == 0 || e.endRun-e.firstRun > mostRuns || v.holdsName(i) {
+			break
+		}
+		marks |= v.placeOf(i).own
+		i = e.parent
+	}
+	return marks
+}
+
+// lineOf returns the line that holds a run, or that would.
+func (v *view) lineOf(run int32) int {
+	i, _ := slices.BinarySearchFunc(v.lines, run, func(l line, run int32) int { return int(l.endRun - 1 - run) })
+	return i
+}
+
+// findName finds the line that names the product: the one most like the page's
+// title, with a head start for headings.
+func (v *view) findName(title wordSet) {
+	const (
+		headlineBonus = 1.2
+		headingBonus  = 0.4
+		namedBonus    = 0.2
+		unfitPenalty  = 1.0 // for a link, or for text that is hidden or in chrome
+		leastScore    = 1.15
+		mostEchoes    = 8
+	)
+	best := leastScore
+	for i, l := range v.lines {
+		if len(l.text) > longestRun {
+			continue
+		}
+		element := v.runs[l.firstRun].element
+		ofLine, ofTitle := title.overlap(l.text)
+		if ofLine < leastLikeness && !v.inHeadline(element) {
+			continue
+		}
+		p := v.placeOf(element)
+		score := ofLine + ofTitle/2
+		switch {
+		case p.around.has(headline):
+			score += headlineBonus
+		case p.around.has(heading):
+			score += headingBonus
+		}
+		if v.nearMarks(element).has(named) {
+			score += namedBonus
+		}
+		if p.around.has(link | hidden | chrome) {
+			score -= unfitPenalty
+		}
+		if score > best {
+			best, v.nameLine = score, i
+		}
+	}
+	clear(v.places) // they depend on where the name is
+	if v.nameLine < 0 {
+		return
+	}
+	name := v.lines[v.nameLine]
+	v.nameRun = name.firstRun
+	for i := v.nameLine + 1; i < len(v.lines) && len(v.echoes) < mostEchoes; i++ {
+		if v.lines[i].text == name.text {
+			v.echoes = append(v.echoes, i)
+		}
+	}
+}
+
+// inHeadline reports whether an element is an h1 or lies just inside one.
+func (v *view) inHeadline(i int32) bool {
+	const mostLevels = 4
+	for range mostLevels {
+		if v.elements[i].atom == atom.H1 {
+			return true
+		}
+		i = v.elements[i].parent
+	}
+	return false
+}
