@@ -8,6 +8,7 @@ import (
 
 	"github.com/cif/cif/internal/health"
 	"github.com/cif/cif/internal/input"
+	"github.com/cif/cif/internal/offer"
 	"github.com/cif/cif/internal/page"
 )
 
@@ -23,6 +24,9 @@ type Document struct {
 	// Feed says that the blocks are the items of a feed, which Items lists.
 	Feed  bool
 	Items []Item
+
+	// Offer is that of the whole page, or nil if it is not about one product.
+	Offer *offer.Offer
 
 	// Selected says that the blocks are what a selector or an engine picked, and
 	// Matched that it picked something.

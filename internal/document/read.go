@@ -28,6 +28,9 @@ func Read(ctx context.Context, src *input.Source, opts *input.Options) (*Documen
 		labels = labelPart(reading.Part)
 		d.watchPart(reading.Part)
 	}
+	if src.Edition.ReadsOffers() {
+		d.readOffer(reading, labels, opts.MaxNesting)
+	}
 	d.Page.Regions = nil // they end with the reading
 	d.Sections = divide(d.Page.Blocks, labels)
 	d.Digest = digest(d.Sections)

@@ -33,6 +33,10 @@ func (e Edition) MarksState() bool { return e > FirstEdition }
 // price or a title that the markup repeats is written once.
 func (e Edition) MendsText() bool { return e > FirstEdition }
 
+// ReadsOffers reports whether a product's price and availability are blocks
+// even if only metadata states them.
+func (e Edition) ReadsOffers() bool { return e > FirstEdition }
+
 // ChecksCountdowns reports whether a class that names a countdown needs text
 // of that shape to set the flag Timer.
 func (e Edition) ChecksCountdowns() bool { return e > FirstEdition }

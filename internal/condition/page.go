@@ -1,0 +1,77 @@
+package condition
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cif/cif/internal/document"
+	"github.com/cif/cif/internal/offer"
+	"github.com/cif/cif/internal/pack"
+	"github.com/cif/cif/internal/value"
+)
+
+// A Page is what a capture as a whole shows of prices and stock.
+type Page struct {
+	// Price and Availability are those of the page's product, or else the only
+	// ones that the page shows, if there is just one.
+	Price        offer.Price
+	Availability value.Stock
+	// Product says that the page is about one product, so that the prices of its
+	// records are those of suggestions.
+	Product bool
+	// Priced and Stocked say that the page shows any price, or any availability.
+	Priced, Stocked bool
+}
+
+// Describe looks through the content of a document.
+func Describe(d *document.Document, reader offer.TextReader) Page {
+	var own Page
+	if d.Offer != nil {
+		price := offer.Price{Amount: d.Offer.Price, Currency: d.Offer.Currency}
+		own = Page{price, d.Offer.Availability, true, d.Offer.HasPrice(), d.Offer.Availability != value.UnknownStock}
+	}
+	if own.Product && !d.Selected {
+		return own
+	}
+	labels := labelsOf(d, reader)
+	prices := reader.Payable(labels...)
+	if own.Product && (len(prices) == 0 || slices.ContainsFunc(prices, own.Price.Equal)) {
+		return own // the selection is not of some other product
+	}
+	p := Page{Priced: len(prices) > 0}
+	if len(prices) == 1 {
+		p.Price = prices[0]
+	}
+	statements := 0
+	for _, label := range labels {
+		if stock := reader.Availability(label); stock != value.UnknownStock {
+			p.Availability, p.Stocked = stock, true
+			statements++
+		}
+	}
+	if statements > 1 || len(prices) > 1 {
+		p.Availability = value.UnknownStock
+	}
+	return p
+}
+
+// labelsOf returns the blocks of the content that are not prose.
+func labelsOf(d *document.Document, reader offer.TextReader) (labels []string) {
+	const longestLabel = 200
+	for _, section := range d.Sections {
+		for _, b := range section.Blocks {
+			isProse := len(b.Text) > longestLabel && !reader.Data && !strings.Contains(b.Text, "\t")
+			if section.ID.Type().Main() && !isProse {
+				labels = append(labels, b.Text)
+			}
+		}
+	}
+	return labels
+}
+
+// Code writes or reads the page.
+func (p *Page) Code(c *pack.Codec) {
+	p.Price.Code(c)
+	pack.Int(c, &p.Availability)
+	c.Flags(&p.Product, &p.Priced, &p.Stocked)
+}

@@ -1,0 +1,129 @@
+package cif_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/cif/cif"
+)
+
+const addToCart = `<button>Add to cart</button>`
+
+// productPage returns a page about a stove, with more in its head and after its name.
+func productPage(head, buyBox string) string {
+	return `<!DOCTYPE html><html lang="en"><head><title>Trail stove | Hill Supply</title>` + head + `</head><body>
+<nav><a href="/">Home</a> <a href="/cart">Basket</a></nav><main><h1>Trail stove</h1>` + buyBox + `
+<h2>Details</h2><p>It folds flat, weighs less than a full mug and boils a litre of water in four minutes.</p>
+<p>The burner is brass, and each part that can wear out is sold on its own.</p></main>
+<footer><a href="/terms">Terms</a></footer></body></html>`
+}
+
+func stoveAt(price string) string { return productPage("", `<p class="price">`+price+`</p>`+addToCart) }
+
+// offerFormats write an offer in each kind of metadata.
+var offerFormats = map[string]string{
+	"json-ld": `<script type="application/ld+json">{"@type": "Product", "name": "Trail stove", "offers":
+		{"price": "%s", "priceCurrency": "%s", "availability": "https://schema.org/%s", "priceValidUntil": "%s"}}</script>`,
+	"microdata": `<div itemscope itemtype="https://schema.org/Product"><div itemprop="offers" itemscope itemtype="https://schema.org/Offer">
+		<meta itemprop="price" content="%s"><meta itemprop="priceCurrency" content="%s">
+		<link itemprop="availability" href="https://schema.org/%s"><meta itemprop="priceValidUntil" content="%s"></div></div>`,
+	"open-graph": `<meta property="product:price:amount" content="%s"><meta property="product:price:currency" content="%s">
+		<meta property="product:availability" content="%s"><meta property="og:updated_time" content="%s">`,
+}
+
+func TestAChangeOfTermsInMetadataIsAnEdit(t *testing.T) {
+	for source, format := range offerFormats {
+		t.Run(source, func(t *testing.T) {
+			w := watch(t, cif.Options{})
+			see := func(terms ...any) cif.Result { return w.see(productPage("", fmt.Sprintf(format, terms...))) }
+
+			first := &cif.Offer{Name: "Trail stove", Price: "149.00", Currency: "USD", Availability: cif.InStock, Source: source}
+			assert.Equal(t, first, see("149.00", "USD", "InStock", "2026-04-01").Offer)
+
+			r := see("149", "USD", "InStock", "2026-04-02")
+			assert.False(t, r.Changed, "another spelling and other metadata")
+			assert.Nil(t, r.OfferBefore)
+
+			r = see("129.99", "USD", "InStock", "2026-04-03")
+			require.Len(t, r.Edits, 1)
+			assert.Equal(t, []cif.Change{{Before: "Offer: 149.00 USD, in stock", After: "Offer: 129.99 USD, in stock"}}, r.Diff.Changed)
+			assert.Equal(t, &cif.PriceChange{Before: "149.00", After: "129.99", Currency: "USD"}, r.Edits[0].Price)
+			assert.Equal(t, "149", r.OfferBefore.Price)
+
+			r = see("129.99", "USD", "OutOfStock", "2026-04-03")
+			assert.True(t, r.Changed)
+			assert.Equal(t, cif.OutOfStock, r.Offer.Availability)
+
+			r = see("129.99", "EUR", "OutOfStock", "2026-04-03")
+			assert.True(t, r.Changed, "the currency")
+			assert.Equal(t, "USD", r.OfferBefore.Currency)
+
+			r = see("129.99", "EUR", "OutOfStock", "2026-04-03")
+			assert.Equal(t, "129.99", r.Offer.Price, "the same bytes again")
+			assert.Nil(t, r.OfferBefore)
+		})
+	}
+}
+
+func TestAPriceThatIsShownAndStatedIsOneEdit(t *testing.T) {
+	w := watch(t, cif.Options{})
+	see := func(stated, shown string) cif.Result {
+		return w.see(productPage(fmt.Sprintf(offerFormats["json-ld"], stated, "USD", "InStock", ""), `<p class="price">$`+shown+`</p>`+addToCart))
+	}
+	see("149.00", "149.00")
+	assert.Equal(t, []cif.Change{{Before: "$149.00", After: "$129.99"}}, see("129.99", "129.99").Diff.Changed)
+
+	r := see("119.00", "129.99")
+	assert.Equal(t, []string{"Offer: 119.00 USD, in stock"}, r.Diff.Added, "the metadata alone moves")
+	assert.Equal(t, "129.99", r.Offer.Price)
+}
+
+func TestTheWatcherCanLeaveTheOfferOut(t *testing.T) {
+	page := func(price string) string {
+		return productPage(fmt.Sprintf(offerFormats["json-ld"], price, "USD", "InStock", ""), `<p class="price">$`+price+`</p>`+addToCart)
+	}
+	for name, opts := range map[string]cif.Options{
+		"a selector":         {Selector: cif.Selector{Expr: "h1"}},
+		"an ignore selector": {IgnoreSelectors: []string{".price"}},
+		"an ignore pattern":  {IgnorePatterns: []string{`\$[\d.]+`}},
+	} {
+		w := watch(t, opts)
+		w.see(page("149.00"))
+		r := w.see(page("129.99"))
+		assert.False(t, r.Changed, name)
+		assert.Equal(t, "129.99", r.Offer.Price, name)
+	}
+}
+
+func TestBrokenMetadataLeavesThePageUsable(t *testing.T) {
+	for _, script := range []string{`{"@type": "Product", "offers": {"price": `, `price"`, strings.Repeat(`[{"price":`, 5000)} {
+		r := watch(t, cif.Options{}).see(productPage(`<script type="application/ld+json">`+script+`</script>`, `<p>$99</p>`+addToCart))
+		assert.Equal(t, cif.TypeInitial, r.Type)
+		assert.Equal(t, "99", r.Offer.Price)
+	}
+}
+
+func TestAnEditOfAPriceHasBothAmounts(t *testing.T) {
+	for name, c := range map[string]struct {
+		contentType, format, before, after string
+		want                               *cif.PriceChange
+	}{
+		"a list":        {"text/html", site("<ul><li>Rope, 20 m: %s<li>Shackle: $4.10</ul>"), "$1,200.00", "$980.50", &cif.PriceChange{Before: "1200.00", After: "980.50", Currency: "USD"}},
+		"German":        {"text/html", `<html lang="de">` + site("<p>Liegeplatz für %s im Jahr</p>"), "1.299 €", "1.349,– €", &cif.PriceChange{Before: "1299", After: "1349", Currency: "EUR"}},
+		"a sale starts": {"text/html", site("<p>Wetsuit, long arms and legs %s</p>"), "£180", "<s>£180</s> £144", &cif.PriceChange{Before: "180", After: "144", Currency: "GBP"}},
+		"a fee as well": {"text/html", site("<p>Wetsuit %s</p>"), "£180, delivery £4", "£170, delivery £5", &cif.PriceChange{Before: "180", After: "170", Currency: "GBP"}},
+		"JSON":          {"application/json", `{"name": "Rope", "price": %s}`, "12.5", "11.25", &cif.PriceChange{Before: "12.5", After: "11.25"}},
+		"other words":   {"text/html", site("<p>The %s wetsuit costs £180 this year</p>"), "blue", "black", nil},
+	} {
+		w := watch(t, cif.Options{})
+		w.take(cif.Capture{Body: fmt.Appendf(nil, c.format, c.before), ContentType: c.contentType + "; charset=utf-8"})
+		r := w.take(cif.Capture{Body: fmt.Appendf(nil, c.format, c.after), ContentType: c.contentType + "; charset=utf-8"})
+		require.Len(t, r.Edits, 1, name)
+		assert.Equal(t, c.want, r.Edits[0].Price, name)
+		assert.Nil(t, r.Offer, name)
+	}
+}
