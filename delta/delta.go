@@ -9,29 +9,36 @@
 package delta
 
 import (
+	"bytes"
+	"encoding/base64"
 	"encoding/binary"
 	"fmt"
 	"hash/crc32"
+	"slices"
 
 	"github.com/cif/cif"
 )
 
 // A patch is the value's CRC-32, and then pieces. A piece is three unsigned
 // varints, which are the length of its new bytes and the start and length of a run
-// of the base, and then those new bytes. They go before the run.
+// of the widened base, and then those new bytes. They go before the run.
 
 const (
 	// leastValueBytes is a block of a disk. Nothing is gained below it.
 	leastValueBytes = 4096
-	// leastSaving is how many times smaller than its value a patch must be. A larger
-	// one would be written again on every save, and a new base only once.
-	leastSaving = 8
+	// leastSaving is how many times smaller than its value a patch must be. A patch is
+	// written on every save, and a new base only once. A higher bar has the pages
+	// with the most noise written whole on most checks.
+	leastSaving = 2
 	// maxGrowth is how many times larger than its base a value may be, so that a
 	// damaged patch cannot fill the memory.
 	maxGrowth = 2
 	// chunkBytes is the length of the parts of a base that are looked for in a value.
 	// It is enough that few of them come twice.
 	chunkBytes = 32
+	// leastBase64Bytes keeps hashes and words from being taken for base 64. It is part
+	// of the format.
+	leastBase64Bytes = 256
 )
 
 // A chunk is a part of a base that starts at a multiple of chunkBytes.
@@ -47,6 +54,7 @@ func Make(base, value []byte) []byte {
 		return nil
 	}
 	limit := len(value) / leastSaving
+	base = widen(base)
 	starts := indexChunks(base)
 	patch := binary.BigEndian.AppendUint32(nil, crc32.ChecksumIEEE(value))
 	rest := value
@@ -65,6 +73,24 @@ func Make(base, value []byte) []byte {
 		rest = rest[shared.inValue+shared.length:]
 	}
 	return patch
+}
+
+// widen returns a base, and after it the two other spellings of each long string in
+// base 64. A record holds what was learned and its screenshot in such a string.
+// Base 64 works in groups of three bytes, so one byte more near its start gives
+// all the rest another spelling.
+func widen(base []byte) []byte {
+	wide := slices.Clip(base)
+	for text := range bytes.SplitSeq(base, []byte(`"`)) {
+		if len(text) < leastBase64Bytes || bytes.ContainsAny(text, " \r\n") {
+			continue
+		}
+		if data, err := base64.StdEncoding.AppendDecode(nil, text); err == nil {
+			wide = base64.StdEncoding.AppendEncode(wide, data[1:])
+			wide = base64.StdEncoding.AppendEncode(wide, data[2:])
+		}
+	}
+	return wide
 }
 
 // indexChunks returns where each chunk of a base first comes.
@@ -120,9 +146,11 @@ func Apply(base, patch []byte) ([]byte, error) {
 	}
 	sum, pieces := binary.BigEndian.Uint32(patch), patch[crc32.Size:]
 	value := make([]byte, 0, len(base)+len(pieces))
+	limit := maxGrowth * len(base)
+	base = widen(base)
 	for len(pieces) > 0 {
 		added, shared, rest, ok := readPiece(base, pieces)
-		if !ok || len(value)+len(added)+len(shared) > maxGrowth*len(base) {
+		if !ok || len(value)+len(added)+len(shared) > limit {
 			return nil, errMismatch
 		}
 		value = append(value, added...)

@@ -2,6 +2,7 @@ package delta_test
 
 import (
 	"bytes"
+	"encoding/base64"
 	"hash/crc32"
 	"math/rand/v2"
 	"slices"
@@ -51,13 +52,29 @@ func TestAPatchIsAsSmallAsItsEditsWhateverTheBase(t *testing.T) {
 	}
 }
 
+func quoted(data []byte) []byte { return []byte(`"` + base64.StdEncoding.EncodeToString(data) + `"`) }
+
+func TestAnEditInBase64CostsOnlyItself(t *testing.T) {
+	screenshot := randomBytes(1, 100_000)
+	base := quoted(screenshot)
+	for added := range 4 {
+		value := quoted(slices.Concat(screenshot[:50], make([]byte, added), screenshot[50:]))
+		patch := delta.Make(base, value)
+		require.NotEmpty(t, patch, added)
+		assert.Less(t, len(patch), 50, added)
+		applied, err := delta.Apply(base, patch)
+		require.NoError(t, err)
+		assert.True(t, bytes.Equal(value, applied), added)
+	}
+}
+
 func TestSomeValuesAreBetterWhole(t *testing.T) {
 	base := randomBytes(1, 40_000)
 	for name, value := range map[string][]byte{
-		"small":         base[:4000],
-		"new":           randomBytes(2, 40_000),
-		"a quarter new": slices.Concat(base[:30_000], randomBytes(2, 10_000)),
-		"much larger":   bytes.Repeat(base, 3),
+		"small":       base[:4000],
+		"new":         randomBytes(2, 40_000),
+		"mostly new":  slices.Concat(base[:15_000], randomBytes(2, 25_000)),
+		"much larger": bytes.Repeat(base, 3),
 	} {
 		assert.Nil(t, delta.Make(base, value), name)
 	}
@@ -67,6 +84,12 @@ func TestSomeValuesAreBetterWhole(t *testing.T) {
 func TestTheFormatOfAPatch(t *testing.T) {
 	require.EqualValues(t, 0x352441c2, crc32.ChecksumIEEE([]byte("abc")))
 	value, err := delta.Apply([]byte("-bc-"), []byte("\x35\x24\x41\xc2\x01\x01\x02a"))
+	require.NoError(t, err)
+	assert.Equal(t, "abc", string(value))
+
+	// The base has 258 bytes. Its data from the second byte on is spelled after them.
+	base := quoted(append([]byte("-i\xb7\x1c"), make([]byte, 188)...))
+	value, err = delta.Apply(base, []byte("\x35\x24\x41\xc2\x00\x82\x02\x03"))
 	require.NoError(t, err)
 	assert.Equal(t, "abc", string(value))
 }
@@ -88,7 +111,7 @@ func TestDamageIsNoticed(t *testing.T) {
 
 // FuzzDelta uses its bytes as a patch, and then as an edit.
 func FuzzDelta(f *testing.F) {
-	base := slices.Concat(randomBytes(1, 3000), bytes.Repeat([]byte("a row "), 500))
+	base := slices.Concat(randomBytes(1, 3000), quoted(randomBytes(2, 900)), bytes.Repeat([]byte("a row "), 500))
 	f.Add(delta.Make(base, base[9:]), uint16(100), uint16(200))
 	f.Fuzz(func(t *testing.T, data []byte, start, end uint16) {
 		if _, err := delta.Apply(base, data); err != nil {
