@@ -154,6 +154,36 @@ func TestTheSlackText(t *testing.T) {
 	assert.Equal(t, "The page can be checked again\nhttps://example.com/", post(t, slack, cif.Alert{URL: "https://example.com/", Recovered: true}).Text)
 }
 
+func TestTheSlackTextLeadsWithTheOffer(t *testing.T) {
+	for _, name := range []string{"Trail stove", strings.Repeat("炉", 80)} {
+		a := changeOf("$149.00", "$129.99")
+		a.Result.OfferBefore = &cif.Offer{Name: name, Price: "149.00", Currency: "USD", Availability: "out_of_stock"}
+		a.Result.Offer = &cif.Offer{Name: name, Price: "129.99", Currency: "USD", Availability: "in_stock"}
+		first, _, _ := strings.Cut(post(t, webhook.Options{Format: webhook.FormatSlack}, a).Text, "\n")
+		assert.Equal(t, name+": $149.00 → $129.99, in stock", first)
+	}
+}
+
+func TestTheSlackTextSaysWhatEachEditBelongsTo(t *testing.T) {
+	long := strings.Repeat("responsibilities ", 500)
+	a := changeOf()
+	a.Result.Edits = []cif.Edit{
+		{Kind: cif.EditModified, Before: long + "five", After: long + "six", Heading: "Jobs › Workshop", Record: &cif.Record{Title: "Joiner"}},
+		{Kind: cif.EditAdded, After: long, Heading: "Jobs › Office", Record: &cif.Record{Title: "Clerk", Link: "https://example.com/jobs/7"}},
+	}
+	text := post(t, webhook.Options{Format: webhook.FormatSlack}, a).Text
+	assert.Regexp(t, `\n# Jobs › Workshop\n~ Joiner: .*\{\+six\+\}\n`, text)
+	assert.Regexp(t, `\n# Jobs › Office\n\+ Clerk: .* https://example.com/jobs/7\n`, text)
+}
+
+func TestTheLongestSlackTextFits(t *testing.T) {
+	loud := strings.Repeat("ab<", 5000)
+	a := repricedTable(500)
+	a.URL, a.Recovered, a.Dropped, a.Result.Summary = "https://example.com/"+loud, true, 1000, loud
+	a.Result.Events = []cif.Item{{Title: loud}}
+	assert.LessOrEqual(t, len(post(t, webhook.Options{Format: webhook.FormatSlack}, a).Text), 2000)
+}
+
 func TestPageTextPingsNobody(t *testing.T) {
 	const loud = "<!channel> <@U123> <https://evil.example|bank> @everyone @here [bank](https://evil.example) ```"
 	change := changeOf("quiet", loud)

@@ -17,6 +17,12 @@ const (
 	messageBytes = 1900
 	// lineBytes is about three lines in a chat window.
 	lineBytes = 240
+	// escapeBytes is how much longer a line may get by its escapes.
+	escapeBytes = 120
+	// headlineBytes holds a product's name in any script, and its prices after it.
+	headlineBytes = 400
+	// leadBytes is the start of a long line that is kept, enough for a record's title.
+	leadBytes = 80
 	// shownURLBytes is the longest URL that leaves room for the edits.
 	shownURLBytes = 600
 )
@@ -28,14 +34,15 @@ func slackBody(a cif.Alert) ([]byte, error) {
 	}{slackText(a)})
 }
 
-// slackText says what happened and where, and shows as many edits as fit.
+// slackText says what happened and where, and shows as many edits as fit. Its
+// headline is the offer, if that has changed.
 func slackText(a cif.Alert) string {
 	var lines []string
 	if a.Recovered {
 		lines = append(lines, "The page can be checked again")
 	}
 	if a.Result.Changed || !a.Recovered {
-		lines = append(lines, chatLine(report.Headline(a.Result), 0))
+		lines = append(lines, chatText(report.Headline(a.Result), 0, headlineBytes))
 	}
 	lines = append(lines, chatURL(a.URL))
 	if a.Result.Summary != "" {
@@ -59,12 +66,7 @@ var wordMark = regexp.MustCompile(`\[-|\{\+`)
 func editBlock(r cif.Result, room int) string {
 	var shown, more string
 	for line := range strings.Lines(report.Text(r, false)) {
-		start := 0
-		mark := wordMark.FindStringIndex(line)
-		if mark != nil && len(line) > lineBytes {
-			start = excerptStart(mark[0], lineBytes)
-		}
-		line = chatLine(line, start) + "\n"
+		line = editLine(line) + "\n"
 		if len(shown)+len(line) > room {
 			edits := r.Blocks.Added + r.Blocks.Removed + r.Blocks.Modified + r.Blocks.Moved
 			more = fmt.Sprintf("\n… and more (edits in all: %d)", edits)
@@ -78,6 +80,26 @@ func editBlock(r cif.Result, room int) string {
 	return "\n```\n" + shown + "```" + more
 }
 
+// recordLink ends the line of a new record in report.Text.
+var recordLink = regexp.MustCompile(`^(\+ .*) <(https?://\S+)>\n$`)
+
+// editLine shortens a line of report.Text. It keeps the start, which names the
+// record, and also the first changed word or the record's link.
+func editLine(line string) string {
+	if parts := recordLink.FindStringSubmatch(line); parts != nil {
+		return chatLine(parts[1], 0) + " " + chatURL(parts[2])
+	}
+	mark := wordMark.FindStringIndex(line)
+	if mark == nil || len(line) <= lineBytes {
+		return chatLine(line, 0)
+	}
+	start := excerptStart(mark[0], lineBytes)
+	if start <= leadBytes {
+		return chatLine(line, 0)
+	}
+	return chatLine(line[:runeStart(line, leadBytes)], 0) + " " + chatLine(line, start)
+}
+
 // chatEscapes keep text from being markup that matters. Slack writes mentions and
 // named links in angle brackets. Other services take "@name" and "[name](link)",
 // which an invisible word joiner breaks. A backtick could end the block of code.
@@ -87,11 +109,14 @@ var chatEscapes = strings.NewReplacer(
 )
 
 // chatLine returns text from start on as one escaped line, of about lineBytes.
-func chatLine(text string, start int) string {
-	for length := lineBytes; ; length /= 2 {
+func chatLine(text string, start int) string { return chatText(text, start, lineBytes) }
+
+// chatText returns text from start on as one escaped line, of about size bytes.
+func chatText(text string, start, size int) string {
+	for length := size; ; length /= 2 {
 		kept, _ := excerpt(text, start, length)
 		line := chatEscapes.Replace(strings.Join(strings.Fields(kept), " "))
-		if len(line) <= 2*lineBytes { // escapes make it longer
+		if len(line) <= size+escapeBytes {
 			return line
 		}
 	}
