@@ -102,3 +102,38 @@ func TestNoticesOfAMistypedSelectorAndItsRepair(t *testing.T) {
 		assert.True(t, r.alerts[3].Recovered)
 	})
 }
+
+func TestAFullOutboxStillSaysThatThePageChanged(t *testing.T) {
+	r := newRig(t)
+	r.monitor.MaxOutbox = 2
+	r.hookDown = true
+	for _, price := range []string{"£61", "£62", "£63", "£64", "£69"} {
+		r.serve(fixed("<p>" + price))
+		_, _ = r.monitor.Check(t.Context(), r.target)
+	}
+	r.locked(func() { r.hookDown = false })
+	require.NoError(t, r.monitor.Deliver(t.Context(), r.target))
+	require.Len(t, r.changes(), 2)
+	assert.Equal(t, 2, r.changes()[0].Dropped)
+	assert.Equal(t, priceRise, r.changes()[1].Result.Diff.Changed)
+}
+
+func TestAlertsForAReceiverThatIsGoneCanGoToAnother(t *testing.T) {
+	r := newRig(t)
+	r.refuse = refuseChangeTo("£64", http.StatusGone)
+	for _, price := range []string{"£61", "£64", "£69"} {
+		r.serve(fixed("<p>" + price))
+		_, _ = r.monitor.Check(t.Context(), r.target)
+	}
+	require.Empty(t, r.changes(), "nothing is sent after a 410")
+
+	r.locked(func() { r.refuse = nil })
+	restarted := newMonitor(t, r.dir, r.hook)
+	setAside, err := restarted.Outbox(t.Context(), r.target)
+	require.NoError(t, err)
+	require.Len(t, setAside, 2)
+	require.NoError(t, restarted.Drop(t.Context(), r.target, setAside[0].ID))
+	require.NoError(t, restarted.Retry(t.Context(), r.target, setAside[1].ID))
+	require.Len(t, r.changes(), 1)
+	assert.Equal(t, priceRise, r.changes()[0].Result.Diff.Changed)
+}

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -58,6 +59,9 @@ func (d *doomed) Archive(ctx context.Context, url string, c cif.Capture, r cif.R
 	return d.Archiver.Archive(ctx, url, c, r)
 }
 
+// terms make a record large enough that the store writes it as a patch.
+var terms = "<p>" + strings.Repeat("Oars are sold in pairs. ", 1000)
+
 // TestAKilledProcessLosesNothing starts with two alerts that wait, of which the
 // receiver will refuse one, and then has a third change checked.
 func TestAKilledProcessLosesNothing(t *testing.T) {
@@ -76,10 +80,10 @@ func TestAKilledProcessLosesNothing(t *testing.T) {
 		r.monitor.Archiver = newArchiver(t, r.dir)
 		r.hookDown = true
 		for _, price := range []string{"£61", "£62", "£64"} {
-			r.serve(fixed("<p>" + price))
+			r.serve(fixed("<p>" + price + terms))
 			_, _ = r.monitor.Check(t.Context(), r.target)
 		}
-		r.serve(fixed("<p>£69"))
+		r.serve(fixed("<p>£69" + terms))
 		r.locked(func() { r.hookDown, r.refuse = false, refuseChangeTo("£62", http.StatusBadRequest) })
 
 		child := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
