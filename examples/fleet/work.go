@@ -19,11 +19,12 @@ import (
 	"github.com/cif/cif/feed"
 	"github.com/cif/cif/httpfetch"
 	"github.com/cif/cif/jq"
+	"github.com/cif/cif/pdf"
 	"github.com/cif/cif/webhook"
 	"github.com/cif/cif/xpath"
 )
 
-var engines = []cif.Engine{feed.Engine{}, jq.Engine{}, xpath.Engine{}}
+var engines = []cif.Engine{feed.Engine{}, jq.Engine{}, pdf.Engine{}, xpath.Engine{}}
 
 const (
 	// deliveriesAtOnce is how many requests a worker has open to the webhook.

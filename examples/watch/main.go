@@ -27,6 +27,7 @@ import (
 	"github.com/cif/cif/filestore"
 	"github.com/cif/cif/httpfetch"
 	"github.com/cif/cif/jq"
+	"github.com/cif/cif/pdf"
 	"github.com/cif/cif/report"
 	"github.com/cif/cif/warc"
 	"github.com/cif/cif/webhook"
@@ -44,9 +45,16 @@ var (
 	allowPrivate = flag.Bool("allow-private", false, "allow pages on private and loopback addresses")
 )
 
-var engines = []cif.Engine{feed.Engine{}, jq.Engine{}, xpath.Engine{}}
+// when holds the conditions of every -when.
+var when []string
+
+var engines = []cif.Engine{feed.Engine{}, jq.Engine{}, pdf.Engine{}, xpath.Engine{}}
 
 func main() {
+	flag.Func("when", "alert only if this `condition` holds, such as 'price<50' or in_stock; may be repeated", func(condition string) error {
+		when = append(when, condition)
+		return nil
+	})
 	flag.Usage = func() {
 		fmt.Fprintln(os.Stderr, "Usage: watch [flags] URL\n       watch [flags] -targets FILE")
 		flag.PrintDefaults()
@@ -89,11 +97,11 @@ func run(url string) error {
 
 func readTargets(url string) ([]targetfile.Entry, error) {
 	if url != "" {
-		opts := cif.Options{Selector: cif.Selector{Expr: *css}}
+		opts := cif.Options{Selector: cif.Selector{Expr: *css}, When: when}
 		return []targetfile.Entry{{Target: cif.Target{URL: url, Options: opts}}}, nil
 	}
-	if *css != "" {
-		return nil, errors.New(`with -targets, each target has its own "options" in place of -css`)
+	if *css != "" || len(when) > 0 {
+		return nil, errors.New(`with -targets, each target has its own "options" in place of -css and -when`)
 	}
 	data, err := os.ReadFile(*targetsFile)
 	if err != nil {

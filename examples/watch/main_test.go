@@ -51,10 +51,12 @@ func (s *shop) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		s.hooks.Add(1)
 	case r.URL.Path == "/api" && r.Header.Get("X-Api-Key") == "key":
 		fmt.Fprintf(w, `{"price": %d}`, s.price.Load())
+	case r.URL.Path == "/cut.pdf":
+		fmt.Fprint(w, "%PDF-1.7\n1 0 obj")
 	case s.price.Load() < 0 || r.URL.Path != "/":
 		http.NotFound(w, r)
 	default:
-		fmt.Fprintf(w, "<h1>Oars</h1><p>$%d<p>Generated at %s", s.price.Load(), time.Now().Format(time.RFC3339Nano))
+		fmt.Fprintf(w, "<h1>Oars</h1><p>$%d<p><button>Add to cart</button><p>Generated at %s", s.price.Load(), time.Now().Format(time.RFC3339Nano))
 	}
 }
 
@@ -82,7 +84,7 @@ func TestWatch(t *testing.T) {
 		want   string
 	}{
 		{"-allow-private=false", 5, 2, "private address refused: 127.0.0.1 (use -allow-private)\n"},
-		{"-allow-private", 5, 0, "Baseline stored\n"},
+		{"-allow-private", 5, 0, "Baseline stored. Oars: $5, in stock\n"},
 		{"-allow-private", 5, 0, "No change\n"},
 		{"-allow-private", 6, 0, "~ $[-5-]{+6+}\n"},
 		{"-allow-private", -1, 2, "status 404"},
@@ -125,4 +127,29 @@ func TestAFileOfTargets(t *testing.T) {
 	require.NoError(t, err)
 	assert.Len(t, archived.Snapshots, 2)
 	assert.Contains(t, s.run(t, 6, 2, append(args, "-css", "p")...), "in place of -css")
+}
+
+func TestConditions(t *testing.T) {
+	s := newShop(t)
+	file := filepath.Join(s.dir, "targets.json")
+	targets := `[{"id": "oars", "url": %q, "options": {"when": ["price<50", "drop>=10%%"]}}]`
+	require.NoError(t, os.WriteFile(file, fmt.Appendf(nil, targets, s.url), 0o600))
+	for _, args := range [][]string{{s.url, "--when", "price<50", "--when", "drop>=10%"}, {"-targets", file}} {
+		s.hooks.Store(0)
+		args = append(args, "-allow-private", "-slack")
+		s.run(t, 70, 0, args...)
+		assert.Contains(t, s.run(t, 51, 0, args...), "No change that meets the conditions")
+		assert.Contains(t, s.run(t, 45, 0, args...), "Oars: $51 → $45")
+		assert.Contains(t, s.run(t, 44, 0, args...), "No change that meets the conditions")
+		assert.EqualValues(t, 1, s.hooks.Load())
+		assert.Regexp(t, `^\{"text":"Oars: \$51 → \$45`, s.lastHook.Load())
+	}
+	assert.Contains(t, s.run(t, 44, 2, s.url, "-when", "cheap"), `"cheap"`)
+	assert.Contains(t, s.run(t, 44, 2, "-targets", file, "-when", "added"), "in place of -css and -when")
+}
+
+// A PDF that is cut short is refused before PDFium has taken its seconds to start.
+func TestAPDFGoesToItsEngine(t *testing.T) {
+	s := newShop(t)
+	assert.Contains(t, s.run(t, 5, 2, "-allow-private", s.url+"/cut.pdf"), "its end is missing")
 }

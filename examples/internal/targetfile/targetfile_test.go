@@ -34,6 +34,7 @@ func TestAMistakeIsNamed(t *testing.T) {
 		"[\n{\"url\": \"https://a.example/\"},]": "line 2",
 		"[{\"note\": \"caf\xe9\"}]":              "not UTF-8",
 		`[{"url": "a.example"}]`:                 `target 1: its "url"`,
+		`[{"url": "https://a.example/", "options": {"when": ["cheap"]}}]`:        `"cheap"`,
 		`[{"url": "https://a.example/", "css": "p"}]`:                            `unknown field "css"`,
 		`[{"url": "https://a.example/"}, {"url": "https://a.example/"}]`:         "targets 1 and 2",
 		`[{"url": "http://a.example/", "options": {"selector": {"expr": "["}}}]`: "target 1: cif: bad option: Selector",
