@@ -2,7 +2,8 @@ package cif
 
 import "strings"
 
-// A Diff lists whole blocks as the page wrote them.
+// A Diff lists whole blocks as the page wrote them. No text is both added and
+// removed; [Result.Edits] has each record's own.
 type Diff struct {
 	Added   []string `json:"added"`
 	Removed []string `json:"removed"`
@@ -83,6 +84,22 @@ func (e Edit) size() int {
 		return len(e.After)
 	}
 	return len(e.Before) + len(e.After)
+}
+
+// fill lists edits by kind. Text that leaves one record and comes with another is
+// listed as added only, since a diff does not tell records apart.
+func (d *Diff) fill(edits []Edit) {
+	added := map[string]bool{}
+	for _, e := range edits {
+		if e.Kind == EditAdded {
+			added[e.After] = true
+		}
+	}
+	for _, e := range edits {
+		if e.Kind != EditRemoved || !added[e.Before] {
+			d.add(e)
+		}
+	}
 }
 
 func (d *Diff) add(e Edit) {

@@ -28,7 +28,14 @@ type Capture struct {
 	Validators Validators
 }
 
-const statusNotModified = 304
+const (
+	statusNotModified = 304
+	statusNotFound = 404
+	statusGone = 410
+)
 
 // failed reports whether the status says that the body is not the page.
 func (c *Capture) failed() bool { return c.Status != 0 && (c.Status < 200 || c.Status > 299) }
+
+// absent reports whether the status says that there is no such page.
+func (c *Capture) absent() bool { return c.Status == statusNotFound || c.Status == statusGone }

@@ -31,7 +31,7 @@ func TestResultJSON(t *testing.T) {
 		"time": "2026-03-02T09:07:00Z",
 		"sections_changed": ["pricing:nth-of-type(1)"], "estimated_change_percentage": 50,
 		"content_hash": "294060e027c45b9d61be8971700f41d4b4e4b2dd67b8e0225689238ebedd9970", "stable_hash": "`+r.StableHash+`",
-		"ignored": [{"reason": "clock", "before": "Updated 3 minutes ago", "after": "Updated 9 minutes ago"}]}`, string(data))
+		"ignored": [{"reason": "clock", "section": "hero:nth-of-type(1)", "key": "f62f18d6", "before": "Updated 3 minutes ago", "after": "Updated 9 minutes ago"}]}`, string(data))
 }
 
 // clauses is a page of so many sections of one size, the first so many edited.
@@ -206,7 +206,7 @@ func TestASelectedCounterIsWhatThePageIsFor(t *testing.T) {
 func TestAnotherFingerprintRenewsTheBaseline(t *testing.T) {
 	const a, b = "Plan the week in minutes", "One shared board for everything"
 	w := watch(t, cif.Options{})
-	w.alerts(a, b, a)
+	w.alerts(a, b, a, b, a)
 	w.det = detector(t, cif.Options{Selector: cif.Selector{Expr: "main"}})
 	assert.Equal(t, cif.TypeUnchanged, w.see(site(paragraphs(a))).Type)
 

@@ -20,6 +20,8 @@ type Document struct {
 	body        uint64 // a quick hash of the raw bytes
 	fingerprint uint64
 	picture     *picture
+	// review marks a capture that a Monitor judges again, after its refetches.
+	review bool
 }
 
 // A Block is a paragraph, a heading, a list item, a table row with tabs between
@@ -49,9 +51,15 @@ func (d *Document) Fault() (fault Fault, detail string) {
 	return Fault(d.content.Check(health.History{}, d.capture.Rendered)), d.content.Detail
 }
 
+// occasion returns a visit at the time of the document, without its content.
+func (d *Document) occasion() engine.Visit {
+	return engine.Visit{At: d.capture.Time, Repeat: d.capture.Repeat || d.review, Review: d.review}
+}
+
 // visit returns the document as the engine takes it, to compare with known.
 func (d *Document) visit(known *engine.Knowledge) engine.Visit {
-	v := engine.Visit{Document: d.content, At: d.capture.Time, Repeat: d.capture.Repeat}
+	v := d.occasion()
+	v.Document = d.content
 	if known.Edition == 0 || known.Edition == page.CurrentEdition || d.content.Fault != "" {
 		return v
 	}

@@ -1,7 +1,8 @@
 package cif
 
 import (
-	"fmt"
+	"encoding/binary"
+	"encoding/hex"
 	"slices"
 	"strconv"
 
@@ -62,14 +63,22 @@ func newEdit(e engine.Edit) Edit {
 	return edit
 }
 
-func formatKey(key uint32) string { return fmt.Sprintf("%08x", key) }
+func formatKey(key uint32) string { return hex.EncodeToString(binary.BigEndian.AppendUint32(nil, key)) }
+
+// parseKey is the inverse of formatKey. It returns 0 for what is no key.
+func parseKey(text string) uint32 {
+	key, err := strconv.ParseUint(text, 16, 32)
+	if err != nil {
+		return 0
+	}
+	return uint32(key)
+}
 
 // internal is the inverse of newEdit. An edit that cif did not make has no key.
 func (e Edit) internal() engine.Edit {
-	key, err := strconv.ParseUint(e.Key, 16, 32)
 	kind := slices.Index(editKinds[:], e.Kind)
-	if err != nil || kind < 1 {
+	if kind < 1 {
 		return engine.Edit{}
 	}
-	return engine.Edit{Kind: engine.Kind(kind), Before: e.Before, After: e.After, Key: uint32(key)}
+	return engine.Edit{Kind: engine.Kind(kind), Before: e.Before, After: e.After, Key: parseKey(e.Key)}
 }

@@ -2,27 +2,33 @@ package cif
 
 import (
 	"fmt"
+
+	"github.com/cif/cif/internal/engine"
 )
 
 // MarkNoise returns a state which knows that the given edits, from an earlier
-// [Result], were noise. For good, it mutes the least that explains each one: the
+// [Result], were noise. Until [Detector.Unmute], it mutes the least that explains each one: the
 // figure, price or words that differed, the block's coming and going, or the
 // order of its list. The rest of the block stays watched.
 //
 // It fails with [ErrNotFound] if an edit's block has left the page and been forgotten.
 func (d *Detector) MarkNoise(s State, edits ...Edit) (State, error) {
-	next := s
-	for _, e := range edits {
-		if s.known == nil {
-			return s, fmt.Errorf("%w: it has no baseline", ErrNotFound)
-		}
-		known, ok := d.engine.MarkNoise(next.known, e.internal())
-		if !ok {
-			return s, fmt.Errorf("%w: the edit with key %q", ErrNotFound, e.Key)
-		}
-		next.known = known
+	if len(edits) == 0 {
+		return s, nil
 	}
-	return next, nil
+	if !s.hasBaseline() {
+		return s, fmt.Errorf("%w: it has no baseline", ErrNotFound)
+	}
+	marked := make([]engine.Edit, len(edits))
+	for i, e := range edits {
+		marked[i] = e.internal()
+	}
+	known, unknown := d.engine.MarkNoise(s.known, marked)
+	if known == nil {
+		return s, fmt.Errorf("%w: the edit with key %q", ErrNotFound, edits[unknown].Key)
+	}
+	s.known = known
+	return s, nil
 }
 
 // NeverMute returns a state in which every difference in a section alerts,

@@ -28,12 +28,12 @@ func TestNotices(t *testing.T) {
 	}{
 		"by default":           {cif.Notices{}, "uu5uugx5u6", "...f....fc"},
 		"after three failures": {cif.Notices{AfterFailures: 3}, "5uu5uxgu5", "......f.."},
-		"with no baseline":     {cif.Notices{NoBaseline: true}, "gg5g", "f..f"},
+		"with no baseline":     {cif.Notices{NoBaseline: true}, "gg5g", "f.cf"},
 		"a new cause":          {cif.Notices{NewCause: true}, "5uuggxugx5u", ".f.f.f....f"},
 		"a recovery":           {cif.Notices{Recovery: true}, "u5uu55u6", "..f.r.fb"},
 		"all": {
 			cif.Notices{AfterFailures: 2, NoBaseline: true, NewCause: true, Recovery: true},
-			"ugu5u5ug5", ".ffr...fr",
+			"ugu5u5ug5", ".ffb...fr",
 		},
 	} {
 		w := newWorld(t, "")

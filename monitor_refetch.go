@@ -1,81 +1,196 @@
 package cif
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/cif/cif/internal/engine"
 )
 
+// Refetches only add evidence. A check holds its edits back while it learns from
+// all its captures, and then judges each of them again. It reports the one with
+// the most news, so a stale copy among them hides nothing.
+
 // observe captures the page and judges it, fetching again as Refetches says. It
 // also returns the capture that the result is about.
 func (c *check) observe(ctx context.Context, det *Detector, s State, render bool, v Validators) (Result, State, Capture, error) {
-	h, capture, err := c.hear(ctx, det, s, Request{URL: c.target.URL, Validators: v}, render, false)
+	first, err := c.fetch(ctx, det, s, Request{URL: c.target.URL, Validators: v}, render, false)
 	if err != nil {
-		return Result{}, s, capture, err
+		return Result{}, s, first.capture, err
 	}
-	first := s.known == nil || s.fingerprint != h.doc.fingerprint
-	r, next := h.finish(decide)
-	// A price or availability is never muted, so there is nothing to learn first.
-	certain := r.Changed && slices.ContainsFunc(h.comparison.Edits, func(e engine.Edit) bool { return e.Protected })
-	if c.Refetches <= 0 || r.Type == TypeUnusable || !first && (!r.Changed || certain) {
-		return r, next, capture, nil
+	r, next := first.finish(decide)
+	if r.Type == TypeUnusable {
+		return r, next, first.capture, nil
 	}
-	interim, learning := adopt, next
-	if !first {
-		interim = wait
-		_, learning = det.compare(s, h.doc).finish(wait)
+	c.validators = first.validators
+	series := refetching{check: c, det: det, render: render}
+	seen := observation{r, next, first.capture}
+	switch {
+	case c.Refetches <= 0 || next.known.Feed: // a feed learns nothing from them
+	case !s.hasBaseline() || first.renews():
+		seen = series.learnBaseline(ctx, seen)
+	case first.isInDoubt(r):
+		seen = series.reconsider(ctx, s, first, seen)
 	}
-	var ignored []Ignored
-	for range c.Refetches {
-		again, repeated, err := c.hear(ctx, det, learning, Request{URL: c.target.URL}, render, true)
-		if err != nil || again.comparison == nil {
-			break // what was judged so far stands
-		}
-		if capture = repeated; !first {
-			ignored = append(ignored, r.Ignored...)
-			r, next = det.compare(learning, again.doc).finish(decide)
-		}
-		if _, learning = again.finish(interim); first {
-			next = learning
-		}
-	}
-	r.setIgnored(append(ignored, r.Ignored...), det.normalizer.limits.MaxDiffBytes)
-	r.setHashes(next.contentHash, next.stableHash)
-	return r, next, capture, nil
+	return seen.result, seen.next, seen.capture, nil
 }
 
-// hear gets one capture, with a screenshot if the visual layer wants one, and weighs it.
-func (c *check) hear(ctx context.Context, det *Detector, s State, req Request, render, repeat bool) (*pending, Capture, error) {
-	req.Screenshot = render && (det.opts.Visual == VisualAlways || det.opts.Visual != "" && s.visual.PNG == "")
-	capture, err := c.get(ctx, req, render)
-	if err != nil {
-		return nil, capture, err
+// auditEvery is how many checks apart a monitor sees whether what it has muted
+// still varies by request.
+const auditEvery = 8
+
+// isInDoubt reports whether more fetches may change what a result says, or what is muted.
+func (f *fetch) isInDoubt(r Result) bool {
+	if r.Changed {
+		// A new price or availability in the same place is never muted.
+		return !slices.ContainsFunc(f.comparison.Edits, func(e engine.Edit) bool { return e.Protected && e.Kind == engine.Modified })
 	}
-	capture.Repeat = repeat
-	doc, err := det.read(ctx, s, &capture)
-	if err != nil {
-		return nil, capture, err
+	learned := func(i Ignored) bool {
+		return i.Reason == ReasonCyclic || i.Reason == ReasonChaotic || i.Reason == ReasonOrder
 	}
-	h := det.compare(s, doc)
-	if h.comparison == nil {
-		return h, capture, nil
+	return slices.ContainsFunc(r.Ignored, learned) && f.state.known.Visits()%auditEvery == 0
+}
+
+// A refetching is the fetches of a check that follow its first.
+type refetching struct {
+	*check
+	det    *Detector
+	render bool
+}
+
+// again fetches the page once more. It returns nil if that gives no usable capture.
+func (f refetching) again(ctx context.Context, s State) *fetch {
+	next, err := f.fetch(ctx, f.det, s, Request{URL: f.target.URL}, f.render, true)
+	if err != nil || next.comparison == nil {
+		return nil
 	}
-	if c.validators = capture.Validators; capture.Status == statusNotModified {
-		c.validators = req.Validators
-	}
-	if doc.picture == nil && c.Renderer != nil && det.NeedsScreenshot(s, doc) {
-		picture, err := c.get(ctx, Request{URL: req.URL, Screenshot: true}, true)
-		if err == nil && picture.failed() {
-			err = fmt.Errorf("cif: status %d in the browser", picture.Status)
+	return next
+}
+
+// learnBaseline learns from repeats of a capture that has become the baseline.
+func (f refetching) learnBaseline(ctx context.Context, seen observation) observation {
+	for range f.Refetches {
+		repeat := f.again(ctx, seen.next)
+		if repeat == nil {
+			break
 		}
-		if err == nil {
-			capture.Screenshot, err = picture.Screenshot, det.attach(doc, picture.Screenshot)
+		_, seen.next = repeat.finish(adopt)
+		seen.capture, f.validators = repeat.capture, repeat.validators
+	}
+	seen.result.setHashes(seen.next.contentHash, seen.next.stableHash)
+	seen.result.Muted = seen.next.Muted()
+	return seen
+}
+
+// reconsider learns from repeats of a capture, and judges them all by that. If
+// there is no repeat to be had, the first judgement stands.
+func (f refetching) reconsider(ctx context.Context, s State, first *fetch, judged observation) observation {
+	held, learned := f.det.compare(s, first.doc).finish(wait)
+	fetches, ignored, omitted := []*fetch{first}, held.Ignored, held.IgnoredOmitted
+	for range f.Refetches {
+		repeat := f.again(ctx, learned)
+		if repeat == nil {
+			break
 		}
-		if err != nil && !h.comparison.Alerts { // a change in the text does not wait for its picture
-			return nil, capture, err
+		held, learned = repeat.finish(wait)
+		fetches, ignored, omitted = append(fetches, repeat), append(ignored, held.Ignored...), omitted+held.IgnoredOmitted
+	}
+	if len(fetches) == 1 {
+		return judged
+	}
+	best := f.mostNews(ctx, learned, fetches)
+	r, next := best.finish(decide)
+	f.validators = best.validators
+	r.Muted = next.mutedSince(s)
+	r.IgnoredOmitted += omitted
+	r.setIgnored(settleHeld(ignored, &r, next), f.det.normalizer.limits.MaxDiffBytes)
+	return observation{r, next, best.capture}
+}
+
+// mostNews judges the captures again, and returns the one with the most edits that
+// the caller has never been shown. Of equals it takes the first, unless the last
+// has the same edits.
+func (f refetching) mostNews(ctx context.Context, learned State, fetches []*fetch) *fetch {
+	last := f.review(ctx, learned, fetches[len(fetches)-1])
+	best := last
+	for _, earlier := range slices.Backward(fetches[:len(fetches)-1]) {
+		other := f.review(ctx, learned, earlier)
+		if other == nil || sameEdits(other.comparison, last.comparison) {
+			continue
+		}
+		if compareNews(other.comparison, best.comparison) >= 0 {
+			best = other
 		}
 	}
-	return h, capture, nil
+	return best
+}
+
+// review compares a capture of this check with what all of them have taught. It
+// returns nil if the capture has no body to read.
+func (f refetching) review(ctx context.Context, learned State, old *fetch) *fetch {
+	doc := old.doc
+	wasNotRead := old.state.saw(doc)
+	if wasNotRead && old.state.body != learned.body {
+		if old.capture.Status == statusNotModified {
+			return nil
+		}
+		var err error
+		if doc, err = f.det.read(ctx, learned, &old.capture); err != nil {
+			return nil
+		}
+	}
+	again := *doc
+	again.review = true
+	return &fetch{f.det.compareText(learned, &again), old.capture, old.validators}
+}
+
+func sameEdits(a, b *engine.Comparison) bool {
+	return slices.EqualFunc(a.Edits, b.Edits, func(x, y engine.Edit) bool {
+		return x.Kind == y.Kind && x.Before == y.Before && x.After == y.After
+	})
+}
+
+func compareNews(a, b *engine.Comparison) int {
+	novel := func(c *engine.Comparison) (count int) {
+		for _, e := range c.Edits {
+			if e.Novel {
+				count++
+			}
+		}
+		return count
+	}
+	return cmp.Or(cmp.Compare(novel(a), novel(b)), cmp.Compare(len(a.Edits), len(b.Edits)))
+}
+
+// settleHeld returns all that a check ignored, each thing once. An edit that was
+// held back and is not in the result gets the reason that the repeats gave it.
+func settleHeld(held []Ignored, r *Result, s State) (all []Ignored) {
+	type difference struct{ before, after string }
+	listed := map[difference]bool{}
+	for _, e := range r.Edits {
+		listed[difference{e.Before, e.After}] = true
+	}
+	for _, i := range r.Ignored {
+		listed[difference{i.Before, i.After}] = true
+	}
+	reasons := map[string]Reason{}
+	for _, m := range s.Muted() {
+		reasons[m.Key] = m.Reason
+	}
+	for _, i := range held {
+		wasHeld := i.Reason == ReasonBelowThreshold
+		if listed[difference{i.Before, i.After}] || wasHeld && i.Key == "" {
+			continue
+		}
+		listed[difference{i.Before, i.After}] = true
+		switch {
+		case wasHeld && i.Before == i.After:
+			i.Reason = ReasonOrder
+		case wasHeld:
+			i.Reason = cmp.Or(reasons[i.Key], ReasonCyclic)
+		}
+		all = append(all, i)
+	}
+	return append(all, r.Ignored...)
 }

@@ -247,7 +247,12 @@ func TestRefetchesLearnNoiseBeforeItAlerts(t *testing.T) {
 		for range 20 {
 			w.check()
 		}
-		assert.Empty(t, w.alerts, fromTheStart)
+		if fromTheStart {
+			assert.Empty(t, w.alerts)
+		} else {
+			require.Len(t, w.alerts, 1, "the new slogan is reported once")
+			assert.Equal(t, []cif.Change{{Before: "Plan the week in minutes", After: "One shared board for everything"}}, w.alerts[0].Result.Diff.Changed)
+		}
 		fee = "£6"
 		r := w.check()
 		assert.Equal(t, feeRise, r.Diff.Changed, fromTheStart)

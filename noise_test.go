@@ -145,8 +145,8 @@ func TestLearning(t *testing.T) {
 		want   string
 	}{
 		{"a quick return makes a cycle, and a new state is news", cif.ReasonCyclic, []string{a, b, a, b, b, a, c}, ".!!...!"},
-		{"a slow return is a rollback, until it happens again", cif.ReasonCyclic, []string{a, b, b, b, a, a, a, b, a}, ".!..!..!."},
-		{"a variant that settles is reported once", cif.ReasonCyclic, append([]string{a, b, a}, same(b, 13)...), ".!!...........!."},
+		{"slow returns are news, however many", "", []string{a, b, b, b, a, a, a, b, a}, ".!..!..!!"},
+		{"a variant that settles is reported once", cif.ReasonCyclic, append([]string{a, b, a}, same(b, 6)...), ".!!....!."},
 		{"a block may come and go", cif.ReasonCyclic, []string{"", a, "", a, ""}, ".!!.."},
 		{"variants may differ in length", cif.ReasonCyclic, []string{a, b + "<p>" + c, a, b + "<p>" + c, a}, ".!!.."},
 		{"but not both be gone", "", []string{a, b, a, b, ""}, ".!!.!"},
@@ -155,7 +155,7 @@ func TestLearning(t *testing.T) {
 		{"nor a status", "", framed("The ferry to the island is _.", "open", "closed", "open", "closed"), ".!!!"},
 		{"nor a figure", "", framed("We have _ berths free", "3", "4", "3", "4"), ".!!!"},
 		{"new words on every visit are chaotic", cif.ReasonChaotic, fresh, ".!!!.."},
-		{"until they calm down", cif.ReasonChaotic, append(fresh[:5:5], same(a, 8)...), ".!!!.......!."},
+		{"until they calm down", cif.ReasonChaotic, append(fresh[:5:5], same(a, 4)...), ".!!!...!."},
 		{"the words around them stay watched", cif.ReasonChaotic, append(framed("Our tip for the day: _", fresh[:5]...), "Our joke for the day: "+a), ".!!!.!"},
 		{"and so does a price among them", "", append(fresh[:5:5], "Fine oars for $5"), ".!!!.!"},
 		{"edits in different places are not chaotic", "", []string{

@@ -32,19 +32,23 @@ func (d *Detector) compare(s State, doc *Document) *pending {
 func (d *Detector) compareText(s State, doc *Document) *pending {
 	p := &pending{settings: d.settings, state: s, doc: doc}
 	nothing := &engine.Knowledge{}
-	onlyMarkupDiffers := s.digest == doc.content.Digest && !doc.content.Feed && !s.outdated()
 	switch {
 	case !s.hasBaseline():
-		p.comparison = d.engine.Compare(nothing, doc.visit(nothing))
+		first := doc.visit(nothing)
+		first.WasAbsent = p.appears()
+		p.comparison = d.engine.Compare(nothing, first)
 	case p.renews():
 		p.comparison = d.engine.Compare(s.known, doc.visit(nothing))
-	case s.saw(doc) || onlyMarkupDiffers:
-		p.comparison = d.engine.Compare(s.known, engine.Visit{At: doc.capture.Time, Repeat: doc.capture.Repeat})
+	case s.saw(doc) || s.readsAs(doc):
+		p.comparison = d.engine.Compare(s.known, doc.occasion())
 	default:
 		p.comparison = d.engine.Compare(s.known, doc.visit(s.known))
 	}
 	return p
 }
+
+// appears reports whether the document is of a page that was known not to be there.
+func (p *pending) appears() bool { return !p.state.hasBaseline() && p.state.absent }
 
 // renews reports whether the document was read from another source, or under
 // another selection, than the baseline.
@@ -84,6 +88,7 @@ func (p *pending) finish(how ending) (Result, State) {
 	failing, offers := p.applyOffers(&r, edits, how != wait)
 	p.listEdits(&r, p.comparison, edits, failing)
 	switch {
+	case p.appears():
 	case !s.hasBaseline():
 		r.Type = TypeInitial
 	case p.renews() && s.body == p.doc.body:
@@ -99,7 +104,11 @@ func (p *pending) finish(how ending) (Result, State) {
 	if !s.saw(p.doc) {
 		next.remember(p.doc)
 	}
+	next.absent = false
 	r.setHashes(next.contentHash, next.stableHash)
+	if p.comparison.SawChange() || p.doc.picture != nil {
+		r.Muted = next.mutedSince(s)
+	}
 	return r, next
 }
 
@@ -119,6 +128,9 @@ func (p *pending) refuse() (Result, State) {
 	r.Fault, r.Detail, r.Time = p.fault, p.doc.content.Detail, p.doc.capture.Time
 	next := p.state
 	next.unusable++
+	if !next.hasBaseline() && (p.fault == FaultNoMatch || p.doc.capture.absent()) {
+		next.absent = true
+	}
 	if p.fault == FaultCollapsed {
 		next.collapses++
 	}

@@ -53,8 +53,8 @@ func newGenerator(seed uint64) *generator {
 		g.content[g.IntN(len(g.content))] = fmt.Sprintf("%s costs $%d", g.word(), 10+g.IntN(80))
 	}
 	variants, turn := [2]string{g.sentence(), g.sentence()}, 0
-	flip := func() int { // in turn at first, and then by chance, in runs under ten
-		if turn++; turn > 4 && turn%6 > 1 {
+	flip := func() int { // in turn at first, and then by chance, in runs under five
+		if turn++; turn > 4 && turn%4 > 1 {
 			return g.IntN(2)
 		}
 		return turn % 2

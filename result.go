@@ -124,17 +124,6 @@ type Ignored struct {
 	Key string `json:"key,omitempty"`
 }
 
-// A Mute is one thing that a state has learned to ignore, or was told to.
-type Mute struct {
-	// Key names it for [Detector.Unmute].
-	Key    string `json:"key"`
-	Reason Reason `json:"reason"`
-	// Text is what the muted block or list last showed, or where the muted area is.
-	Text string `json:"text"`
-	// Section is the ID of its section.
-	Section string `json:"section,omitempty"`
-}
-
 // A Reason is the rule by which a difference was ignored.
 type Reason string
 

@@ -39,9 +39,17 @@ func (s *settings) result(c *engine.Comparison, report bool) (Result, []Edit) {
 		edits = nil
 	}
 	for _, i := range c.Ignored {
-		r.Ignored = append(r.Ignored, Ignored{Reason: Reason(i.Reason.String()), Before: i.Before, After: i.After})
+		r.Ignored = append(r.Ignored, newIgnored(i))
 	}
 	return r, edits
+}
+
+func newIgnored(i engine.Ignored) Ignored {
+	ignored := Ignored{Reason: Reason(i.Reason.String()), Before: i.Before, After: i.After}
+	if i.Key != 0 {
+		ignored.Section, ignored.Key = i.Section.String(), formatKey(i.Key)
+	}
+	return ignored
 }
 
 func (e Edit) ignoredAs(why Reason) Ignored {
@@ -74,7 +82,7 @@ func (r *Result) setHashes(content, stable [32]byte) {
 // fail the conditions, and caps its lists.
 func (s *settings) listEdits(r *Result, c *engine.Comparison, edits []Edit, failing []bool) {
 	counts := [...]*int{engine.Added: &r.Blocks.Added, engine.Removed: &r.Blocks.Removed, engine.Modified: &r.Blocks.Modified, engine.Moved: &r.Blocks.Moved}
-	listed := map[string]bool{}
+	listed, announced := map[string]bool{}, map[*engine.Record]bool{}
 	for i, e := range edits {
 		if failing != nil && failing[i] {
 			r.Ignored = append(r.Ignored, e.ignoredAs(ReasonCondition))
@@ -84,6 +92,10 @@ func (s *settings) listEdits(r *Result, c *engine.Comparison, edits []Edit, fail
 		*counts[c.Edits[i].Kind]++
 		if item := c.Edits[i].Item; item != nil {
 			r.Events = append(r.Events, Item(*item))
+		}
+		if record := c.Edits[i].Record; record != nil && record.IsEvent && !announced[record] {
+			announced[record] = true
+			r.Events = append(r.Events, Item{Title: record.Title, Link: record.Link})
 		}
 		if !listed[e.Section] {
 			listed[e.Section] = true
@@ -95,9 +107,7 @@ func (s *settings) listEdits(r *Result, c *engine.Comparison, edits []Edit, fail
 	}
 	limit := s.opts.Limits.withDefaults().MaxDiffBytes
 	r.DiffEdits, r.Diff.Truncated = capEdits(r.Edits, limit)
-	for _, e := range r.DiffEdits {
-		r.Diff.add(e)
-	}
+	r.Diff.fill(r.DiffEdits)
 	r.setIgnored(r.Ignored, limit)
 }
 

@@ -82,7 +82,8 @@ func TestScope(t *testing.T) {
 	before := normalize(t, capture(page("Home")), cif.Options{})
 	r := cif.BlockDiff(before, normalize(t, capture(page("Start")), cif.Options{}))
 	assert.False(t, r.Changed)
-	assert.Equal(t, []cif.Ignored{{Reason: cif.ReasonChrome, Before: "Home", After: "Start"}}, r.Ignored)
+	want := cif.Ignored{Reason: cif.ReasonChrome, Before: "Home", After: "Start", Section: "navigation:nth-of-type(1)", Key: r.Ignored[0].Key}
+	assert.Equal(t, []cif.Ignored{want}, r.Ignored)
 	assert.True(t, cif.BlockDiff(before, normalize(t, capture(page("Start")), cif.Options{Scope: cif.ScopePage})).Changed)
 }
 

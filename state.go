@@ -24,6 +24,8 @@ type State struct {
 
 	// unusable counts the captures since then, and collapses those that had only shrunk.
 	unusable, collapses int
+	// absent says that there is no baseline since the page was not there.
+	absent bool
 
 	visual visual.State
 	offers offerState
@@ -59,6 +61,12 @@ func (s *State) saw(doc *Document) bool {
 	return sameBody || doc.capture.Status == statusNotModified
 }
 
+// readsAs reports whether the document differs from the last usable one in its markup alone.
+func (s *State) readsAs(doc *Document) bool {
+	content := doc.content
+	return s.digest == content.Digest && !content.Feed && !s.outdated() && s.known.Hides(content.Page.Hidden)
+}
+
 // remember makes doc the last usable capture.
 func (s *State) remember(doc *Document) {
 	content := doc.content
@@ -74,7 +82,7 @@ func (s *State) remember(doc *Document) {
 
 func (s *State) code(c *pack.Codec) {
 	started := s.hasBaseline()
-	c.Flags(&started, &s.rendered, &s.complete)
+	c.Flags(&started, &s.rendered, &s.complete, &s.absent)
 	pack.Int(c, &s.unusable)
 	pack.Int(c, &s.collapses)
 	known := pack.Optional(c, &s.known, started)

@@ -1,19 +1,20 @@
 package engine
 
 import (
+	"cmp"
+
+	"github.com/cif/cif/internal/document"
 	"github.com/cif/cif/internal/history"
 	"github.com/cif/cif/internal/reason"
-	"github.com/cif/cif/internal/recent"
 )
 
 // An Ignored is a difference and the rule that excuses it.
 type Ignored struct {
 	Reason        reason.Reason
 	Before, After string
-}
-
-func (c *Comparison) ignore(why reason.Reason, before, after *history.Block) {
-	c.Ignored = append(c.Ignored, Ignored{why, before.Text, after.Text})
+	Section       document.SectionID
+	// Key names the mute that excuses it, or else its slot. Hidden text has none.
+	Key uint32
 }
 
 // whyUnwatched returns the reason for ignoring a slot that is out of scope.
@@ -24,28 +25,53 @@ func whyUnwatched(s *history.Slot) reason.Reason {
 	return reason.Chrome
 }
 
-// decide finds, slot by slot, what is an edit.
+// decide finds what is an edit: slot by slot, and then for whole lists and records.
 func (c *Comparison) decide() {
-	c.visit.Allow = c.survey()
+	c.visit.Page = c.survey()
+	c.presence = c.presences()
+	if c.next.Feed {
+		c.window = c.feedWindow()
+	}
+	c.openLessons()
+	c.joinPools()
+
+	// A field that moves in most records is evidence for this very verdict, as is
+	// all that differs between repeats. A list's turnover between visits is
+	// evidence only for the next.
+	turnovers, drawn := c.surveyRotations()
+	if c.visit.Repeat {
+		c.learnLists(append(c.surveyFields(), drawn...))
+	} else {
+		c.learnLists(c.surveyFields())
+	}
 	for k := range c.next.slots {
-		slot, m := &c.next.slots[k], &c.marks[k]
-		was := &m.was.Now
-		if outOfScope(m.was, slot) {
-			slot.Past = nil
-			if was.Hash != slot.Now.Hash || was.Target != slot.Now.Target {
-				c.ignore(whyUnwatched(slot), was, &slot.Now)
-			}
-			continue
+		c.decideSlot(k)
+	}
+	c.decideRotations(turnovers)
+	c.decideWholes()
+	if !c.visit.Repeat {
+		c.learnLists(drawn)
+	}
+}
+
+func (c *Comparison) decideSlot(k int) {
+	slot, m := &c.next.slots[k], &c.marks[k]
+	was := &m.was.Now
+	if outOfScope(m.was, slot) {
+		slot.Past = nil
+		if was.Hash != slot.Now.Hash || was.Target != slot.Now.Target {
+			m.ignored = whyUnwatched(slot)
 		}
-		verdict := c.judge(slot, m)
-		if verdict.Ignored != reason.None {
-			c.ignore(verdict.Ignored, was, &slot.Now)
-		}
-		if verdict.Edit {
-			m.edit = kindOf(slot.Accepted(), &slot.Now)
-		} else if slot.Order.Pending {
-			m.edit = Moved
-		}
+		return
+	}
+	verdict := c.judge(k)
+	if verdict.Ignored != reason.None {
+		m.ignored = verdict.Ignored
+	}
+	if verdict.Edit {
+		m.edit = kindOf(slot.Accepted(), &slot.Now)
+	} else if slot.Order.Pending {
+		m.edit = Moved
 	}
 }
 
@@ -59,60 +85,43 @@ func outOfScope(was, now *history.Slot) bool {
 	return !bothWatched || was.Now.Target != now.Now.Target
 }
 
-func (c *Comparison) judge(slot *history.Slot, m *mark) history.Verdict {
+func (c *Comparison) judge(k int) history.Verdict {
+	slot, m := &c.next.slots[k], &c.marks[k]
 	was := &m.was.Now
 	if was.Hash == slot.Now.Hash {
-		verdict := slot.JudgeStill(m.guessed, &c.visit)
-		if was.Target != slot.Now.Target {
+		verdict := slot.JudgeStill(&c.visit)
+		if was.Target != slot.Now.Target && m.ignored == reason.None {
 			verdict.Ignored = reason.Target
 		}
 		return verdict
 	}
-	if c.next.Feed && c.leavesOrReturns(slot, was) {
+	m.muteKey = 0
+	if c.next.Feed && c.rollsOverFeed(slot, m) {
 		return history.Verdict{Ignored: reason.Dropped}
 	}
-	text := ""
+	clues := history.Clues{Guessed: m.guessed, Shared: c.sharedMotion(k)}
 	if slot.Now.Present() {
-		text = c.blocks[m.block].Text
+		clues.Text = c.blocks[m.block].Text
 	}
-	return slot.JudgeChange(was, text, m.guessed, &c.visit)
+	return slot.JudgeChange(was, clues, &c.visit)
 }
 
-// leavesOrReturns reports whether an item leaves a feed or comes back to it.
-func (c *Comparison) leavesOrReturns(slot *history.Slot, was *history.Block) bool {
-	if slot.Now.Present() {
-		return !was.Present() && c.next.dropped.Has(slot.Now.Key())
-	}
-	if !c.ownsDropped {
-		c.next.dropped, c.ownsDropped = c.next.dropped.Clone(), true
-	}
-	c.next.dropped.Add(was.Key(), recent.Limit)
-	slot.Past = nil
-	return true
-}
-
-// survey measures the page, to see what may be muted on it. Nothing may, on a
-// page where nothing keeps still; and what fills much of a page is what the
-// page exists for, however often it is replaced.
-func (c *Comparison) survey() history.Permits {
-	chaotic, chaoticSize := 0, 0
-	for k := range c.next.slots {
-		slot, was := &c.next.slots[k], c.marks[k].was
-		if was.IsContent() && c.before.visits > 0 {
-			c.acceptedSize += int(was.Accepted().Size)
-		}
-		if !slot.IsContent() {
+// listIgnored lists what the marks excuse, and the changes of hidden text.
+func (c *Comparison) listIgnored() {
+	for k := range c.marks {
+		slot, m := &c.next.slots[k], &c.marks[k]
+		if m.ignored == reason.None {
 			continue
 		}
-		c.size += int(slot.Now.Size)
-		if !c.anchored && slot.Now.Present() && c.before.visits > 0 {
-			c.anchored = was.Now.Hash == slot.Now.Hash || was.Now.Key() == slot.Now.Key()
+		c.name(k)
+		before := m.was.Now.Text
+		if m.ignored == reason.Reflow {
+			before = ""
 		}
-		if slot.Chaotic(c.visit.Repeat) {
-			chaotic++
-			chaoticSize += int(slot.Now.Size)
-		}
+		c.Ignored = append(c.Ignored, Ignored{m.ignored, before, slot.Now.Text, document.SectionID(slot.Section), cmp.Or(m.muteKey, slot.ID)})
 	}
-	minor := 5*chaoticSize <= c.size || chaotic <= 3 && 2*chaoticSize <= c.size
-	return history.Permits{Cyclic: c.anchored, Chaotic: c.anchored && minor}
+	c.listHidden()
 }
+
+// SawChange reports whether anything differs from the last capture or the accepted version.
+func (c *Comparison) SawChange() bool { return len(c.Edits)+len(c.Ignored) > 0 }

@@ -45,11 +45,14 @@ type Edit struct {
 	Item *document.Item
 	// Protected marks an edit of a price or of availability.
 	Protected bool
+	// Novel marks an edit whose new text the caller has never been shown.
+	Novel bool
 
 	beforeSize, afterSize int
 	rewritten             bool   // a modified block that kept few of its words
 	structural            bool   // the first block of a section that came, went or moved
-	hash                  uint64 // of an added or removed block
+	hash                  uint64 // of an added or removed block, and of its record
+	slot                  int32
 }
 
 // A Record is an entry of a list that has edits.
@@ -61,6 +64,8 @@ type Record struct {
 	Whole Kind
 	// Texts are those of all its blocks: as they are now or, if it went, as they were.
 	Texts []string
+	// IsEvent says that it is a new entry, and no part of one.
+	IsEvent bool
 }
 
 func (c *Comparison) listEdits() {
@@ -90,16 +95,23 @@ func (c *Comparison) listEdits() {
 		edit.rewritten = rewritten
 		c.Edits = append(c.Edits, edit)
 	}
-	c.Edits = joinMoves(c.Edits)
+	if count > 0 {
+		c.addContext()
+		c.Edits = c.oneMoveToRecord(joinMoves(c.Edits))
+	}
 }
 
 // name gives slot k an ID if it has none.
 func (c *Comparison) name(k int) {
 	if slot := &c.next.slots[k]; slot.ID == 0 {
-		text := slot.Now.Hash ^ slot.Accepted().Hash<<1
-		occasion := uint64(c.visit.Number)<<32 | uint64(k)
-		slot.ID = max(uint32(form.Mix(text, occasion)), 1)
+		slot.ID = newID(slot, c.visit.Number, k)
 	}
+}
+
+func newID(slot *history.Slot, visit int32, position int) uint32 {
+	text := slot.Now.Hash ^ slot.Accepted().Hash<<1
+	occasion := uint64(visit)<<32 | uint64(position)
+	return max(uint32(form.Mix(text, occasion)), 1)
 }
 
 func (c *Comparison) newEdit(k int, kind Kind, before, after *history.Block) Edit {
@@ -110,6 +122,10 @@ func (c *Comparison) newEdit(k int, kind Kind, before, after *history.Block) Edi
 		Protected:  x.Prices != y.Prices && !otherCurrency || x.Stock != y.Stock,
 		beforeSize: int(before.Size), afterSize: int(after.Size), hash: before.Hash | after.Hash,
 		structural: slot.Is(history.Opens) && c.takesSection(k),
+		Novel:      kind != Moved && slot.Unreported(&c.visit), slot: int32(k),
+	}
+	if slot.Record != 0 && !c.next.records[slot.Record-1].Loose {
+		e.hash = form.Mix(e.hash, uint64(c.next.records[slot.Record-1].Title))
 	}
 	if block := c.marks[k].block; c.next.Feed && kind == Added && block >= 0 {
 		e.Item = c.items[block]
@@ -143,9 +159,31 @@ func joinMoves(edits []Edit) []Edit {
 		e := &edits[i]
 		if twins := removed[e.hash]; e.Kind == Added && len(twins) > 0 {
 			e.Kind, e.Before, e.beforeSize, e.Item = Moved, e.After, e.afterSize, nil
+			if e.Record != nil {
+				e.Record.IsEvent = false
+			}
 			edits[twins[0]].Kind = 0
 			removed[e.hash] = twins[1:]
 		}
 	}
 	return slices.DeleteFunc(edits, func(e Edit) bool { return e.Kind == 0 })
+}
+
+// oneMoveToRecord keeps one edit of each record that moved: that of its title, or
+// else its first.
+func (c *Comparison) oneMoveToRecord(edits []Edit) []Edit {
+	shown := map[int32]int32{} // for each record, the slot that stands for it
+	for _, e := range edits {
+		slot := &c.next.slots[e.slot]
+		if _, found := shown[slot.Record]; e.Kind == Moved && (!found || slot.Is(history.Title)) {
+			shown[slot.Record] = e.slot
+		}
+	}
+	return slices.DeleteFunc(edits, func(e Edit) bool {
+		record := c.next.slots[e.slot].Record
+		if e.Kind != Moved || record == 0 {
+			return false
+		}
+		return shown[record] != e.slot && c.next.slots[shown[record]].Is(history.Title|history.Keyed)
+	})
 }

@@ -16,7 +16,7 @@ import (
 
 // RulesVersion rises with each release in which a word list or a rule may read
 // the same text another way. Stored blocks are then read anew.
-const RulesVersion = 1
+const RulesVersion = 2
 
 // Options are the caller's choices.
 type Options struct {
@@ -46,7 +46,7 @@ func New(o Options) *Engine {
 	o.Off = o.Model.switchesOff(o.Off)
 	return &Engine{
 		Options: o,
-		history: history.Config{Off: o.Off, CalmAfter: int32(o.Params.Window / 2)},
+		history: history.NewConfig(o.Off, o.Params.Window),
 		rules:   xxhash.Sum64(fmt.Appendf(nil, "%d %d %q", RulesVersion, o.Off, o.Patterns)),
 	}
 }

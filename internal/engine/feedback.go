@@ -1,27 +1,46 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
-	"time"
 
 	"github.com/cif/cif/internal/history"
 )
 
-// MarkNoise returns knowledge that mutes the smallest thing that explains an
-// edit, or false if the edit's slot is gone. k must hold text.
-func (e *Engine) MarkNoise(k *Knowledge, edit Edit) (*Knowledge, bool) {
-	at := slices.IndexFunc(k.slots, func(s history.Slot) bool { return s.ID == edit.Key })
-	if at < 0 || edit.Key == 0 {
-		return nil, false
-	}
-	next := *k
+// MarkNoise returns knowledge that mutes the smallest thing that explains each
+// edit. If an edit's slot is unknown, it returns that edit's position and nil.
+// k must hold text.
+func (e *Engine) MarkNoise(k *Knowledge, edits []Edit) (next *Knowledge, unknown int) {
+	next = new(*k)
 	next.slots = slices.Clone(k.slots)
-	if edit.Kind == Moved {
-		history.MarkOrder(next.slots, at)
-	} else {
-		next.slots[at].MarkNoise(edit.Before, edit.After, e.reader(time.Time{}), k.visits)
+	positions := make(map[uint32]int, len(edits))
+	for i := range next.slots {
+		if id := next.slots[i].ID; id != 0 {
+			positions[id] = i
+		}
 	}
-	return &next, true
+	reader, visit := e.reader(k.Sections.LastTime(), k.language), &history.Visit{Config: &e.history, Number: k.visits}
+	for i, edit := range edits {
+		at, found := positions[edit.Key]
+		switch {
+		case !found:
+			return nil, i
+		case edit.Kind != Moved:
+			next.slots[at].MarkNoise(edit.Before, edit.After, reader, visit)
+		case !next.slots[at].Order.Told:
+			markOrder(next.slots, at)
+		}
+	}
+	return next, 0
+}
+
+// markOrder mutes the order of the run that a slot is in.
+func markOrder(slots []history.Slot, at int) {
+	key := cmp.Or(slots[at].Order.Key, ^slots[at].ID)
+	first, end := history.OrderRun(slots, at)
+	for i := first; i < end; i++ {
+		slots[i].Order = history.Order{Told: true, Key: key}
+	}
 }
 
 // Pin returns knowledge in which the blocks of the named section are watched
@@ -44,6 +63,10 @@ func (k *Knowledge) Pin(section string) (*Knowledge, bool) {
 // Inherit returns knowledge that starts with what another page of the same site has learned.
 func (k *Knowledge) Inherit(sibling *Knowledge) *Knowledge {
 	next := *k
-	next.slots = history.Inherit(k.slots, sibling.slots, k.visits)
+	next.slots = history.Inherit(k.slots, &history.Visit{Number: k.visits}, sibling.slots, sibling.nextVisit())
+	next.nameLearners()
+	if len(k.lessons) == 0 {
+		next.lessons = history.InheritLessons(sibling.lessons, k.visits)
+	}
 	return &next
 }

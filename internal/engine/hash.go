@@ -6,6 +6,7 @@ import (
 
 	"github.com/cif/cif/internal/form"
 	"github.com/cif/cif/internal/history"
+	"github.com/cif/cif/internal/reason"
 )
 
 // StableHash is the capture's stable hash under what was known before it.
@@ -22,8 +23,8 @@ func (c *Comparison) stableHash() [32]byte {
 	var summed uint64
 	for k := range c.marks {
 		m := &c.marks[k]
-		key, counts := hashKey(&c.next.slots[k], m)
-		placeVaries := m.was.Cyclic() || m.was.Order.Muted() || c.next.Feed
+		key, counts := c.hashKey(&c.next.slots[k], m)
+		placeVaries := m.was.Cyclic(&c.visit) || m.was.Order.Reason(&c.visit) != reason.None || m.inRotation || c.next.Feed
 		switch {
 		case !counts:
 		case placeVaries && m.edit != Moved:
@@ -40,12 +41,12 @@ func (c *Comparison) stableHash() [32]byte {
 }
 
 // hashKey returns what a slot adds to the stable hash, if anything.
-func hashKey(slot *history.Slot, m *mark) (key uint64, counts bool) {
+func (c *Comparison) hashKey(slot *history.Slot, m *mark) (key uint64, counts bool) {
 	accepted := m.was.Accepted()
 	if m.edit == 0 {
-		return m.was.KeyOf(accepted), accepted.Present() && slot.IsContent() && !accepted.Blank
+		return m.was.KeyOf(accepted, &c.visit), accepted.Present() && slot.IsContent() && !accepted.Blank
 	}
-	key = m.was.KeyOf(&slot.Now)
+	key = m.was.KeyOf(&slot.Now, &c.visit)
 	if m.edit != Moved && (slot.Is(history.Pinned) || key == accepted.Key()) {
 		key = slot.Now.Hash // the edit is in what the key leaves out
 	}

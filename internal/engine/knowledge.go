@@ -17,11 +17,15 @@ type Knowledge struct {
 	// Feed says that the last capture was a feed.
 	Feed bool
 
-	slots   []history.Slot // in page order; an empty slot stays where its block was
-	visits  int32          // not counting repeats
-	rules   uint64         // those of the engine that read the blocks' text
-	stable  [32]byte       // the stable hash of the accepted version
-	dropped recent.Set     // items that left a feed
+	slots    []history.Slot   // in page order; an empty slot stays where its block was
+	records  []history.Record // those that the slots are in
+	lessons  []history.Lesson // what whole lists have learned
+	hidden   []history.Block  // the text that the page does not show
+	language string           // of the last capture
+	visits   int32            // not counting repeats
+	rules    uint64           // those of the engine that read the blocks' text
+	stable   [32]byte         // the stable hash of the accepted version
+	dropped  recent.Set       // items that left a feed
 }
 
 // StoredSize estimates the bytes that Code writes.
@@ -41,17 +45,34 @@ func (k *Knowledge) Code(c *pack.Codec) {
 	k.Sections.Code(c)
 	if c.Version() == pack.FirstVersion {
 		k.Edition = page.FirstEdition
+		k.nameLearners()
 		return
 	}
 	pack.Int(c, &k.Edition)
+	c.String(&k.language)
+	history.CodeRecords(c, &k.records)
+	history.CodeLessons(c, &k.lessons, k.visits)
+	history.CodeBlocks(c, &k.hidden)
+	for i := range k.slots {
+		c.Require(0 <= k.slots[i].Record && int(k.slots[i].Record) <= len(k.records))
+	}
 }
 
 // AppendText appends the text that Code leaves out.
-func (k *Knowledge) AppendText(text []byte) []byte { return history.AppendText(text, k.slots) }
+func (k *Knowledge) AppendText(text []byte) []byte {
+	text = history.AppendText(text, k.slots)
+	text = history.AppendRecordText(text, k.records)
+	return history.AppendBlockText(text, k.hidden)
+}
 
 // SetText gives knowledge that was just read the text of AppendText, and
 // reports whether it fits.
 func (k *Knowledge) SetText(text string) bool {
-	rest, fits := history.SetText(k.slots, text)
-	return fits && rest == ""
+	text, slotsFit := history.SetText(k.slots, text)
+	text, recordsFit := history.SetRecordText(k.records, text)
+	text, hiddenFits := history.SetBlockText(k.hidden, text)
+	return slotsFit && recordsFit && hiddenFits && text == ""
 }
+
+// Visits counts the usable captures, but for repeats.
+func (k *Knowledge) Visits() int { return int(k.visits) }

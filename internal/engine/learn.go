@@ -47,29 +47,38 @@ func (c *Comparison) commit(o Outcome) *Knowledge {
 	kept := next.slots[:0]
 	for k := range next.slots {
 		slot, edit := &next.slots[k], c.marks[k].edit
-		if o == Accept && edit != 0 && edit != Moved {
-			slot.Accept()
+		if o != Hold && edit != 0 && edit != Moved {
+			slot.Report(o == Accept, &c.visit)
+		}
+		if slot.Past != nil && slot.ID == 0 {
+			slot.ID = newID(slot, c.visit.Number, k)
 		}
 		slot.Order.Pending = slot.Order.Pending && o == Hold
 		if slot.Now.Present() || slot.Past != nil {
 			kept = append(kept, *slot)
 		}
 	}
-	next.slots = limitSpare(kept)
+	next.slots = limitSpare(kept, c.visit.Number)
+	if len(next.slots) < len(c.marks) {
+		next.dropUnusedRecords()
+	}
 	return &next
 }
 
-// maxSpare bounds the empty slots that wait for their block to return.
-const maxSpare = 64
+// leastSpare is how many empty slots may wait for their block to return, on a page
+// that has fewer filled ones.
+const leastSpare = 64
 
-// limitSpare drops the spare slots past maxSpare, the longest empty first.
-func limitSpare(slots []history.Slot) []history.Slot {
+// limitSpare drops the spare slots past the limit, the longest empty first. Those
+// that were emptied on this visit stay, since their edits may come back as feedback.
+func limitSpare(slots []history.Slot, visit int32) []history.Slot {
 	var times []int32
 	for i := range slots {
 		if since, spare := slots[i].Spare(); spare {
 			times = append(times, since)
 		}
 	}
+	maxSpare := max(leastSpare, len(slots)-len(times))
 	if len(times) <= maxSpare {
 		return slots
 	}
@@ -77,6 +86,6 @@ func limitSpare(slots []history.Slot) []history.Slot {
 	cutoff := times[len(times)-maxSpare-1]
 	return slices.DeleteFunc(slots, func(s history.Slot) bool {
 		since, spare := s.Spare()
-		return spare && since <= cutoff
+		return spare && since <= cutoff && since < visit
 	})
 }

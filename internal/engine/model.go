@@ -35,7 +35,7 @@ func (TokenModel) summarize(s *document.Section, watched bool) sections.Summary 
 func (TokenModel) hides(*Comparison, *sections.Params) bool { return false }
 
 func (TokenModel) trained(c *Comparison, _ *sections.Params) bool {
-	return c.before.Sections.Observations() >= sections.TrainedAfter && c.anchored
+	return c.before.Sections.Observations() >= sections.TrainedAfter && c.visit.Anchored
 }
 
 func (TokenModel) hash(c *Comparison, _ *sections.Params) [32]byte { return c.hash }

@@ -1,15 +1,29 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 
+	"github.com/cif/cif/internal/form"
 	"github.com/cif/cif/internal/history"
 	"github.com/cif/cif/internal/match"
 	"github.com/cif/cif/internal/reason"
 )
 
-// decideOrder marks the blocks that moved as pending, or ignores them.
-func (c *Comparison) decideOrder(in *match.Input, pairs *match.Pairs) {
+// A reordering judges the order of a capture's blocks.
+type reordering struct {
+	*Comparison
+	*match.Input
+	pairs *match.Pairs
+	// ignored holds the reason for each block whose move is no edit.
+	ignored []reason.Reason
+}
+
+// decideOrder marks the blocks that moved as pending, or returns a reason for
+// each. It returns nil if none has moved.
+func (c *Comparison) decideOrder(in *match.Input, pairs *match.Pairs) []reason.Reason {
+	o := reordering{Comparison: c, Input: in, pairs: pairs}
+	o.shareWithNewBlocks()
 	anyMoved := pairs.Moved(func(int) bool { return true })
 	for j, tie := range pairs.Ties {
 		if tie == match.Stray {
@@ -17,70 +31,189 @@ func (c *Comparison) decideOrder(in *match.Input, pairs *match.Pairs) {
 		}
 	}
 	if anyMoved == nil {
-		return
+		o.learn(nil)
+		return nil
 	}
-	staysContent := func(j int) bool { return in.New[j].IsContent() && in.Old[pairs.OldOf[j]].IsContent() }
+	o.ignored = make([]reason.Reason, len(in.New))
 	for _, j := range anyMoved {
 		switch slot := &in.New[j]; {
-		case staysContent(j) && pairs.Ties[j] != match.Stray: // judged below, among the content alone
+		case o.staysContent(j) && pairs.Ties[j] != match.Stray: // judged below, among the content alone
 		case slot.IsContent() || in.Old[pairs.OldOf[j]].IsContent():
 			slot.Order.Pending = true
 		default:
-			c.ignore(whyUnwatched(slot), &slot.Now, &slot.Now)
+			o.ignored[j] = whyUnwatched(slot)
 		}
 	}
 
-	moved := pairs.Moved(staysContent)
+	moved := pairs.Moved(o.staysContent)
 	if c.visit.Repeat {
-		c.learnOrder(in, pairs, moved)
+		o.learn(moved)
 	}
-	muted := func(j int) bool { return in.New[j].Order.Muted() && !in.New[j].Is(history.Pinned) }
-	for _, j := range moved {
-		switch slot := &in.New[j]; {
-		case !muted(j):
-			slot.Order.Pending = true
-		case slot.Order.Told:
-			c.ignore(reason.Feedback, &slot.Now, &slot.Now)
-		default:
-			c.ignore(reason.Order, &slot.Now, &slot.Now)
-		}
-	}
-	// A shuffled list must not serve as cover for a move among the other blocks.
-	if slices.ContainsFunc(moved, muted) {
-		for _, j := range pairs.Moved(func(j int) bool { return staysContent(j) && !muted(j) }) {
-			in.New[j].Order.Pending = true
-		}
-	}
+	o.judge(moved)
 	if !c.visit.Repeat {
-		c.learnOrder(in, pairs, moved)
+		o.learn(moved)
+	}
+	return o.ignored
+}
+
+func (o *reordering) staysContent(j int) bool {
+	return o.New[j].IsContent() && o.Old[o.pairs.OldOf[j]].IsContent()
+}
+
+// whyFree returns the reason why block j may stand anywhere in its run, or None.
+func (o *reordering) whyFree(j int) reason.Reason {
+	slot := &o.New[j]
+	switch why := slot.Order.Reason(&o.visit); {
+	case slot.Is(history.Pinned):
+		return reason.None
+	case why == reason.None && slot.Cyclic(&o.visit):
+		return reason.Cyclic
+	default:
+		return why
 	}
 }
 
-// learnOrder notes a reordering in every slot of the runs that had one. A run is
-// the blocks that a move crossed, and their neighbours in the same markup, which
-// stayed by chance.
-func (c *Comparison) learnOrder(in *match.Input, pairs *match.Pairs, moved []int) {
-	if c.engine.Off.Has(reason.Order) {
+func (o *reordering) judge(moved []int) {
+	isFixed := func(j int) bool { return o.staysContent(j) && o.whyFree(j) == reason.None }
+	if !slices.ContainsFunc(moved, func(j int) bool { return !isFixed(j) }) {
+		for _, j := range moved {
+			o.New[j].Order.Pending = true
+		}
 		return
 	}
-	crossed := pairs.Crossed(moved)
+	// A shuffled list must not serve as cover for a move among the other blocks,
+	// nor for one of its own entries that goes elsewhere.
+	fixedMoved := o.pairs.Moved(isFixed)
+	for _, j := range fixedMoved {
+		o.New[j].Order.Pending = true
+	}
+	hasLeftRun := o.pairs.Passed(isFixed)
+	for _, j := range moved {
+		why := o.whyFree(j)
+		escaped := why == reason.Order && fixedMoved == nil && hasLeftRun(j)
+		switch slot := &o.New[j]; {
+		case escaped:
+			slot.Order.Pending = true
+		case why != reason.None:
+			o.ignored[j], slot.Order.Pending = why, false
+		case !slot.Order.Pending: // it only seems to have moved, as others went past it
+			o.ignored[j] = reason.Order
+		}
+	}
+	for j, i := range o.pairs.OldOf {
+		if slot := &o.New[j]; i != match.None && o.Old[i].Order.Pending && o.whyFree(j) != reason.None {
+			slot.Order.Pending = false // repeats have explained a move that was held back
+		}
+	}
+}
+
+// shareWithNewBlocks gives each new block the order of a neighbour in the same markup.
+func (o *reordering) shareWithNewBlocks() {
+	paths := map[uint32]*history.Order{}
+	for j, i := range o.pairs.OldOf {
+		if order := &o.New[j].Order; order.Key != 0 && i != match.None && o.Old[i].Now.Present() {
+			paths[o.blocks[j].Path] = order
+		}
+	}
+	if len(paths) == 0 {
+		return
+	}
+	for j, i := range o.pairs.OldOf {
+		order, path := &o.New[j].Order, o.blocks[j].Path
+		isNew := i == match.None || !o.Old[i].Now.Present()
+		switch {
+		case !isNew && order.Key != 0:
+			paths[path] = order
+		case isNew && paths[path] != nil && o.touches(j, paths[path].Key):
+			order.Share(*paths[path])
+		}
+	}
+}
+
+// newRunReach is how many blocks a new entry of a list may have.
+const newRunReach = 64
+
+// touches reports whether the nearest block that is not new, on either side of
+// block j, is in the run with that key.
+func (o *reordering) touches(j int, key uint32) bool {
+	if j > 0 && o.New[j-1].Order.Key == key {
+		return true
+	}
+	for next := j + 1; next < min(j+newRunReach, len(o.New)); next++ {
+		if i := o.pairs.OldOf[next]; i != match.None && o.Old[i].Now.Present() {
+			return o.New[next].Order.Key == key
+		}
+	}
+	return false
+}
+
+// learn notes a reordering in every slot of the runs that had one, and in the
+// others that they kept theirs. A run is the blocks that a move crossed, and
+// their neighbours in the same markup, which stayed by chance.
+func (o *reordering) learn(moved []int) {
 	done := 0
-	for j := 0; j < len(crossed); j++ {
-		if !crossed[j] {
-			continue
+	keepUpTo := func(end int) {
+		for ; done < end; done++ {
+			o.New[done].Order.Kept(&o.visit)
 		}
-		paths := map[uint32]bool{}
-		inRun := func(j int) bool { return paths[c.blocks[j].Path] && in.New[j].IsContent() }
-		first := j
-		for ; j < len(crossed) && (crossed[j] || inRun(j)); j++ {
-			paths[c.blocks[j].Path] = true
+	}
+	if moved != nil && o.visit.Learns && !o.engine.Off.Has(reason.Order) {
+		crossed := o.pairs.Crossed(moved)
+		for j := 0; j < len(crossed); j++ {
+			if crossed[j] {
+				first, end := o.runAround(j, done, crossed)
+				keepUpTo(first)
+				o.reordered(first, end, isSlight(first, end, crossed, moved))
+				done, j = end, end
+			}
 		}
-		for first > done && inRun(first-1) {
-			first--
+	}
+	keepUpTo(len(o.New))
+}
+
+// runAround returns the run that starts with the crossed block j, or before it
+// and not before from.
+func (o *reordering) runAround(j, from int, crossed []bool) (first, end int) {
+	paths := map[uint32]bool{}
+	inRun := func(j int) bool { return paths[o.blocks[j].Path] && o.New[j].IsContent() }
+	for end = j; end < len(crossed) && (crossed[end] || inRun(end)); end++ {
+		paths[o.blocks[end].Path] = true
+	}
+	for first = j; first > from && inRun(first-1); {
+		first--
+	}
+	return first, end
+}
+
+// rankedLength is the fewest entries of which chance hardly ever swaps only two neighbours.
+const rankedLength = 5
+
+// isSlight reports whether all that happened in a run is that one entry of many
+// went past its neighbour.
+func isSlight(first, end int, crossed []bool, moved []int) bool {
+	from, _ := slices.BinarySearch(moved, first)
+	to, _ := slices.BinarySearch(moved, end)
+	passed := 0
+	for _, wasCrossed := range crossed[first:end] {
+		if wasCrossed {
+			passed++
 		}
-		for k := first; k < j; k++ {
-			in.New[k].Order.Reordered(&c.visit)
+	}
+	return rankedLength*(to-from) <= end-first && passed <= 2*(to-from)
+}
+
+func (o *reordering) reordered(first, end int, slightly bool) {
+	run := o.New[first:end]
+	var key uint32
+	for k := range run {
+		key = cmp.Or(key, run[k].Order.Key)
+	}
+	key = cmp.Or(key, max(uint32(form.Mix(run[0].Now.Hash, uint64(o.visit.Number))), 1))
+	for k := range run {
+		order := &run[k].Order
+		order.Reordered(slightly || run[k].Is(history.Ranked), &o.visit)
+		if !order.Unmuted && !order.Told {
+			order.Key = key
 		}
-		done = j
 	}
 }

@@ -24,12 +24,20 @@ func (c *Comparison) oldSlots() []history.Slot {
 		return k.slots // there is no text to read yet
 	}
 	c.next.rules = e.rules
-	text, reader := c.textSource(), e.reader(c.visit.At)
+	text, reader := c.textSource(), e.reader(c.visit.At, c.language())
 	old := slices.Clone(k.slots)
 	for i := range old {
 		old[i].Reread(reader, text, k.Sections.LastTime())
 	}
 	return old
+}
+
+// language returns that of the capture, or else of the last one.
+func (c *Comparison) language() string {
+	if c.doc != nil {
+		return c.doc.Page.Language
+	}
+	return c.before.language
 }
 
 // textSource returns a function that gives the text of a stored block. A field
@@ -56,7 +64,7 @@ func (c *Comparison) adoptSuccessor(k *Knowledge) *Knowledge {
 	a.matchSections()
 	a.place(k.slots)
 	for i := range a.next.slots {
-		a.next.slots[i].Adopt(&a.marks[i].was.Now)
+		a.next.slots[i].Adopt(&a.marks[i].was.Now, &a.visit)
 	}
 	c.sections = a.sections
 	return a.commit(Defer)

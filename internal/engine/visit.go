@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"time"
 
 	"github.com/cif/cif/internal/align"
@@ -21,6 +20,12 @@ type Visit struct {
 	At     time.Time
 	// Repeat marks a fetch made right after the last one.
 	Repeat bool
+	// Review marks a repeat that has been learned from, and is judged once more in
+	// the light of those that followed it.
+	Review bool
+	// WasAbsent says that the page was known not to be there, so that a first
+	// capture is news.
+	WasAbsent bool
 }
 
 // watches reports whether a section is in the caller's scope.
@@ -43,6 +48,7 @@ func (c *Comparison) fill() *match.Input {
 			slot := history.Slot{
 				Now:   history.Block{Hash: b.Hash, Size: int32(len(b.Text)), Target: b.TargetHash},
 				Place: history.Place{Section: uint32(s.ID), Role: blockRole(s, k, shared)},
+				Field: history.FieldOf(b),
 			}
 			if c.engine.KeepText {
 				slot.Now.Text = b.Text
@@ -55,6 +61,8 @@ func (c *Comparison) fill() *match.Input {
 	}
 	if c.doc.Feed {
 		c.identifyItems(in.New)
+	} else {
+		in.NewRecords = c.listRecords(in.New)
 	}
 	return in
 }
@@ -82,36 +90,12 @@ func blockRole(s *document.Section, k int, role history.Role) history.Role {
 	add(history.Timer, b.Flags&page.Timer != 0)
 	add(history.Keyed, b.Flags&page.Keyed != 0)
 	add(history.Opens, k == 0)
-	add(history.Heading, b.Heading != 0)
-	add(history.Headline, b.Heading == 1)
-	return role
-}
-
-// identifyItems gives each item of a feed the identities by which an edit of it
-// is known: its link, if no other item has that, and its id with its title.
-// An id alone will not do, since feeds regenerate and reuse them.
-func (c *Comparison) identifyItems(slots []history.Slot) {
-	for _, s := range c.doc.Sections {
-		for k := range s.Blocks {
-			c.items = append(c.items, &c.doc.Items[s.First+k])
-		}
-	}
-	links := map[string]int{}
-	for _, item := range c.items {
-		links[item.Link]++
-	}
-	for i, item := range c.items {
-		if item.Link != "" && links[item.Link] == 1 {
-			slots[i].Item[0] = uint32(page.Hash(page.CleanTarget(item.Link)))
-		} else if item.ID != "" && item.Published != "" {
-			slots[i].Item[0] = uint32(page.Hash(item.ID + "\n" + item.Published))
-		}
-		slots[i].Item[1] = uint32(page.Hash(cmp.Or(item.ID, item.Published) + "\n" + item.Title))
-	}
+	return role | history.HeadingRole(b.Heading)
 }
 
 // read gives the new blocks their readings, and both sides their IDs. Only
-// watched text that is new gets read: the rest has its reading from the last visit.
+// watched text that is new gets read, and that which tells the time: the rest has
+// its reading from the last visit.
 func (c *Comparison) read(in *match.Input) {
 	hashes := make([]uint64, 2*len(in.Old)+len(in.New))
 	oldIdentities := hashes[:len(in.Old)]
@@ -121,7 +105,7 @@ func (c *Comparison) read(in *match.Input) {
 		oldIdentities[i], in.OldID[i] = identity(old.Now.Hash, old.Is(history.Watched)), old.Now.ID()
 	}
 	index := align.NewIndex(oldIdentities)
-	reader := c.engine.reader(c.visit.At)
+	reader := c.reader()
 	for j := range in.New {
 		slot := &in.New[j]
 		watched := slot.Is(history.Watched)
@@ -132,7 +116,7 @@ func (c *Comparison) read(in *match.Input) {
 		if i != match.None {
 			slot.Now.Reading, in.NewID[j] = in.Old[i].Now.Reading, in.OldID[i]
 		}
-		if watched && !slot.Now.IsRead() {
+		if watched && (!slot.Now.IsRead() || slot.Now.DependsOnVisit()) {
 			slot.Now.Reading = reader.Read(in.Texts[j], c.blocks[j].Flags)
 		}
 		if i == match.None {

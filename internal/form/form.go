@@ -45,10 +45,14 @@ type Values struct {
 
 // A Numeral is a figure, a date, an identifier or a word of status.
 type Numeral struct {
-	Hash uint32
-	Kind NumeralKind
+	Hash    uint32
+	Kind    NumeralKind
+	Measure Measure
 	// Offset is how far a Clock is ahead of UTC, in minutes.
 	Offset int16
+	// Value is what the numeral is worth in its measure. Other is the same, but for
+	// a date whose day and month may be the other way round, and for an age.
+	Value, Other int32
 }
 
 // A NumeralKind tells how a numeral may be treated.
@@ -118,7 +122,7 @@ func (v *Values) demote(to NumeralKind, which func(int, Numeral) bool) *Values {
 				result = new(*v)
 				result.Numerals = slices.Clone(v.Numerals)
 			}
-			result.Numerals[i] = Numeral{Hash: n.Hash, Kind: to}
+			result.Numerals[i].Kind, result.Numerals[i].Offset = to, 0
 		}
 	}
 	return result

@@ -85,6 +85,9 @@ func (r *Reader) readCell(text string) {
 		if isLong {
 			c.Words += value.LabelWords + 1 // no piece of a long text is a label
 		}
+		if c.Has(lexicon.Stock) {
+			r.readStock()
+		}
 		for i := 0; i < len(c.Terms); {
 			r.spaced = len(r.skeleton) > start && (r.spaced || !c.Terms[i].Glued)
 			i = r.step(i)
@@ -144,18 +147,25 @@ func (r *Reader) step(i int) int {
 	if end := r.readPrice(i); end > 0 {
 		return end
 	}
+	if end := machineToken(&r.cell, i); end > 0 {
+		r.addNumeral(Numeral{Kind: ID}, r.cell.Span(i, end))
+		return end
+	}
 	if end := r.readNumeral(i); end > 0 {
 		return end
 	}
 	t := &r.cell.Terms[i]
-	if r.cell.Is(i, lexicon.Stock) {
-		r.values.Stock = fold32(r.values.Stock, t.Text)
-	}
 	if t.Kind == words.Word {
 		r.addWord(t.Folded)
 	}
 	r.keep(t.Text, t.Kind != words.Mark)
 	return i + 1
+}
+
+// readStock notes what the cell says of availability, in whichever words.
+func (r *Reader) readStock() {
+	stock := value.Availability(r.cell.Text)
+	r.values.Stock = max(uint32(Mix(uint64(r.values.Stock), uint64(stock))), 1)
 }
 
 func (r *Reader) readNoise(i int) int {
@@ -229,21 +239,52 @@ func (r *Reader) numeral(i int) (Numeral, int) {
 			return Numeral{Kind: Figure}, end
 		}
 		announced := c.Follows(i, announcedReach, lexicon.Byline|lexicon.Now|lexicon.Made)
-		return track(stamp, visit, announced), end
+		return measureStamp(track(stamp, visit, announced), stamp, visit), end
 	}
 	if end := c.Identifier(i); end > 0 {
 		return Numeral{Kind: ID}, end
 	}
-	text, isNumber := c.At(i).Text, c.IsNumber(i)
-	switch {
-	case isNumber && isEpochOf(text, visit):
-		return Numeral{Kind: Clock}, i + 1
-	case isNumber && len(text) > longestParameter && c.IsParameter(i):
-		return Numeral{Kind: ID}, i + 1
-	case isNumber, c.Is(i, lexicon.Status) && c.SkipMarks(i+1, `.!"`) == len(c.Terms):
+	if c.IsNumber(i) {
+		return r.number(i, visit)
+	}
+	if c.Is(i, lexicon.Status) && c.SkipMarks(i+1, `.!"`) == len(c.Terms) {
 		return Numeral{Kind: Figure}, i + 1
 	}
 	return Numeral{}, 0
+}
+
+// captionWords is the most words in a cell whose number may be a bare age or a count.
+const captionWords = 6
+
+// number reads what starts with a number that is no date and no identifier.
+func (r *Reader) number(i int, visit time.Time) (Numeral, int) {
+	c := &r.cell
+	text := c.At(i).Text
+	if epoch, ok := measureEpoch(text, visit); ok {
+		return epoch, i + 1
+	}
+	if len(text) > longestParameter && c.IsParameter(i) {
+		return Numeral{Kind: ID}, i + 1
+	}
+	if c.Words > captionWords {
+		return Numeral{Kind: Figure}, i + 1
+	}
+	duration, end := c.Duration(i)
+	switch {
+	case end == 0 || r.inTimer:
+		return measureCount(c.Digits(i)), i + 1
+	case isBareAge(c, i, end):
+		return measureAge(duration, visit), end
+	}
+	return measureAge(duration, visit), i + 1
+}
+
+// isBareAge reports whether a duration stands as sites put an age: alone, or set
+// off by marks. Its unit is then part of the numeral, so that "55m", "1h" and
+// "Mar 3" are one value that changes.
+func isBareAge(c *value.Cell, i, end int) bool {
+	isAbbreviated := c.At(end - 1).Glued
+	return !c.IsWord(end) && (isAbbreviated || !c.IsWord(i-1))
 }
 
 // fold32 adds text to a hash. The result is not zero.

@@ -68,10 +68,3 @@ func daysFrom(s value.Stamp, visit time.Time) (days int, isNear bool) {
 	}
 	return 0, false
 }
-
-// isEpochOf reports whether a number is the time of the visit in Unix seconds
-// or milliseconds.
-func isEpochOf(number string, visit time.Time) bool {
-	at, ok := value.Epoch(number)
-	return ok && !visit.IsZero() && visit.Sub(at).Abs() <= Drift*time.Minute
-}

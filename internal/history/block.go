@@ -116,3 +116,8 @@ func movedForm(x, y *form.Values) reason.Reason {
 	}
 	return reason.None
 }
+
+// sameShape reports whether two blocks have the same words around their values.
+func sameShape(a, b *Block) bool {
+	return a.IsRead() && a.Skeleton == b.Skeleton && len(a.Get().Numerals) == len(b.Get().Numerals)
+}

@@ -3,16 +3,15 @@ package history
 import (
 	"github.com/cif/cif/internal/form"
 	"github.com/cif/cif/internal/pack"
-	"github.com/cif/cif/internal/reason"
 )
 
 // Code writes or reads slots, without their text. visits is the number of the last visit.
 func Code(c *pack.Codec, slots *[]Slot, visits int32) {
 	k := coder{c, visits}
-	var last Place
+	previous := &Slot{}
 	pack.Slice(c, slots, func(s *Slot) {
-		k.slot(s, last)
-		last = s.Place
+		k.slot(s, previous)
+		previous = s
 	})
 }
 
@@ -21,199 +20,150 @@ type coder struct {
 	visits int32
 }
 
-// visit codes a visit's number as its age, which stays small however old the model.
+func (c coder) isFirstVersion() bool { return c.Version() == pack.FirstVersion }
+
+// visit codes a visit's number as its age, which stays small however old the page.
 func (c coder) visit(at *int32) {
 	age := c.visits - *at
-	if pack.Int(c.Codec, &age); c.Reading() {
+	pack.Int(c.Codec, &age)
+	if c.Reading() {
 		*at = c.visits - age
 	}
 }
 
-func (c coder) slot(s *Slot, last Place) {
-	placed, hasPast, named := s.Place != last, s.Past != nil, s.ID != 0
-	ordered, isItem := s.Order != Order{}, s.Item != [2]uint32{}
-	shape := shapeOf(&s.Now)
-	c.Flags(&placed, &shape.present, &shape.read, &shape.valued, &shape.linked, &hasPast, &named, &ordered, &isItem)
+// slot codes a slot. What it shares with the previous one is not stored again.
+func (c coder) slot(s, previous *Slot) {
+	placed, hasPast, named := s.Place != previous.Place, s.Past != nil, s.ID != 0
+	ordered, isItem := s.Order != previous.Order, s.Item != Item{}
+	inOtherRecord, hasField := s.Record != previous.Record, s.Field != 0
+	parts := partsOf(&s.Now)
+	c.Flags(&placed, &parts.present, &parts.read, &parts.valued, &parts.linked, &hasPast, &named, &ordered, &isItem, &inOtherRecord, &hasField)
+	if c.Reading() {
+		s.Place, s.Record = previous.Place, previous.Record
+	}
 	if placed {
 		pack.Int(c.Codec, &s.Section)
 		pack.Int(c.Codec, &s.Role)
-	} else if c.Reading() {
-		s.Place = last
 	}
-	c.value(&s.Now, shape)
+	c.block(&s.Now, parts)
 	if named {
 		pack.Hash(c.Codec, &s.ID, 4)
 	}
-	if ordered {
-		c.visit(&s.Order.at)
-		pack.Int(c.Codec, &s.Order.streak)
-		c.Flags(&s.Order.Told, &s.Order.Pending)
-	}
+	c.order(&s.Order, previous.Order, ordered)
 	if isItem {
-		pack.Hash(c.Codec, &s.Item[0], 4)
-		pack.Hash(c.Codec, &s.Item[1], 4)
+		c.item(&s.Item)
+	}
+	if inOtherRecord {
+		pack.Int(c.Codec, &s.Record)
+	}
+	if hasField {
+		pack.Hash(c.Codec, &s.Field, fieldBytes)
 	}
 	if h := pack.Optional(c.Codec, &s.Past, hasPast); h != nil {
 		c.history(h, &s.Now)
 	}
-	c.Require(shape.present || hasPast)
+	c.Require(parts.present || hasPast)
 }
 
-// A shape says which parts of a value are stored.
-type shape struct{ present, read, valued, linked bool }
-
-func shapeOf(v *Block) shape {
-	return shape{v.Present(), v.Skeleton != 0, v.Skeleton != 0 && (v.Values != nil || v.Skeleton != v.Hash), v.Target != 0}
-}
-
-func (c coder) value(v *Block, s shape) {
-	if !s.present {
-		return
-	}
-	pack.Hash(c.Codec, &v.Hash, 6)
-	pack.Int(c.Codec, &v.Size)
-	c.Require(v.Hash != 0 && v.Size > 0)
-	if s.linked {
-		pack.Hash(c.Codec, &v.Target, 3)
-	}
-	if !s.read {
-		return
-	}
-	pack.Hash(c.Codec, &v.Sketch, 4)
-	pack.Int(c.Codec, &v.Words)
-	if s.valued {
-		c.reading(&v.Reading)
-	} else if c.Reading() {
-		v.Skeleton = v.Hash
+func (c coder) item(item *Item) {
+	pack.Hash(c.Codec, &item.Identities[0], 4)
+	pack.Hash(c.Codec, &item.Identities[1], 4)
+	if !c.isFirstVersion() {
+		pack.Int(c.Codec, &item.Published)
 	}
 }
 
-func (c coder) reading(r *form.Reading) {
-	pack.Hash(c.Codec, &r.Skeleton, 6)
-	v := r.Get()
-	valued, priced, stocked := r.Values != nil, v.Prices != 0, v.Stock != 0
-	noisy, timed := v.Noise != form.Values{}.Noise, v.ReadAt != 0
-	c.Flags(&valued, &priced, &stocked, &noisy, &timed, &r.Blank)
-	if v = pack.Optional(c.Codec, &r.Values, valued); v == nil {
-		return
+func (c coder) order(o *Order, previous Order, stored bool) {
+	switch {
+	case stored && c.isFirstVersion():
+		c.firstOrder(o)
+	case stored:
+		o.Code(c.Codec, c.visits)
+		c.Flags(&o.Told, &o.Pending, &o.Unmuted, &o.differed)
+		pack.Hash(c.Codec, &o.Key, 4)
+	case c.Reading() && !c.isFirstVersion():
+		*o = previous
 	}
-	pack.Slice(c.Codec, &v.Numerals, func(n *form.Numeral) {
-		pack.Hash(c.Codec, &n.Hash, 4)
-		if pack.Int(c.Codec, &n.Kind); n.Kind == form.Clock {
-			pack.Int(c.Codec, &n.Offset)
-		}
-	})
-	c.Require(len(v.Numerals) <= form.MaxNumerals)
-	if priced {
-		pack.Hash(c.Codec, &v.Prices, 4)
-		pack.Hash(c.Codec, &v.Currency, 4)
-	}
-	if stocked {
-		pack.Hash(c.Codec, &v.Stock, 4)
-	}
-	if noisy {
-		c.noise(v)
-		pack.Int(c.Codec, &v.Quota)
-	}
-	if timed {
-		pack.Int(c.Codec, &v.ReadAt)
-		c.Flags(&v.Ticking)
-	}
-}
-
-func (c coder) anyValue(v *Block) {
-	s := shapeOf(v)
-	c.Flags(&s.present, &s.read, &s.valued, &s.linked)
-	c.value(v, s)
 }
 
 func (c coder) history(h *History, now *Block) {
-	settled := h.accepted.Hash == now.Hash
-	chaotic := h.chaos.streak > 0 || h.chaos.frame != frame{} || h.chaos.tokens != nil || h.chaos.acceptedTokens != nil
+	if c.isFirstVersion() {
+		c.firstHistory(h, now)
+		return
+	}
+	settled, tokenized := h.accepted.Hash == now.Hash, h.tokens != nil || h.acceptedTokens != nil
 	told, numbered, priced := h.told.any(), h.numerals != nil, h.currencies != nil
-	c.Flags(&settled, &h.cyclic, &chaotic, &h.chaos.framed, &told, &numbered, &priced)
+	c.Flags(&settled, &tokenized, &h.words.framed, &h.variants.returned, &numbered, &told, &priced, &h.unmuted)
+	c.accepted(h, now, settled)
+	c.visit(&h.changedAt)
+	c.variants(&h.variants)
+	h.shuffle.Code(c.Codec, c.visits)
+	h.words.Code(c.Codec, c.visits)
+	if h.words.framed {
+		c.frame(&h.words.frame)
+	}
+	if tokenized {
+		c.tokens(h, settled)
+	}
+	if numbered {
+		pack.Slice(c.Codec, (*[]numeral)(&h.numerals), c.numeralHistory)
+		c.Require(len(h.numerals) <= form.MaxNumerals)
+	}
+	if priced {
+		pack.Slice(c.Codec, &h.currencies, c.anyBlock)
+	}
+	if told {
+		c.feedback(&h.told)
+	}
+}
+
+func (c coder) accepted(h *History, now *Block, settled bool) {
 	if !settled {
-		c.anyValue(&h.accepted)
+		c.anyBlock(&h.accepted)
 	} else if c.Reading() {
 		h.accepted = *now
 	}
-	c.visit(&h.changedAt)
-	pack.Int(c.Codec, &h.returns)
-	pack.Slice(c.Codec, &h.known, func(s *state) {
+}
+
+func (c coder) variants(r *variants) {
+	r.Code(c.Codec, c.visits)
+	pack.Int(c.Codec, &r.differedAt)
+	pack.Slice(c.Codec, &r.known, func(s *state) {
 		pack.Hash(c.Codec, &s.key, 8)
 		c.visit(&s.seenAt)
-		c.Flags(&s.variant)
+		c.Flags(&s.unreported)
 	})
-	if chaotic {
-		c.run(&h.chaos.run)
-		c.frame(&h.chaos.frame)
-		c.tokens(&h.chaos.tokens)
-		if !settled {
-			c.tokens(&h.chaos.acceptedTokens)
-		} else if c.Reading() {
-			h.chaos.acceptedTokens = h.chaos.tokens
-		}
-	}
-	if numbered {
-		pack.Slice(c.Codec, &h.numerals, func(n *numeralChaos) {
-			c.run(&n.run)
-			pack.Int(c.Codec, &n.repeats)
-			c.Flags(&n.id)
-		})
-	}
-	if priced {
-		pack.Slice(c.Codec, &h.currencies, c.anyValue)
-	}
-	if t := &h.told; told {
-		pack.Int(c.Codec, &t.numerals)
-		c.Flags(&t.prices, &t.presence, &t.words)
-		c.frame(&t.frame)
-		pack.Int(c.Codec, &t.key)
+}
+
+func (c coder) numeralHistory(n *numeral) {
+	n.Code(c.Codec, c.visits)
+	c.Flags(&n.id)
+	pack.Int(c.Codec, &n.steps)
+	if n.steps > 0 {
+		pack.Int(c.Codec, &n.steppedAt)
 	}
 }
 
-func (c coder) run(r *run) {
-	if pack.Int(c.Codec, &r.streak); r.streak > 0 {
-		c.visit(&r.at)
-	}
+func (c coder) feedback(f *feedback) {
+	pack.Int(c.Codec, &f.numerals)
+	c.Flags(&f.prices, &f.presence, &f.words)
+	c.frame(&f.frame)
+	pack.Int(c.Codec, &f.key)
 }
 
 func (c coder) frame(f *frame) {
+	const most = 1 << 30 // so that their sum cannot overflow
 	pack.Int(c.Codec, &f.head)
 	pack.Int(c.Codec, &f.tail)
-	c.Require(uint(f.head) < 1<<30 && uint(f.tail) < 1<<30)
+	c.Require(uint(f.head) < most && uint(f.tail) < most)
 }
 
-func (c coder) tokens(tokens *[]uint32) {
-	pack.Slice(c.Codec, tokens, func(t *uint32) { pack.Hash(c.Codec, t, 4) })
-}
-
-// storedForms are the forms of noise in the order in which states hold their
-// digests. A new form goes at the end.
-var storedForms = [...]reason.Reason{
-	reason.None, reason.Pattern, reason.Clock, reason.Countdown, reason.Counter,
-	reason.GenerationTime, reason.RequestID, reason.Visitor,
-}
-
-// firstVersionForms is how many of storedForms the first version had.
-const firstVersionForms = 8
-
-// noise codes the digest of each form. The first version stored all that it
-// had, and later ones say which they store.
-func (c coder) noise(v *form.Values) {
-	stored := uint32(1<<firstVersionForms - 1)
-	if c.Version() > pack.FirstVersion {
-		stored = 0
-		for i, why := range storedForms {
-			if v.Noise[why] != 0 {
-				stored |= 1 << i
-			}
-		}
-		pack.Int(c.Codec, &stored)
-	}
-	for i, why := range storedForms {
-		if stored>>i&1 != 0 {
-			c.Array(v.Noise[why : why+1])
-		}
+func (c coder) tokens(h *History, settled bool) {
+	token := func(t *uint32) { pack.Hash(c.Codec, t, 4) }
+	pack.Slice(c.Codec, (*[]uint32)(&h.tokens), token)
+	if !settled {
+		pack.Slice(c.Codec, (*[]uint32)(&h.acceptedTokens), token)
+	} else if c.Reading() {
+		h.acceptedTokens = h.tokens
 	}
 }

@@ -1,8 +1,6 @@
 package history
 
-import (
-	"github.com/cif/cif/internal/form"
-)
+import "github.com/cif/cif/internal/form"
 
 // feedback is what the caller has called noise in a slot. It never expires.
 type feedback struct {
@@ -16,7 +14,7 @@ type feedback struct {
 
 func (f *feedback) any() bool { return f.numerals != 0 || f.prices || f.presence || f.words }
 
-func (f *feedback) covers(a, b *Block, aTokens, bTokens []uint32) bool {
+func (f *feedback) covers(a, b *Block, aTokens, bTokens tokens) bool {
 	if !f.any() {
 		return false
 	}
@@ -27,48 +25,32 @@ func (f *feedback) covers(a, b *Block, aTokens, bTokens []uint32) bool {
 	if !f.prices && offerDiffers(x, y) {
 		return false
 	}
-	return f.words && f.frame.holds(aTokens, bTokens) ||
-		a.Skeleton == b.Skeleton && len(x.Numerals) == len(y.Numerals) && changedNumerals(x, y)&^f.numerals == 0
+	if f.words && f.frame.holds(aTokens, bTokens) {
+		return true
+	}
+	return sameShape(a, b) && changedNumerals(x, y)&^f.numerals == 0
 }
 
 // MarkNoise mutes the smallest thing that explains the slot's going from one
 // text to another. Either may be empty. The slot must hold its text.
-func (s *Slot) MarkNoise(from, to string, reader *form.Reader, visit int32) {
-	h := s.ownHistory(&s.Now, visit)
-	before, after := reader.Read(from, s.Flags()), reader.Read(to, s.Flags())
-	x, y := before.Get(), after.Get()
-	h.told.prices = h.told.prices || offerDiffers(x, y)
+func (s *Slot) MarkNoise(from, to string, reader *form.Reader, v *Visit) {
+	h := s.ownHistory(&s.Now, v)
+	before, after := Block{Reading: reader.Read(from, s.Flags())}, Block{Reading: reader.Read(to, s.Flags())}
+	told := &h.told
+	told.prices = told.prices || offerDiffers(before.Get(), after.Get())
 	switch {
 	case from == "":
-		h.told.presence, h.told.key = true, after.Key(nil)
+		told.presence, told.key = true, after.Key()
 	case to == "":
-		h.told.presence, h.told.key = true, before.Key(nil)
-	case before.Skeleton == after.Skeleton && len(x.Numerals) == len(y.Numerals):
-		h.told.numerals |= changedNumerals(x, y)
+		told.presence, told.key = true, before.Key()
+	case sameShape(&before, &after):
+		told.numerals |= changedNumerals(before.Get(), after.Get())
 	default:
-		f := frameOf(tokenize(from), tokenize(to))
-		if h.told.words {
-			f = f.min(h.told.frame)
+		changed := frameOf(tokenize(from), tokenize(to))
+		if told.words {
+			changed = changed.min(told.frame)
 		}
-		h.told.words, h.told.frame = true, f
-		h.chaos.tokens, h.chaos.acceptedTokens = tokenize(s.Now.Text), tokenize(h.accepted.Text)
-	}
-}
-
-// MarkOrder mutes the order of a slot and of those around it that were last
-// reordered with it or, if that is forgotten, that share its section.
-func MarkOrder(slots []Slot, at int) {
-	first := slots[at]
-	together := func(i int) bool {
-		if first.Order.streak == 0 {
-			return slots[i].Section == first.Section
-		}
-		return slots[i].Order.streak > 0 && slots[i].Order.at == first.Order.at
-	}
-	for i := at; i < len(slots) && together(i); i++ {
-		slots[i].Order.Told = true
-	}
-	for i := at - 1; i >= 0 && together(i); i-- {
-		slots[i].Order.Told = true
+		told.words, told.frame = true, changed
+		h.tokens, h.acceptedTokens = tokenize(s.Now.Text), tokenize(h.accepted.Text)
 	}
 }

@@ -12,147 +12,184 @@ import (
 type History struct {
 	accepted  Block
 	changedAt int32
+	// The tokens of the slot's block and of its accepted block, while they may be needed.
+	tokens, acceptedTokens tokens
 
-	cycle
-	chaos    chaos
-	numerals []numeralChaos // by position in the block
+	variants variants
+	words    novelWords
+	shuffle  Evidence // that the block's own words come in any order
+	numerals numerals
 	// currencies holds the last accepted block in each other currency.
 	currencies []Block
-	told       feedback
+
+	told feedback
+	// unmuted says that the caller has undone a mute here, so nothing is learned.
+	unmuted bool
 }
 
 func (h *History) clone() *History {
 	c := *h
-	c.known, c.numerals, c.currencies = slices.Clone(h.known), slices.Clone(h.numerals), slices.Clone(h.currencies)
+	c.variants.known = slices.Clone(h.variants.known)
+	c.numerals, c.currencies = slices.Clone(h.numerals), slices.Clone(h.currencies)
 	return &c
 }
 
-// accept makes v the accepted block. It copies the text, which would otherwise
+// accept makes b the accepted block. It copies the text, which would otherwise
 // keep its whole page in memory.
-func (h *History) accept(v *Block) {
-	h.accepted, h.chaos.acceptedTokens = *v, h.chaos.tokens
-	h.accepted.Text = strings.Clone(v.Text)
+func (h *History) accept(b *Block) {
+	h.accepted, h.acceptedTokens = *b, h.tokens
+	h.accepted.Text = strings.Clone(b.Text)
 }
 
-// resting reports whether a visit that leaves the slot at now changes nothing.
-func (h *History) resting(now *Block) bool {
-	return h.accepted.Hash == now.Hash && !h.cyclic && h.chaos.streak == 0 && h.numerals == nil
+// forgettable reports whether a history has nothing more to say.
+func (h *History) forgettable(v *Visit) bool {
+	kept := h.currencies != nil || h.told.any() || h.unmuted || h.numerals.awaitStep(v)
+	return v.Number-h.changedAt > v.Memory && !kept
 }
 
-// forgettable reports whether a resting history has nothing more to say. It
-// lasts twice as long as a cycle, and longer for a slot that keeps returning.
-func (h *History) forgettable(visit, calmAfter int32) bool {
-	return visit-h.changedAt > 2*calmAfter*int32(1+min(h.returns, 2)) && h.currencies == nil && !h.told.any()
+// needsTokens reports whether a slot that keeps still may yet be excused by its words.
+func (h *History) needsTokens(v *Visit) bool {
+	return v.Number-h.changedAt <= 1 || h.told.words || h.words.muted(v) || h.shuffle.Muted(&Flips, v)
 }
 
-// key is v's key without the numerals that are known to be noise.
-func (h *History) key(v *Block) uint64 {
-	if v.Skeleton == 0 || h.numerals == nil && h.told.numerals == 0 {
-		return v.Key()
+// key is a block's key without the numerals that are known to be noise.
+func (h *History) key(b *Block, v *Visit) uint64 {
+	muted := h.mutedNumerals(v)
+	if muted == 0 || !b.IsRead() {
+		return b.Key()
 	}
-	muted := h.mutedNumerals() | h.told.numerals
-	return v.Reading.Key(func(i int, n form.Numeral) bool { return tracksVisit(i, n) || muted>>i&1 != 0 })
+	return b.Reading.Key(func(i int, n form.Numeral) bool { return tracksVisit(i, n) || muted>>i&1 != 0 })
 }
 
-// calm unmutes what has been still for long enough.
-func (h *History) calm(visit int32, cfg *Config) {
-	if h.cyclic && visit-h.changedAt > cfg.CalmAfter {
-		h.endCycle()
-	}
-	if h.chaos.calm(visit, cfg) && !h.told.words {
-		h.chaos = chaos{}
-	}
-	active := false
-	for i := range h.numerals {
-		active = !h.numerals[i].calm(visit, cfg) || active
-	}
-	if !active {
-		h.numerals = nil
-	}
+func (h *History) mutedNumerals(v *Visit) uint32 {
+	novel, tracking := h.numerals.masks(v)
+	return novel | tracking | h.told.numerals
 }
 
 // A change is one slot going from one block to another between two captures.
 type change struct {
-	was, now  *Block
-	wasTokens []uint32
-	visit     int32
-	repeat    bool
-	guessed   bool
+	Clues
+	was, now             *Block
+	wasTokens, nowTokens tokens
+	// sureTimes has a bit for each numeral that plainly moved with the visit.
+	sureTimes uint32
+	// isHeadline says that the block names the page, and so is never noise.
+	isHeadline bool
 }
 
 // learn records a change that is more than a form of noise.
-func (h *History) learn(c change, cfg *Config) {
-	if !cfg.Off.Has(reason.Chaotic) {
-		h.learnNumerals(c, cfg)
+func (h *History) learn(c *change, v *Visit) {
+	h.changedAt = v.Number
+	if h.unmuted {
+		return
 	}
-	was, now := h.key(c.was), h.key(c.now)
+	learnsNovelty := !v.Off.Has(reason.Chaotic) && !offerDiffers(c.was.Get(), c.now.Get())
+	h.learnNumerals(c, learnsNovelty, v)
+	was, now := h.key(c.was, v), h.key(c.now, v)
 	if was == now {
 		return
 	}
-	novel := h.cycle.learn(was, now, c, cfg)
-	if !cfg.Off.Has(reason.Chaotic) {
-		h.chaos.learn(c, novel, cfg)
+	if c.isShuffle() && !v.Off.Has(reason.Order) {
+		h.shuffle.Change(&Flips, v)
 	}
-	h.changedAt = c.visit
+	mayFlip := !v.Off.Has(reason.Cyclic) && h.mayBeVariants(c.was, c.now, v.Repeat, v)
+	isNews := !v.isBaseline() || h.differInFigures(c.was, c.now, v)
+	novel := h.variants.learn(was, now, mayFlip, isNews, v)
+	if learnsNovelty && !c.isHeadline {
+		h.words.learn(c, novel, v)
+	}
 }
 
-// excuse returns the rule by which the slot may hold b in place of a, or None.
+func (h *History) learnNumerals(c *change, learnsNovelty bool, v *Visit) {
+	was, now := c.was.Get().Numerals, c.now.Get().Numerals
+	if len(was) != len(now) {
+		h.numerals, h.told.numerals = h.numerals.shifted(was, now, v), 0
+		return
+	}
+	isAnotherBlock := Likeness(c.was, c.now) < Alike && h.mutedNumerals(v) == 0
+	if learnsNovelty && !isAnotherBlock {
+		novel := h.variants.find(h.key(c.now, v)) < 0
+		h.numerals.learn(c, novel, v)
+	}
+}
+
+// leastShuffled is the fewest words that are a list of tags, and not a phrase.
+const leastShuffled = 3
+
+// isShuffle reports whether the block's words only changed their order. The old
+// words of a first change are gone, so their sketch stands in.
+func (c *change) isShuffle() bool {
+	if c.now.Words < leastShuffled || c.was.Skeleton == c.now.Skeleton {
+		return false
+	}
+	if c.wasTokens == nil {
+		return c.was.Size == c.now.Size && c.was.Sketch == c.now.Sketch
+	}
+	return c.nowTokens.isShuffleOf(c.wasTokens)
+}
+
+// confirm counts a fetch that agrees with a change of this visit.
+func (h *History) confirm(v *Visit) {
+	if h.variants.differedAt == v.Number {
+		return // other fetches of this visit have differed
+	}
+	h.variants.confirm(v)
+	h.words.Confirm(&Novelty, v)
+	h.shuffle.Confirm(&Flips, v)
+	for i := range h.numerals {
+		h.numerals[i].Confirm(&Novelty, v)
+	}
+}
+
+// mayBeVariants reports whether two blocks are of a kind that a site may serve
+// by chance. Prices and availability never are, and figures only if back-to-back
+// fetches have proven it.
+func (h *History) mayBeVariants(a, b *Block, proven bool, v *Visit) bool {
+	switch {
+	case v.FlipsWhole:
+		return true
+	case offerDiffers(a.Get(), b.Get()):
+		return false
+	case proven:
+		return true
+	}
+	return v.Anchored && !h.differInFigures(a, b, v)
+}
+
+// differInFigures reports whether two blocks say the same thing with other figures.
+func (h *History) differInFigures(a, b *Block, v *Visit) bool {
+	sameWords := Likeness(a, b) > Alike || max(a.Words, b.Words) <= datumWords
+	return sameWords && h.figuresDiffer(a, b, v) && !differByZone(a, b)
+}
+
+func (h *History) figuresDiffer(a, b *Block, v *Visit) bool {
+	x, y, muted := a.Get(), b.Get(), h.mutedNumerals(v)
+	return a.Present() && b.Present() && figures(x, muted) != figures(y, muted) || x.Quota != y.Quota
+}
+
+// explain returns the rule by which the slot may hold b in place of a, or None.
 // aTokens are a's, and b's are the history's latest.
-func (h *History) excuse(a, b *Block, aTokens []uint32, allow Permits, cfg *Config) reason.Reason {
-	if h.told.covers(a, b, aTokens, h.chaos.tokens) {
+func (h *History) explain(a, b *Block, aTokens tokens, guessed bool, v *Visit) reason.Reason {
+	if h.told.covers(a, b, aTokens, h.tokens) {
 		return reason.Feedback
 	}
-	x, y := a.Get(), b.Get()
-	if offerDiffers(x, y) {
-		return reason.None
-	}
-	muted := h.mutedNumerals() | h.told.numerals
-	if a.Skeleton == b.Skeleton && len(x.Numerals) == len(y.Numerals) {
-		if changed := changedNumerals(x, y); changed != 0 && changed&^muted == 0 {
-			return reason.Chaotic
+	sameOffer := !offerDiffers(a.Get(), b.Get())
+	if sameOffer && sameShape(a, b) {
+		if why := h.numerals.explain(a.Get(), b.Get(), h.told.numerals, v); why != reason.None {
+			return why
 		}
 	}
-	figuresDiffer := a.Present() && b.Present() && figures(x, muted) != figures(y, muted) || x.Quota != y.Quota
-	aboutFigures := figuresDiffer && (form.Likeness(&a.Reading, &b.Reading) > Alike || max(a.Words, b.Words) <= 3)
-	switch {
-	case allow.Cyclic && !aboutFigures && h.isVariant(h.key(a)) && h.isVariant(h.key(b)):
+	if sameOffer && h.shuffle.Muted(&Flips, v) && h.tokens.isShuffleOf(aTokens) {
+		return reason.Order
+	}
+	isKnownVariant := h.variants.muted(v) && h.variants.knows(h.key(b, v), v)
+	if isKnownVariant && h.mayBeVariants(a, b, h.variants.proven(v), v) {
 		return reason.Cyclic
-	case allow.Chaotic && a.Skeleton != b.Skeleton && h.chaos.covers(aTokens, figuresDiffer, cfg):
+	}
+	replacesWords := a.Present() && a.Skeleton != b.Skeleton && !guessed
+	mayBeNovel := sameOffer && replacesWords && v.Anchored && v.NoveltyIsMinor
+	if mayBeNovel && h.words.covers(aTokens, h.tokens, h.figuresDiffer(a, b, v), v) {
 		return reason.Chaotic
 	}
 	return reason.None
-}
-
-// figures is a hash of the numerals that mean something as numbers or dates.
-func figures(v *form.Values, muted uint32) (hash uint64) {
-	for i, n := range v.Numerals {
-		if (n.Kind == form.Figure || n.Kind == form.Dated) && muted>>i&1 == 0 {
-			hash = form.Mix(hash, uint64(n.Hash))
-		}
-	}
-	return hash
-}
-
-// maxCurrencies bounds the currencies that one slot remembers.
-const maxCurrencies = 12
-
-// switchCurrency handles a block that is the accepted one in another currency.
-// If the slot has shown that currency before, the block it showed then becomes
-// the accepted one, and switchCurrency reports whether the prices still agree.
-func (h *History) switchCurrency(now *Block) bool {
-	x, y := h.accepted.Get(), now.Get()
-	if x.Currency == y.Currency || x.Currency == 0 || y.Currency == 0 {
-		return false
-	}
-	in := func(currency uint32) func(Block) bool {
-		return func(v Block) bool { return v.Get().Currency == currency }
-	}
-	h.currencies = append(slices.DeleteFunc(h.currencies, in(x.Currency)), h.accepted)
-	h.currencies = h.currencies[max(len(h.currencies)-maxCurrencies, 0):]
-	seen := slices.IndexFunc(h.currencies, in(y.Currency))
-	if seen < 0 || h.accepted.Skeleton != now.Skeleton || !sameNumerals(x, y) {
-		return false
-	}
-	h.accepted = h.currencies[seen]
-	return h.accepted.Get().Prices == y.Prices
 }

@@ -5,19 +5,20 @@ import (
 	"slices"
 
 	"github.com/cif/cif/internal/form"
+	"github.com/cif/cif/internal/reason"
 )
 
 // Inherit returns slots that know what their counterparts have learned on
 // another page of the same site. A counterpart has held the same block, or
 // stands between the same two blocks. Only learning passes: what was accepted
 // there says nothing of this page.
-func Inherit(slots, sibling []Slot, visit int32) []Slot {
+func Inherit(slots []Slot, v *Visit, sibling []Slot, siblingVisit *Visit) []Slot {
 	byState, byPlace := map[uint64]*Slot{}, map[uint64]*Slot{}
 	for i := range sibling {
 		s := &sibling[i]
-		if h := s.Past; h != nil && (h.cyclic || h.chaos.streak > 0 || h.numerals != nil || h.told.any()) {
+		if h := s.Past; s.Muted(siblingVisit) != reason.None {
 			byPlace[neighbours(sibling, i)], byState[s.Now.Skeleton] = s, s
-			for _, state := range h.known {
+			for _, state := range h.variants.known {
 				byState[state.key] = s
 			}
 		}
@@ -29,7 +30,7 @@ func Inherit(slots, sibling []Slot, visit int32) []Slot {
 			continue
 		}
 		if from := cmp.Or(byState[s.Now.Key()], byState[s.Now.Skeleton], byPlace[neighbours(slots, i)]); from != nil {
-			s.inherit(from.Past, visit)
+			s.inherit(from.Past, v.Number)
 		}
 	}
 	return next
@@ -50,18 +51,28 @@ func neighbours(slots []Slot, i int) uint64 {
 // inherit copies a history, as if all in it had been seen on this visit.
 func (s *Slot) inherit(from *History, visit int32) {
 	h := from.clone()
-	s.Past, h.changedAt, h.currencies, h.chaos.at, h.chaos.tokens = h, visit, nil, visit, nil
-	if h.chaos.streak > 0 || h.told.words {
-		h.chaos.tokens = tokenize(s.Now.Text)
-	}
-	for i := range h.known {
-		h.known[i].seenAt = visit
+	s.Past, h.changedAt, h.currencies = h, visit, nil
+	h.tokens = tokenize(s.Now.Text)
+	h.variants.Evidence, h.variants.differedAt = h.variants.movedTo(visit), min(h.variants.differedAt, visit)
+	h.words.Evidence, h.shuffle = h.words.movedTo(visit), h.shuffle.movedTo(visit)
+	for i := range h.variants.known {
+		h.variants.known[i].seenAt = visit
 	}
 	if len(h.numerals) != len(s.Now.Get().Numerals) {
 		h.numerals = nil
 	}
 	for i := range h.numerals {
-		h.numerals[i].at = visit
+		h.numerals[i].Evidence = h.numerals[i].movedTo(visit)
 	}
 	h.accept(&s.Now)
+}
+
+// InheritLessons returns a sibling's lessons as if they had been learned on this
+// visit. They hold for the lists that stand in the same place.
+func InheritLessons(lessons []Lesson, visit int32) []Lesson {
+	next := slices.Clone(lessons)
+	for i := range next {
+		next[i].evidence, next[i].differedAt = next[i].evidence.movedTo(visit), min(next[i].differedAt, visit)
+	}
+	return next
 }

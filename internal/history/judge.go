@@ -1,35 +1,16 @@
 package history
 
-import (
-	"time"
+import "github.com/cif/cif/internal/reason"
 
-	"github.com/cif/cif/internal/reason"
-)
-
-// Config holds the caller's choices.
-type Config struct {
-	Off reason.Set
-	// CalmAfter is the number of still visits after which a cyclic slot or a
-	// shuffled list is stable again. A chaotic slot needs half as many.
-	CalmAfter int32
+// Clues are what the engine knows of a changed slot besides its blocks.
+type Clues struct {
+	// Text is the present block's.
+	Text string
+	// Guessed says that the block may belong in another slot.
+	Guessed bool
+	// Shared is the slot's motion, if its list has learned that as noise.
+	Shared Motion
 }
-
-// A Visit is the occasion on which slots are judged.
-type Visit struct {
-	*Config
-	// Number counts the visits from 1. A repeat has that of the visit before.
-	Number int32
-	At     time.Time
-	// Repeat marks a fetch made right after the last one.
-	Repeat bool
-	// Learns is off where changes are no evidence, as in a feed.
-	Learns bool
-	// Allow is what the page as a whole leaves room for.
-	Allow Permits
-}
-
-// Permits say which kinds of muting apply.
-type Permits struct{ Cyclic, Chaotic bool }
 
 // A Verdict is what a slot makes of its block.
 type Verdict struct {
@@ -39,92 +20,106 @@ type Verdict struct {
 	Ignored reason.Reason
 }
 
-// JudgeStill judges a slot whose text is as on the last visit. It may still
+// JudgeStill judges a slot whose text is as on the last capture. It may still
 // differ from the accepted text, and its excuse may have run out.
-func (s *Slot) JudgeStill(guessed bool, v *Visit) Verdict {
+func (s *Slot) JudgeStill(v *Visit) Verdict {
 	s.Now.Values = s.Now.Stale(v.At)
-	switch h := s.Past; {
-	case h == nil:
-	case h.resting(&s.Now) && h.forgettable(v.Number, v.CalmAfter):
-		s.Past = nil
-	case !h.resting(&s.Now) || h.accepted.Values != s.Now.Values:
-		s.ownHistory(nil, v.Number).calm(v.Number, v.Config)
-		_, excused := s.excuse(guessed, v)
-		return Verdict{Edit: !excused}
+	h := s.Past
+	if h == nil {
+		return Verdict{}
 	}
-	return Verdict{}
+	settled := h.accepted.Hash == s.Now.Hash
+	if settled && h.forgettable(v) {
+		s.Past = nil
+		return Verdict{}
+	}
+	confirms := v.Repeat && v.Learns && h.changedAt == v.Number
+	dropsTokens := h.tokens != nil && !h.needsTokens(v)
+	if settled && !confirms && !dropsTokens && h.accepted.Values == s.Now.Values {
+		return Verdict{}
+	}
+	h = s.ownHistory(nil, v)
+	if confirms {
+		h.confirm(v)
+	}
+	if dropsTokens {
+		h.tokens, h.acceptedTokens = nil, nil
+	}
+	_, excused := s.excuse(false, v)
+	return Verdict{Edit: !excused}
 }
 
-// JudgeChange judges a slot that held another block on the last visit, and
-// learns from that. text is the present block's.
-func (s *Slot) JudgeChange(was *Block, text string, guessed bool, v *Visit) (verdict Verdict) {
-	byForm := s.noiseSince(was)
-	if byForm != reason.None {
-		s.Now.Values = s.Now.Tick(was.Get())
-	}
-	if byForm != reason.None && s.Past == nil {
-		return Verdict{Ignored: byForm}
+// JudgeChange judges a slot that held another block on the last capture, and
+// learns from that.
+func (s *Slot) JudgeChange(was *Block, clues Clues, v *Visit) Verdict {
+	c := change{Clues: clues, was: was, now: &s.Now, isHeadline: s.Is(Headline)}
+	plain := s.plainNoise(&c, v)
+	if plain != reason.None && s.Past == nil {
+		return Verdict{Ignored: plain}
 	}
 	s.Now.Values = s.Now.Doubt(was.Get())
-	h := s.ownHistory(was, v.Number)
-	h.calm(v.Number, v.Config)
-	c := change{was: was, now: &s.Now, wasTokens: h.chaos.tokens, visit: v.Number, repeat: v.Repeat, guessed: guessed}
-	h.chaos.tokens = nil
-	if s.Now.Present() && (s.Now.Size <= smallSlot || h.told.words) {
-		h.chaos.tokens = tokenize(text)
+	h := s.ownHistory(was, v)
+	if s.Now.Present() && (s.Now.Size <= smallBlock || h.told.words) {
+		c.nowTokens = tokenize(clues.Text)
 	}
-	// A repeat teaches before it is judged, and any other visit after.
-	learns := byForm == reason.None && v.Learns
-	if learns && c.repeat {
-		h.learn(c, v.Config)
+	c.wasTokens, h.tokens = h.tokens, c.nowTokens
+	if plain != reason.None && h.accepted.Hash == was.Hash {
+		h.accept(&s.Now)
 	}
-	why, excused := s.excuse(guessed, v)
-	switch {
-	case !excused:
-		verdict.Edit = true
-	case byForm != reason.None:
-		verdict.Ignored = byForm
-	case why != reason.None:
-		verdict.Ignored = why
-	default: // back at the accepted text, from a variant or from an edit that was never reported
-		verdict.Ignored = h.excuse(was, &s.Now, c.wasTokens, v.Allow, v.Config)
-		if verdict.Ignored == reason.None {
-			verdict.Ignored = reason.BelowThreshold
-		}
+	if v.Learns && sameShape(was, &s.Now) && !h.unmuted && !v.Off.Has(reason.Clock) {
+		h.numerals.learnTimes(&c, v)
 	}
-	if learns && !c.repeat {
-		h.learn(c, v.Config)
+
+	// What differs between back-to-back fetches is evidence for this very
+	// verdict. A change between visits is evidence only for the next.
+	learns := plain == reason.None && v.Learns
+	if learns && v.Repeat {
+		h.learn(&c, v)
+	}
+	verdict := s.verdict(&c, plain, v)
+	if learns && !v.Repeat {
+		h.learn(&c, v)
+	}
+	if !verdict.Edit {
+		h.variants.markReported(h.key(&s.Now, v))
 	}
 	return verdict
 }
 
-// excuse reports whether a slot with a history of its own holds no edit, and by
-// what rule if it differs from the accepted block.
-func (s *Slot) excuse(guessed bool, v *Visit) (reason.Reason, bool) {
-	h := s.Past
-	if h.accepted.Hash == s.Now.Hash {
-		h.accepted.Reading, h.chaos.acceptedTokens = s.Now.Reading, h.chaos.tokens
-		return reason.None, true
+// plainNoise returns the reason why a change is noise with no history of the
+// slot: by its form, by the clock, or by what its list has learned.
+func (s *Slot) plainNoise(c *change, v *Visit) reason.Reason {
+	if why := s.formNoise(c.was); why != reason.None {
+		s.Now.Values = s.Now.Tick(c.was.Get())
+		return why
 	}
-	if s.Is(Pinned) {
-		return reason.None, false
+	if s.Is(Pinned) || s.Past != nil && s.Past.unmuted {
+		return reason.None
 	}
-	why := s.noiseSince(&h.accepted)
-	if why == reason.None && !v.Off.Has(reason.Currency) && h.switchCurrency(&s.Now) {
-		why = reason.Currency
+	if c.onlyTimePassed(v) {
+		return reason.Clock
 	}
-	if why != reason.None {
-		h.accept(&s.Now)
-		return why, true
+	if back := (change{was: c.now, now: c.was}); v.Review && back.onlyTimePassed(v.reversed()) {
+		return reason.Clock
 	}
-	allow := v.Allow
-	allow.Chaotic = allow.Chaotic && !guessed && !s.Is(Headline) && h.accepted.Present()
-	why = h.excuse(&h.accepted, &s.Now, h.chaos.acceptedTokens, allow, v.Config)
-	return why, why != reason.None
+	return c.Shared.Reason()
 }
 
-// noiseSince is sameForm for a slot, which may be one that the caller wants to hear.
-func (s *Slot) noiseSince(old *Block) reason.Reason {
+// onlyTimePassed reports whether all that changed are times which plainly moved
+// with the visit. It notes those.
+func (c *change) onlyTimePassed(v *Visit) bool {
+	x, y := c.was.Get(), c.now.Get()
+	if sameShape(c.was, c.now) && !offerDiffers(x, y) {
+		_, c.sureTimes = timesInStep(x, y, v)
+		if changed := changedNumerals(x, y); changed != 0 && changed&^c.sureTimes == 0 {
+			return true
+		}
+	}
+	return dayGotItsDate(c.was, c.now, v)
+}
+
+// formNoise is sameForm for a slot, which may be one that the caller wants to hear.
+func (s *Slot) formNoise(old *Block) reason.Reason {
 	why := sameForm(old, &s.Now)
 	if s.Is(Pinned) || why == reason.Counter && s.Is(Sole) {
 		return reason.None
@@ -132,18 +127,88 @@ func (s *Slot) noiseSince(old *Block) reason.Reason {
 	return why
 }
 
-// Chaotic reports whether the slot's words are muted, or about to be on a repeat.
-func (s *Slot) Chaotic(repeat bool) bool {
-	return s.Past != nil && s.Past.chaos.streak > 0 && (s.Past.chaos.muted() || repeat)
+func (s *Slot) verdict(c *change, plain reason.Reason, v *Visit) Verdict {
+	why, excused := s.excuse(c.Guessed, v)
+	switch {
+	case !excused:
+		return Verdict{Edit: true}
+	case plain != reason.None:
+		return Verdict{Ignored: plain}
+	case why != reason.None:
+		return Verdict{Ignored: why}
+	}
+	// It is back at the accepted text: from a variant, or from an edit that was never reported.
+	if why = s.Past.explain(c.was, &s.Now, c.wasTokens, false, v); why != reason.None {
+		return Verdict{Ignored: why}
+	}
+	if v.Repeat {
+		return Verdict{Ignored: reason.Cyclic}
+	}
+	return Verdict{Ignored: reason.BelowThreshold}
 }
 
-// Cyclic reports whether the slot goes back and forth between known states.
-func (s *Slot) Cyclic() bool { return s.Past != nil && s.Past.cyclic }
+// excuse reports whether a slot with a history of its own holds no edit, and by
+// what rule if it differs from the accepted block.
+func (s *Slot) excuse(guessed bool, v *Visit) (reason.Reason, bool) {
+	h := s.Past
+	if h.accepted.Hash == s.Now.Hash {
+		h.accepted.Reading, h.acceptedTokens = s.Now.Reading, h.tokens
+		return reason.None, true
+	}
+	if s.Is(Pinned) {
+		return reason.None, false
+	}
+	why := s.formNoise(&h.accepted)
+	if why == reason.None && !v.Off.Has(reason.Currency) && !h.unmuted && h.switchCurrency(&s.Now) {
+		why = reason.Currency
+	}
+	if why == reason.None {
+		why = h.explain(&h.accepted, &s.Now, h.acceptedTokens, guessed, v)
+	}
+	// A block that is muted by evidence stays apart from the accepted one, so that
+	// it is reported if it settles. Noise of a known kind has nothing to settle on.
+	byEvidence := why == reason.Cyclic || why == reason.Chaotic || why == reason.Order || why == reason.Feedback
+	if why != reason.None && !byEvidence {
+		h.accept(&s.Now)
+	}
+	return why, why != reason.None
+}
+
+// KeepsReplacingWords reports whether the slot's words are muted as novel, or
+// would be after one more change.
+func (s *Slot) KeepsReplacingWords(v *Visit) bool {
+	return s.Past != nil && s.Past.words.Score(&Novelty, v)+Novelty.Changed >= MuteFrom
+}
+
+// Cyclic reports whether the slot is muted as going between known states.
+func (s *Slot) Cyclic(v *Visit) bool { return s.Past != nil && s.Past.variants.muted(v) }
+
+// Proven reports whether back-to-back fetches have shown that the slot varies.
+func (s *Slot) Proven(v *Visit) bool { return s.Past != nil && s.Past.variants.proven(v) }
+
+// LongCyclic reports whether the slot has gone back and forth for longer than
+// news does, or has been seen to vary by request.
+func (s *Slot) LongCyclic(v *Visit) bool {
+	const score = 2 * MuteFrom // six flips running on a new page, and eight on an old one
+	return s.Cyclic(v) && (s.Proven(v) || s.Past.variants.Score(&Flips, v) >= min(score, v.MostEvidence))
+}
+
+// ChangedOn reports whether the slot last changed on the visit with that number.
+func (s *Slot) ChangedOn(visit int32) bool { return s.Past != nil && s.Past.changedAt == visit }
+
+// Unreported reports whether the slot holds text that the caller has never been shown.
+func (s *Slot) Unreported(v *Visit) bool {
+	if s.Past == nil || !s.Now.Present() {
+		return false
+	}
+	i := s.Past.variants.find(s.Past.key(&s.Now, v))
+	return i < 0 || s.Past.variants.known[i].unreported
+}
 
 // KeyOf returns a block's key without the numerals that are noise in this slot.
-func (s *Slot) KeyOf(b *Block) uint64 {
+func (s *Slot) KeyOf(b *Block, v *Visit) uint64 {
 	if s.Past == nil {
 		return b.Key()
 	}
-	return s.Past.key(b)
+	return s.Past.key(b, v)
 }

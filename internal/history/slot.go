@@ -6,7 +6,10 @@
 // slots without text give the same verdicts.
 package history
 
-import "github.com/cif/cif/internal/page"
+import (
+	"github.com/cif/cif/internal/page"
+	"github.com/cif/cif/internal/reason"
+)
 
 // A Slot is a place in a page, and what is known of it.
 type Slot struct {
@@ -16,11 +19,29 @@ type Slot struct {
 	// Past is nil if the slot has not changed lately.
 	Past *History
 	// ID names the slot, wherever it moves. It is zero until the caller is shown one.
-	ID uint32
-	// Item holds two identities of a feed's item, either of which will do.
-	Item  [2]uint32
+	ID    uint32
+	Item  Item
 	Order Order
+	// Record is the number of the innermost record that the block is in, from 1,
+	// or zero. Field names its place in that record.
+	Record int32
+	Field  uint32
 }
+
+// An Item is what a slot knows of a feed's item.
+type Item struct {
+	// Identities are two hashes that name it, either of which will do.
+	Identities [2]uint32
+	// Published is its time in Unix minutes, or zero.
+	Published uint32
+}
+
+// fieldBytes is how much of a field's hash a slot keeps. It need only tell apart
+// the fields of one record.
+const fieldBytes = 2
+
+// FieldOf returns what a slot keeps of a block's field.
+func FieldOf(b *page.Block) uint32 { return b.Field & (1<<(8*fieldBytes) - 1) }
 
 // A Place is what the layout says about a block.
 type Place struct {
@@ -48,7 +69,40 @@ const (
 	// Sole marks the one block that a selector picks. If that is a counter, it is
 	// what the caller came for.
 	Sole
+	Ranked // in a list that the markup numbers
+	Title  // names the record that it is in
+
+	// The bits from levelShift on hold the level of a heading.
+	levelShift = iota
 )
+
+// levelMask covers the levels 1 to 6.
+const levelMask = 7
+
+// HeadingRole returns the role of a heading of the given level, or of none.
+func HeadingRole(level uint8) Role {
+	role := Role(level) << levelShift
+	if level > 0 {
+		role |= Heading
+	}
+	if level == 1 {
+		role |= Headline
+	}
+	return role
+}
+
+// Level returns that of a heading, or zero for another block. The first format
+// version did not store it, and its lesser headings count as level 2.
+func (p *Place) Level() int {
+	level := int(p.Role >> levelShift & levelMask)
+	switch {
+	case level > 0 || !p.Is(Heading):
+		return level
+	case p.Is(Headline):
+		return 1
+	}
+	return 2
+}
 
 // Is reports whether the place has any of the roles.
 func (p *Place) Is(r Role) bool { return p.Role&r != 0 }
@@ -75,19 +129,24 @@ func (s *Slot) Accepted() *Block {
 	return &s.Past.accepted
 }
 
-// Accept makes the present block the accepted one. The slot has been judged on
-// this visit, and so has a history that no other shares.
-func (s *Slot) Accept() {
-	if s.Past != nil {
+// Report notes that the caller has been shown the slot's edit, and with accept
+// makes the present block the accepted one. The slot has been judged on this
+// visit, and so has a history that no other shares.
+func (s *Slot) Report(accept bool, v *Visit) {
+	if s.Past == nil {
+		return
+	}
+	s.Past.variants.markReported(s.Past.key(&s.Now, v))
+	if accept {
 		s.Past.accept(&s.Now)
 	}
 }
 
 // ownHistory gives the slot a history that no other shares. A new one starts
 // from the given block.
-func (s *Slot) ownHistory(accepted *Block, visit int32) *History {
+func (s *Slot) ownHistory(accepted *Block, v *Visit) *History {
 	if s.Past == nil {
-		s.Past = &History{changedAt: visit}
+		s.Past = &History{changedAt: v.Number}
 		s.Past.accept(accepted)
 	} else {
 		s.Past = s.Past.clone()
@@ -105,8 +164,8 @@ func (s *Slot) Spare() (since int32, spare bool) {
 }
 
 // Adopt takes the present block in place of was, as another reading of the same
-// bytes. A difference from the accepted block that was there before remains.
-func (s *Slot) Adopt(was *Block) {
+// bytes. An edit that was held back before remains one.
+func (s *Slot) Adopt(was *Block, v *Visit) {
 	if s.Past == nil || was.Hash == s.Now.Hash {
 		return
 	}
@@ -114,10 +173,10 @@ func (s *Slot) Adopt(was *Block) {
 		s.Past = nil
 		return
 	}
-	unreported := s.Past.accepted.Hash != was.Hash && !s.Cyclic() && !s.Chaotic(false)
-	h := s.ownHistory(nil, 0)
-	h.chaos.tokens = nil
-	if !unreported {
+	heldBack := s.Past.accepted.Hash != was.Hash && (s.Muted(v) == reason.None || s.Muted(v) == reason.Currency)
+	h := s.ownHistory(nil, v)
+	h.tokens = nil
+	if !heldBack {
 		h.accept(&s.Now)
 	}
 }

@@ -50,10 +50,36 @@ func SetText(slots []Slot, text string) (rest string, fits bool) {
 				b.Text = s.Now.Text[:min(len(s.Now.Text), int(b.Size))]
 				continue
 			}
-			if int(b.Size) >= len(text) || page.Hash(text[:b.Size]) != b.Hash {
+			if text, fits = b.takeText(text); !fits {
 				return text, false
 			}
-			b.Text, text = text[:b.Size], text[b.Size+1:]
+		}
+	}
+	return text, true
+}
+
+// takeText gives the block the first line of text, if that is its own.
+func (b *Block) takeText(text string) (rest string, fits bool) {
+	if int(b.Size) >= len(text) || page.Hash(text[:b.Size]) != b.Hash {
+		return text, false
+	}
+	b.Text = text[:b.Size]
+	return text[b.Size+1:], true
+}
+
+// AppendBlockText is AppendText for blocks that are in no slot.
+func AppendBlockText(text []byte, blocks []Block) []byte {
+	for i := range blocks {
+		text = append(append(text, blocks[i].Text...), '\n')
+	}
+	return text
+}
+
+// SetBlockText is SetText for blocks that are in no slot.
+func SetBlockText(blocks []Block, text string) (rest string, fits bool) {
+	for i := range blocks {
+		if text, fits = blocks[i].takeText(text); !fits {
+			return text, false
 		}
 	}
 	return text, true

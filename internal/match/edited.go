@@ -7,9 +7,9 @@ import (
 	"github.com/cif/cif/internal/history"
 )
 
-// pairRemembered pairs blocks with slots that held them before. If leastSize is
-// not zero, it passes over smaller blocks and bare data.
-func (m *matcher) pairRemembered(g gap, leastSize int32) {
+// pairRemembered pairs blocks with slots that held them before. With onlyDistinctive
+// it passes over small blocks and bare data.
+func (m *matcher) pairRemembered(g gap, onlyDistinctive bool) {
 	holders := map[uint64][]int{}
 	for _, i := range g.olds {
 		if h := m.Old[i].Past; h != nil {
@@ -23,7 +23,7 @@ func (m *matcher) pairRemembered(g gap, leastSize int32) {
 	}
 	for _, j := range g.news {
 		b := &m.New[j].Now
-		commonplace := leastSize > 0 && (b.Size < leastSize || b.IsDatum())
+		commonplace := onlyDistinctive && !IsDistinctive(b)
 		if commonplace || !m.New[j].Is(history.Watched) {
 			continue
 		}
@@ -121,7 +121,7 @@ const (
 )
 
 func (m *matcher) misfit(i, j int) int32 {
-	was, now := &m.Old[i], &m.New[j]
+	was, now := m.Old[i], m.New[j]
 	growth := now.Now.Size - was.Now.Size
 	misfit := min(max(growth, -growth), mostSizeMisfit)
 	if was.Is(history.Heading) != now.Is(history.Heading) {

@@ -1,5 +1,6 @@
-// Package match pairs the blocks of a capture with the slots of the last one.
-// Its passes go from the surest evidence to the weakest, in linear time.
+// Package match pairs the records and blocks of a capture with those of the last
+// one: records first, then the blocks inside each pair, then the blocks that are
+// in no record. Its passes go from the surest evidence to the weakest, in linear time.
 package match
 
 import (
@@ -18,6 +19,8 @@ type Input struct {
 	Old, New []history.Slot
 	// Blocks with the same ID are the same but for noise. An empty slot has 0.
 	OldID, NewID []uint64
+	// OldRecords and NewRecords are those that the slots refer to.
+	OldRecords, NewRecords []history.Record
 	// Texts are those of the new blocks.
 	Texts []string
 	// Reflows lets the same words match though they are split into other blocks.
@@ -30,6 +33,9 @@ type Pairs struct {
 	OldOf, NewOf []int
 	// Ties says for each block how it found its slot.
 	Ties []Tie
+	// NewRecordOf gives, by its number, the number that an old record has now, or
+	// 0. It is nil for a feed, and if all slots keep their blocks.
+	NewRecordOf []int32
 
 	reflowed map[int]bool // slots whose words are now in other blocks
 }
@@ -46,6 +52,11 @@ const (
 	Reflow             // it has no slot, but its words were there in other blocks
 )
 
+func newPairs(olds, news int) Pairs {
+	unpaired := slices.Repeat([]int{None}, olds+news)
+	return Pairs{NewOf: unpaired[:olds], OldOf: unpaired[olds:], Ties: make([]Tie, news)}
+}
+
 // Emptied reports whether nothing in the capture stands for slot i.
 func (p *Pairs) Emptied(i int) bool { return p.NewOf[i] == None && !p.reflowed[i] }
 
@@ -53,50 +64,89 @@ func (p *Pairs) unplaced(j int) bool { return p.OldOf[j] == None && p.Ties[j] !=
 
 func (p *Pairs) pair(i, j int, t Tie) { p.NewOf[i], p.OldOf[j], p.Ties[j] = j, i, t }
 
-type matcher struct {
-	*Input
-	Pairs
+func (p *Pairs) reflow(i int) {
+	if p.reflowed == nil {
+		p.reflowed = map[int]bool{}
+	}
+	p.reflowed[i] = true
 }
-
-func newMatcher(in *Input) *matcher {
-	unpaired := slices.Repeat([]int{None}, len(in.Old)+len(in.New))
-	return &matcher{in, Pairs{NewOf: unpaired[:len(in.Old)], OldOf: unpaired[len(in.Old):], Ties: make([]Tie, len(in.New))}}
-}
-
-// distinctive is the size from which a block is known again anywhere on the page.
-const distinctive = 20
 
 // Page pairs the blocks of a page.
 func Page(in *Input) Pairs {
-	m := newMatcher(in)
-	if slices.Equal(in.OldID, in.NewID) {
+	pairs := newPairs(len(in.Old), len(in.New))
+	if slices.Equal(in.OldID, in.NewID) && linksStay(in) {
 		for j := range in.New {
-			m.pair(j, j, Equal)
+			pairs.pair(j, j, Equal)
 		}
-		return m.Pairs
+		return pairs
 	}
-	m.pairUnique()
-	m.eachGap(m.pairEqual)
-	if in.Reflows {
-		m.eachGap(m.findReflow)
+	before, after := pairRecords(in)
+	pairs.NewRecordOf = before.partners
+	olds, news := before.groups(), after.groups()
+	for r, partner := range after.partners {
+		if isOutside := r == 0; isOutside || partner != 0 {
+			pairs.pairGroup(in, olds.of(partner), news.of(int32(r)))
+		}
 	}
-	m.pairMoved()
-	m.eachGap(func(g gap) { m.pairRemembered(g, 0) })
-	m.pairRemembered(m.unpaired(), distinctive)
-	m.eachGap(m.pairAlike)
-	m.eachGap(func(g gap) { m.pairByPlace(g, Edited) })
-	m.pairByID(Stray)
-	m.eachGap(func(g gap) { m.pairByPlace(g, Guessed) })
-	return m.Pairs
+	pairs.pairAcross(in, before, after)
+	return pairs
+}
+
+// linksStay reports whether no record can be another one with the same text.
+func linksStay(in *Input) bool {
+	return slices.EqualFunc(in.OldRecords, in.NewRecords, func(a, b history.Record) bool { return a.Link == b.Link })
+}
+
+// pairGroup pairs some slots with some blocks.
+func (p *Pairs) pairGroup(in *Input, olds, news []int) {
+	same := func(i, j int) bool { return in.OldID[i] == in.NewID[j] }
+	if slices.EqualFunc(olds, news, same) {
+		for k, i := range olds {
+			p.pair(i, news[k], Equal)
+		}
+		return
+	}
+	m := newMatcher(in, olds, news)
+	m.pairBlocks()
+	p.adopt(m, olds, news)
+}
+
+// adopt takes over what a matcher found among some slots and blocks.
+func (p *Pairs) adopt(m *matcher, olds, news []int) {
+	for k, j := range news {
+		p.Ties[j] = m.Ties[k]
+		if at := m.OldOf[k]; at != None {
+			p.pair(olds[at], j, m.Ties[k])
+		}
+	}
+	for at := range m.reflowed {
+		p.reflow(olds[at])
+	}
+}
+
+// pairAcross pairs the equal blocks that are left, if one was or is in no record.
+// The page then has the same text, and only its records end elsewhere.
+func (p *Pairs) pairAcross(in *Input, before, after *side) {
+	if len(in.OldRecords)+len(in.NewRecords) == 0 {
+		return
+	}
+	for _, oldIsOutside := range [...]bool{true, false} {
+		olds := appendWhere(nil, 0, len(in.Old), func(i int) bool { return p.Emptied(i) && before.mayCross(i, oldIsOutside) })
+		news := appendWhere(nil, 0, len(in.New), func(j int) bool { return p.unplaced(j) && after.mayCross(j, !oldIsOutside) })
+		m := newMatcher(in, olds, news)
+		m.pairByID(Equal)
+		p.adopt(m, olds, news)
+	}
 }
 
 // Feed pairs the items of a feed: by their text, and then by either identity.
 func Feed(in *Input) Pairs {
-	m := newMatcher(in)
+	all := func(int) bool { return true }
+	m := newMatcher(in, appendWhere(nil, 0, len(in.Old), all), appendWhere(nil, 0, len(in.New), all))
 	m.pairByID(Equal)
-	for k := range len(history.Slot{}.Item) {
-		oldIdentity := func(i int) uint64 { return uint64(in.Old[i].Item[k]) }
-		newIdentity := func(j int) uint64 { return uint64(in.New[j].Item[k]) }
+	for k := range len(history.Item{}.Identities) {
+		oldIdentity := func(i int) uint64 { return uint64(in.Old[i].Item.Identities[k]) }
+		newIdentity := func(j int) uint64 { return uint64(in.New[j].Item.Identities[k]) }
 		m.pairAnywhere(Edited, oldIdentity, newIdentity)
 	}
 	return m.Pairs

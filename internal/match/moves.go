@@ -67,3 +67,26 @@ func (p *Pairs) Crossed(moved []int) []bool {
 	}
 	return crossed
 }
+
+// Passed returns a test for whether a block has gone past one of the equal blocks
+// that count.
+func (p *Pairs) Passed(counts func(j int) bool) func(j int) bool {
+	counted := func(j int) bool { return j != None && p.OldOf[j] != None && p.Ties[j] == Equal && counts(j) }
+	before := make([]int32, len(p.NewOf)+len(p.OldOf))
+	oldBefore, newBefore := before[:len(p.NewOf)], before[len(p.NewOf):]
+	count := int32(0)
+	for i, j := range p.NewOf {
+		oldBefore[i] = count
+		if counted(j) {
+			count++
+		}
+	}
+	count = 0
+	for j := range p.OldOf {
+		newBefore[j] = count
+		if counted(j) {
+			count++
+		}
+	}
+	return func(j int) bool { return oldBefore[p.OldOf[j]] != newBefore[j] }
+}

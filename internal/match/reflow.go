@@ -33,11 +33,8 @@ func (m *matcher) findReflow(g gap) {
 	if !sameWords {
 		return
 	}
-	if m.reflowed == nil {
-		m.reflowed = map[int]bool{}
-	}
 	for _, i := range olds {
-		m.reflowed[i] = true
+		m.reflow(i)
 	}
 	for _, j := range g.news {
 		m.Ties[j] = Reflow

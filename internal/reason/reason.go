@@ -28,6 +28,7 @@ const (
 	Feedback
 	Dropped
 	BelowThreshold
+	Hidden
 
 	LastForm = Visitor
 )
@@ -35,7 +36,7 @@ const (
 var names = [...]string{
 	"", "pattern", "clock", "countdown", "counter", "generation_time", "request_id", "visitor", "price_format",
 	"currency", "cyclic", "chaotic", "order", "reflow", "chrome", "selector", "target", "feedback", "dropped",
-	"below_threshold",
+	"below_threshold", "hidden",
 }
 
 func (r Reason) String() string { return names[r] }

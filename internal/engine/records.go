@@ -1,0 +1,229 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cif/cif/internal/history"
+	"github.com/cif/cif/internal/match"
+	"github.com/cif/cif/internal/page"
+)
+
+// listRecords returns the document's records as they are kept, and tells each
+// slot which one it is in. Those in chrome are left out, as is prose with no title.
+func (c *Comparison) listRecords(slots []history.Slot) []history.Record {
+	p := &c.doc.Page
+	if len(p.Records) == 0 {
+		return nil
+	}
+	records := make([]history.Record, 0, len(p.Records))
+	numbers := make([]int32, len(p.Records)) // of each record, or of the nearest around it that is kept
+	for r := range p.Records {
+		from, list := &p.Records[r], &p.Lists[p.Records[r].List]
+		if list.Parent != page.NoRecord {
+			numbers[r] = numbers[list.Parent]
+		}
+		own := slots[from.First:from.End]
+		if from.Title == "" && from.ID == "" || !own[0].IsContent() && !own[len(own)-1].IsContent() {
+			continue
+		}
+		records = append(records, c.newRecord(from, list.Key, numbers[r], own))
+		numbers[r] = int32(len(records))
+	}
+	eachInnermost(p, func(r int, first, end int32) {
+		for j := first; j < end; j++ {
+			slots[j].Record = numbers[r]
+			if p.Lists[p.Records[r].List].Ordered {
+				slots[j].Role |= history.Ranked
+			}
+		}
+	})
+	return records
+}
+
+// titleReach is how many of a record's first blocks are tried as its title.
+const titleReach = 8
+
+func (c *Comparison) newRecord(from *page.Record, list uint32, parent int32, own []history.Slot) history.Record {
+	r := history.Record{List: list, Parent: parent, ID: shortHash(from.ID), Link: shortHash(from.Link)}
+	title := -1
+	if from.Title != "" {
+		hash := page.Hash(from.Title)
+		r.Title = max(uint32(hash), 1)
+		title = slices.IndexFunc(own[:min(len(own), titleReach)], func(s history.Slot) bool { return s.Now.Hash == hash })
+	}
+	if title >= 0 {
+		own[title].Role |= history.Title
+	}
+	r.Loose = len(own) == 1 && title == 0 && r.Link == 0 && r.ID == 0
+	if c.engine.KeepText {
+		r.Address = storable(from.Link)
+		if title < 0 {
+			r.Name = storable(from.Title)
+		}
+	}
+	return r
+}
+
+func shortHash(text string) uint32 {
+	if text == "" {
+		return 0
+	}
+	return max(uint32(page.Hash(text)), 1)
+}
+
+// storable returns text as one line that JSON can hold.
+func storable(text string) string {
+	return strings.ToValidUTF8(strings.ReplaceAll(text, "\n", " "), "")
+}
+
+// eachInnermost calls f for each run of blocks that is directly in a record.
+func eachInnermost(p *page.Page, f func(record int, first, end int32)) {
+	var open []int
+	at := int32(0)
+	closeUpTo := func(block int32) {
+		for len(open) > 0 && at < block {
+			r := open[len(open)-1]
+			end := p.Records[r].End
+			if at < end {
+				f(r, at, min(end, block))
+				at = min(end, block)
+			}
+			if end <= block {
+				open = open[:len(open)-1]
+			}
+		}
+		at = block
+	}
+	for r := range p.Records {
+		closeUpTo(p.Records[r].First)
+		open = append(open, r)
+	}
+	closeUpTo(int32(len(p.Blocks)))
+}
+
+// carryRecords adds to the new records those that only empty slots are in.
+// It returns the number that each old record has among them.
+func (c *Comparison) carryRecords(in *match.Input, pairs *match.Pairs) []int32 {
+	numbers := pairs.NewRecordOf
+	if numbers == nil {
+		numbers = make([]int32, len(in.OldRecords)+1)
+	}
+	needed := make([]bool, len(numbers))
+	for i := range in.Old {
+		needed[in.Old[i].Record] = needed[in.Old[i].Record] || pairs.Emptied(i)
+	}
+	for r := len(in.OldRecords); r > 0; r-- {
+		parent := in.OldRecords[r-1].Parent
+		needed[parent] = needed[parent] || needed[r] && numbers[r] == 0
+	}
+	for r, record := range in.OldRecords {
+		if number := &numbers[r+1]; needed[r+1] && *number == 0 {
+			record.Parent = numbers[record.Parent]
+			record.Name, record.Address = strings.Clone(record.Name), strings.Clone(record.Address)
+			c.next.records = append(c.next.records, record)
+			*number = int32(len(c.next.records))
+		}
+	}
+	return numbers
+}
+
+// dropUnusedRecords removes the records that no slot is in.
+func (k *Knowledge) dropUnusedRecords() {
+	used := make([]bool, len(k.records)+1)
+	for i := range k.slots {
+		used[k.slots[i].Record] = true
+	}
+	for r := len(k.records); r > 0; r-- {
+		parent := k.records[r-1].Parent
+		used[parent] = used[parent] || used[r]
+	}
+	if !slices.Contains(used[1:], false) {
+		return
+	}
+	var kept []history.Record
+	numbers := make([]int32, len(used))
+	for r, record := range k.records {
+		if used[r+1] {
+			record.Parent = numbers[record.Parent]
+			kept = append(kept, record)
+			numbers[r+1] = int32(len(kept))
+		}
+	}
+	k.records = kept
+	for i := range k.slots {
+		k.slots[i].Record = numbers[k.slots[i].Record]
+	}
+}
+
+// A presence says at which times a record has had blocks.
+type presence uint8
+
+const (
+	inAccepted presence = 1 << iota
+	inLast
+	inNow
+)
+
+// came and went compare the present with another time.
+func (p presence) came(since presence) bool { return p&inNow != 0 && p&since == 0 }
+func (p presence) went(since presence) bool { return p&inNow == 0 && p&since != 0 }
+
+// presences returns that of each record, by its number.
+func (c *Comparison) presences() []presence {
+	all := make([]presence, len(c.next.records)+1)
+	for k := range c.next.slots {
+		slot, was := &c.next.slots[k], c.marks[k].was
+		p := &all[slot.Record]
+		if was.Accepted().Present() {
+			*p |= inAccepted
+		}
+		if was.Now.Present() {
+			*p |= inLast
+		}
+		if slot.Now.Present() {
+			*p |= inNow
+		}
+	}
+	for r := len(c.next.records); r > 0; r-- {
+		all[c.next.records[r-1].Parent] |= all[r]
+	}
+	return all
+}
+
+// wholes returns, for each record's number, the outermost record around it that
+// came or went since the accepted version, or 0.
+func (c *Comparison) wholes() []int32 {
+	wholes := make([]int32, len(c.presence))
+	for r := 1; r < len(wholes); r++ {
+		wholes[r] = wholes[c.next.records[r-1].Parent]
+		if p := c.presence[r]; wholes[r] == 0 && (p.came(inAccepted) || p.went(inAccepted)) {
+			wholes[r] = int32(r)
+		}
+	}
+	return wholes
+}
+
+// decideWholes makes one verdict of those on the blocks of a record that came or
+// went. It is reported with all its text, or not at all.
+func (c *Comparison) decideWholes() {
+	wholes := c.wholes()
+	reported := make([]bool, len(wholes))
+	for k := range c.next.slots {
+		slot, m := &c.next.slots[k], &c.marks[k]
+		if whole := wholes[slot.Record]; whole != 0 && differs(slot) && !m.inRotation {
+			isListing := c.next.records[whole-1].Link != 0 || c.next.records[whole-1].ID != 0
+			returnsTooRarely := isListing && slot.Cyclic(&c.visit) && !m.was.LongCyclic(&c.visit) && !slot.Proven(&c.visit)
+			reported[whole] = reported[whole] || m.edit != 0 || returnsTooRarely
+		}
+	}
+	for k := range c.next.slots {
+		slot, m := &c.next.slots[k], &c.marks[k]
+		if reported[wholes[slot.Record]] && differs(slot) {
+			m.edit, m.ignored = kindOf(slot.Accepted(), &slot.Now), 0
+		}
+	}
+}
+
+// differs reports whether a slot's block is not the accepted one.
+func differs(slot *history.Slot) bool { return slot.Accepted().Hash != slot.Now.Hash }

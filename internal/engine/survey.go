@@ -1,0 +1,72 @@
+package engine
+
+import "github.com/cif/cif/internal/history"
+
+// A census sums up the content of a page, and what has changed in it.
+type census struct {
+	anchored bool
+	// novel counts the slots whose words keep being replaced.
+	novel, novelSize int
+	// replaced counts the slots with other words than on the last capture.
+	replaced, replacedSize int
+	// offers is the sum of the hashes of prices and availability, less what it was.
+	offers    uint32
+	agesGrown int
+}
+
+// survey measures the page, to see what may be muted on it.
+func (c *Comparison) survey() history.Page {
+	var n census
+	for k := range c.next.slots {
+		slot, was := &c.next.slots[k], c.marks[k].was
+		if was.IsContent() && c.before.visits > 0 {
+			c.acceptedSize += int(was.Accepted().Size)
+		}
+		if slot.IsContent() {
+			c.size += int(slot.Now.Size)
+			n.add(was, slot, &c.visit)
+		}
+	}
+	return history.Page{
+		Anchored:       n.anchored && c.before.visits > 0,
+		NoveltyIsMinor: n.noveltyIsMinor(c.size),
+		FlipsWhole:     n.replaced >= leastFlipped && 2*n.replacedSize >= c.size && n.offers == 0,
+		AgesGrow:       n.agesGrown >= leastMoved || c.visit.Review,
+	}
+}
+
+func (n *census) add(was, slot *history.Slot, v *history.Visit) {
+	before, now := &was.Now, &slot.Now
+	if slot.KeepsReplacingWords(v) {
+		n.novel++
+		n.novelSize += int(now.Size)
+	}
+	if before.Hash == now.Hash {
+		n.anchored = n.anchored || now.Present()
+		return
+	}
+	n.anchored = n.anchored || now.Present() && before.Key() == now.Key()
+	x, y := before.Get(), now.Get()
+	n.offers += y.Prices + y.Stock - x.Prices - x.Stock
+	if before.Present() && now.Present() && before.Skeleton != now.Skeleton {
+		n.replaced++
+		n.replacedSize += int(now.Size)
+	}
+	if history.AgeGrew(before, now) {
+		n.agesGrown++
+	}
+}
+
+// leastFlipped is the fewest blocks that are a whole page in another version.
+const leastFlipped = 4
+
+// What fills much of a page is what the page exists for, however often it is
+// replaced. Novel words may fill a fifth of it or, in a few blocks, half.
+const (
+	novelPart = 5
+	fewNovel  = 3
+)
+
+func (n *census) noveltyIsMinor(size int) bool {
+	return novelPart*n.novelSize <= size || n.novel <= fewNovel && 2*n.novelSize <= size
+}

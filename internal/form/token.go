@@ -1,0 +1,99 @@
+package form
+
+import (
+	"strings"
+
+	"github.com/cif/cif/internal/value"
+)
+
+const (
+	// shortestHex is the length of the shortest ids in common use.
+	shortestHex = 6
+	// shortestToken is more characters than a word or a product code has.
+	shortestToken = 40
+	// Random base64 switches between capitals, small letters and digits at three
+	// characters in five. Paths and names in camel case stay below two in five.
+	leastSwitches, amongCharacters = 2, 5
+)
+
+// machineToken reads a hexadecimal id or a long random token as one thing, so
+// that its block keeps its shape whatever characters are drawn. It returns the
+// position after it, or 0.
+func machineToken(c *value.Cell, i int) (end int) {
+	t := &c.Terms[i]
+	startsRun := !t.Glued || t.Start == 0 || !isTokenByte(c.Text[t.Start-1])
+	if !startsRun {
+		return 0
+	}
+	rest := c.Text[t.Start:]
+	size := 0
+	for size < len(rest) && isTokenByte(rest[size]) {
+		size++
+	}
+	if size < shortestHex {
+		return 0
+	}
+	switch run := rest[:size]; {
+	case isRandom(run):
+		size = len(rest) - len(strings.TrimLeft(rest[size:], "="))
+	case !isHex(run):
+		return 0
+	}
+	for end = i + 1; end < len(c.Terms) && c.Terms[end].Start < t.Start+size; {
+		end++
+	}
+	if last := &c.Terms[end-1]; last.Start+len(last.Text) != t.Start+size {
+		return 0
+	}
+	return end
+}
+
+// isTokenByte reports whether a byte is one of base64, plain or escaped for an address.
+func isTokenByte(b byte) bool { return classOf(b) != otherByte || strings.IndexByte("+/-_%", b) >= 0 }
+
+// The classes of byte.
+const (
+	otherByte = iota
+	digitByte
+	smallByte
+	capitalByte
+)
+
+func classOf(b byte) int {
+	switch {
+	case 'a' <= b && b <= 'z':
+		return smallByte
+	case '0' <= b && b <= '9':
+		return digitByte
+	case 'A' <= b && b <= 'Z':
+		return capitalByte
+	}
+	return otherByte
+}
+
+func isRandom(run string) bool {
+	if len(run) < shortestToken {
+		return false
+	}
+	switches := 0
+	for i := 1; i < len(run); i++ {
+		before, class := classOf(run[i-1]), classOf(run[i])
+		if before != class && before != otherByte && class != otherByte {
+			switches++
+		}
+	}
+	return switches*amongCharacters >= len(run)*leastSwitches
+}
+
+// isHex reports whether a run is hexadecimal, in small letters, and more than a number.
+func isHex(run string) bool {
+	hasLetter := false
+	for i := range len(run) {
+		isLetter := 'a' <= run[i] && run[i] <= 'f'
+		if !isLetter && classOf(run[i]) != digitByte {
+			return false
+		}
+		hasLetter = hasLetter || isLetter
+	}
+	return hasLetter
+}

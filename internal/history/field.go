@@ -1,0 +1,84 @@
+package history
+
+import (
+	"github.com/cif/cif/internal/form"
+	"github.com/cif/cif/internal/reason"
+)
+
+// A Motion is a way in which one field may move in all records of a list.
+type Motion uint8
+
+// The motions. States store their numbers.
+const (
+	NoMotion   Motion = iota
+	TimeMoves         // a time keeps pace with the visits
+	IDRenews          // an identifier is replaced
+	CountGrows        // a count goes up a little
+	BadgeFlips        // a word or two come or go
+)
+
+// Reason returns that for which the motion is ignored.
+func (m Motion) Reason() reason.Reason {
+	return [...]reason.Reason{reason.None, reason.Clock, reason.Chaotic, reason.Counter, reason.Cyclic}[m]
+}
+
+const (
+	// badgeWords is the most words in a badge such as "Online now" or "Sponsored".
+	badgeWords = 2
+	// A count grows by at most smallStep, or by a part of itself, as a divisor.
+	smallStep, growthShare = 10, 4
+)
+
+// MotionOf returns the motion that explains all that differs between two blocks.
+func MotionOf(was, now *Block, v *Visit) Motion {
+	motion := motionOf(was, now, v)
+	if motion == NoMotion && v.Review {
+		return motionOf(now, was, v.reversed())
+	}
+	return motion
+}
+
+func motionOf(was, now *Block, v *Visit) Motion {
+	if !was.Present() || !now.Present() {
+		if isBadge(was) || isBadge(now) {
+			return BadgeFlips
+		}
+		return NoMotion
+	}
+	x, y := was.Get(), now.Get()
+	if !sameShape(was, now) || offerDiffers(x, y) {
+		return NoMotion
+	}
+	changed := changedNumerals(x, y)
+	inStep, _ := timesInStep(x, y, v)
+	var ids, counts uint32
+	for i, n := range y.Numerals {
+		old := x.Numerals[i]
+		if n.Kind == form.ID || old.Kind == form.ID {
+			ids |= 1 << i
+		}
+		if grewALittle(old, n) && y.Stock == 0 {
+			counts |= 1 << i
+		}
+	}
+	switch {
+	case changed == 0:
+		return NoMotion
+	case changed&^inStep == 0:
+		return TimeMoves
+	case changed&^(inStep|ids) == 0:
+		return IDRenews
+	case changed&^(inStep|counts) == 0:
+		return CountGrows
+	}
+	return NoMotion
+}
+
+func isBadge(b *Block) bool {
+	return b.Present() && b.Values == nil && 0 < b.Words && b.Words <= badgeWords
+}
+
+func grewALittle(old, now form.Numeral) bool {
+	growth := now.Value - old.Value
+	return old.Measure == form.Count && now.Measure == form.Count && 0 < growth && growth <= max(smallStep, old.Value/growthShare)
+}

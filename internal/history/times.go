@@ -1,0 +1,196 @@
+package history
+
+import (
+	"time"
+
+	"github.com/cif/cif/internal/form"
+	"github.com/cif/cif/internal/reason"
+)
+
+// Times here are in Unix minutes, as numerals hold them.
+
+const minutesPerDay = 24 * 60
+
+func minutes(t time.Time) int32 {
+	if t.IsZero() {
+		return 0
+	}
+	return int32(t.Unix() / 60)
+}
+
+func abs(n int32) int32 { return max(n, -n) }
+
+const (
+	// stampLag is how many minutes a machine's stamp may be older on one visit
+	// than on another: the jobs that write them run every half hour or so.
+	stampLag = 45
+	// ageLag is how many minutes a cache may hold a page with its ages.
+	ageLag = 20
+	// zoneSpread is the most minutes between two time zones' clocks.
+	zoneSpread = 26 * 60
+	// zoneStep divides the offsets of all time zones.
+	zoneStep = 15
+)
+
+// keepsPace reports whether a time has moved as the visits have. It was old at
+// the time since, and is now at the time at.
+func keepsPace(old, now form.Numeral, since, at int32) bool {
+	if old.Measure == form.Age {
+		return agesAlike(old, now)
+	}
+	if since == 0 || !old.IsTime() || now.Measure == form.Age {
+		return false
+	}
+	elapsed := at - since
+	return eitherReading(old, now, func(was, is int32) bool {
+		lead := abs(is - was - elapsed)
+		switch {
+		case is < was || is == was && now.Measure == form.Date:
+			return false
+		case now.Measure == form.Date:
+			return lead < minutesPerDay || sameWorkdays(was-since, since, is-at, at)
+		case now.Measure == form.Stamp || old.Measure == form.Stamp:
+			return lead <= stampLag
+		}
+		return lead <= form.Drift
+	})
+}
+
+// eitherReading reports whether a test holds of two times, with day and month
+// read in the same order in both.
+func eitherReading(a, b form.Numeral, test func(a, b int32) bool) bool {
+	return test(a.Value, b.Value) || test(a.Other, b.Other)
+}
+
+// farthestWorkday is the most days ahead that pages count in working days.
+const farthestWorkday = 45
+
+// sameWorkdays reports whether two dates lie as many working days after their visits.
+func sameWorkdays(oldLead, oldVisit, lead, visit int32) bool {
+	count := func(lead, from int32) (workdays int) {
+		for t := from + lead; t > from; t -= minutesPerDay {
+			if day := time.Unix(int64(t)*60, 0).UTC().Weekday(); day != time.Saturday && day != time.Sunday {
+				workdays++
+			}
+		}
+		return workdays
+	}
+	ahead := min(oldLead, lead) > 0 && max(oldLead, lead) <= farthestWorkday*minutesPerDay
+	return ahead && count(oldLead, oldVisit) == count(lead, visit)
+}
+
+// agesAlike reports whether an age has grown, or has become a date, and still
+// counts from the same moment.
+func agesAlike(old, now form.Numeral) bool {
+	if now.Measure == form.Age {
+		grew := now.Length() > old.Length()
+		return grew && abs(now.Value-old.Value) <= max(old.Unit(), now.Unit())+ageLag
+	}
+	near := func(date int32) bool { return abs(date-old.Value) <= old.Unit()+minutesPerDay+zoneSpread/2 }
+	return now.IsTime() && (near(now.Value) || near(now.Other))
+}
+
+// timesInStep returns a bit for each numeral that kept pace since the last
+// visit, and for each of those that need no more evidence.
+func timesInStep(x, y *form.Values, v *Visit) (inStep, sure uint32) {
+	if v.At.IsZero() || v.Off.Has(reason.Clock) {
+		return 0, 0
+	}
+	var dates uint32
+	todayMoved := false
+	for i, now := range y.Numerals {
+		old := x.Numerals[i]
+		if old.Hash == now.Hash || !keepsPace(old, now, minutes(v.Last), minutes(v.At)) {
+			continue
+		}
+		inStep |= 1 << i
+		switch {
+		case old.Measure == form.Age && now.Measure == form.Age:
+			if v.AgesGrow {
+				sure |= 1 << i
+			}
+		case old.Measure == form.Age, stampTracksVisit(old, now, v):
+			sure |= 1 << i
+		case now.Measure == form.Date:
+			dates |= 1 << i
+			todayMoved = todayMoved || old.Kind == form.Today && now.Kind == form.Today
+		}
+	}
+	if todayMoved { // a range that starts or ends today
+		sure |= dates
+	}
+	return inStep, sure
+}
+
+// stampTracksVisit reports whether a machine's stamp that kept pace did so as no
+// edit does by chance: to the minute, or close behind the visit.
+func stampTracksVisit(old, now form.Numeral, v *Visit) bool {
+	if now.Measure != form.Stamp && old.Measure != form.Stamp || old.Kind == form.Dated {
+		return false
+	}
+	at, elapsed := minutes(v.At), minutes(v.At)-minutes(v.Last)
+	return eitherReading(old, now, func(was, is int32) bool {
+		return abs(is-was-elapsed) <= form.Drift || abs(is-at) <= zoneSpread/2+stampLag
+	})
+}
+
+// AgeGrew reports whether a block differs from its predecessor in an age that grew.
+func AgeGrew(was, now *Block) bool {
+	if !sameShape(was, now) {
+		return false
+	}
+	for i, n := range now.Get().Numerals {
+		if old := was.Numerals[i]; n.Measure == form.Age && old.Measure == form.Age && agesAlike(old, n) {
+			return true
+		}
+	}
+	return false
+}
+
+// differByZone reports whether two blocks differ only as the same times do in
+// two time zones.
+func differByZone(a, b *Block) bool {
+	if !sameShape(a, b) {
+		return false
+	}
+	for i, n := range b.Get().Numerals {
+		old := a.Numerals[i]
+		if old.Hash == n.Hash {
+			continue
+		}
+		bothDated := old.IsTime() && n.IsTime() && old.Measure != form.Age && n.Measure != form.Age
+		if !bothDated || !eitherReading(old, n, func(x, y int32) bool { return abs(x-y) <= zoneSpread && (x-y)%zoneStep == 0 }) {
+			return false
+		}
+	}
+	return true
+}
+
+// captionWords is the most words beside a date that make it a caption.
+const captionWords = 6
+
+// dayGotItsDate reports whether a word for a recent time, such as "today" or "3
+// days ago", has given way to a past date, or a date to the word for its day.
+func dayGotItsDate(was, now *Block, v *Visit) bool {
+	sameWords := was.Words == now.Words && was.Sketch == now.Sketch && now.Words <= captionWords
+	if !sameWords || v.At.IsZero() || offerDiffers(was.Get(), now.Get()) {
+		return false
+	}
+	if date, ok := dateForWord(was.Get(), now.Get()); ok {
+		return min(date.Value, date.Other) <= minutes(v.At)
+	}
+	date, ok := dateForWord(now.Get(), was.Get())
+	isToday := func(day int32) bool { return abs(minutes(v.At)-day-minutesPerDay/2) <= zoneSpread }
+	return ok && (isToday(date.Value) || isToday(date.Other))
+}
+
+// dateForWord returns the one date that a block has where another has a word
+// for a recent time, and no numeral.
+func dateForWord(worded, dated *form.Values) (form.Numeral, bool) {
+	swapped := worded.Noise[reason.Clock] != 0 && dated.Noise[reason.Clock] == 0
+	if !swapped || len(worded.Numerals) != 0 || len(dated.Numerals) != 1 {
+		return form.Numeral{}, false
+	}
+	date := dated.Numerals[0]
+	return date, date.IsTime() && date.Measure != form.Age
+}

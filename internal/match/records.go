@@ -1,0 +1,243 @@
+package match
+
+import (
+	"slices"
+
+	"github.com/cif/cif/internal/align"
+	"github.com/cif/cif/internal/form"
+	"github.com/cif/cif/internal/history"
+)
+
+// A recordMatcher pairs the records of two captures.
+type recordMatcher struct {
+	before, after *side
+	// lasting holds the keys of the lists that both captures have.
+	lasting map[uint32]bool
+	// waiting are pairs, by the new record, whose inner records have yet to be paired.
+	waiting []int32
+}
+
+// pairRecords pairs records, and says among which blocks each one's are matched.
+func pairRecords(in *Input) (before, after *side) {
+	before, after = newSide(in.Old, in.OldID, in.OldRecords), newSide(in.New, in.NewID, in.NewRecords)
+	m := &recordMatcher{before: before, after: after, lasting: lastingLists(in), waiting: []int32{0}}
+	m.pairInside()
+	m.pairStrays()
+	m.pairInside()
+	before.findGroups(after)
+	after.findGroups(before)
+	return before, after
+}
+
+func lastingLists(in *Input) map[uint32]bool {
+	lasting := map[uint32]bool{}
+	for i := range in.OldRecords {
+		if i == 0 || in.OldRecords[i].List != in.OldRecords[i-1].List {
+			lasting[in.OldRecords[i].List] = false
+		}
+	}
+	for j := range in.NewRecords {
+		if j > 0 && in.NewRecords[j].List == in.NewRecords[j-1].List {
+			continue
+		}
+		if _, known := lasting[in.NewRecords[j].List]; known {
+			lasting[in.NewRecords[j].List] = true
+		}
+	}
+	return lasting
+}
+
+func (m *recordMatcher) pair(old, now int32) {
+	m.before.partners[old], m.after.partners[now] = now, old
+	m.waiting = append(m.waiting, now)
+}
+
+// pairInside pairs the records inside each pair, and so on inwards.
+func (m *recordMatcher) pairInside() {
+	for len(m.waiting) > 0 {
+		now := m.waiting[len(m.waiting)-1]
+		m.waiting = m.waiting[:len(m.waiting)-1]
+		olds, news := m.before.children.of(m.after.partners[now]), m.after.children.of(now)
+		if len(olds) > 0 && len(news) > 0 {
+			m.pairSiblings(siblings{olds, news})
+		}
+	}
+}
+
+// siblings are records of both captures that may be each other's partners.
+type siblings struct{ olds, news []int32 }
+
+// An identity gives a hash by which to know a record, or zero.
+type identity func(s *side, r int32) uint64
+
+func both(a, b uint32) uint64 {
+	if a == 0 || b == 0 {
+		return 0
+	}
+	return uint64(a)<<32 | uint64(b)
+}
+
+func byContent(s *side, r int32) uint64      { return s.content[r] }
+func byID(s *side, r int32) uint64           { return uint64(s.record(r).ID) }
+func byLink(s *side, r int32) uint64         { return uint64(s.record(r).Link) }
+func byTitle(s *side, r int32) uint64        { return uint64(s.record(r).Title) }
+func byIDAndTitle(s *side, r int32) uint64   { return both(s.record(r).ID, s.record(r).Title) }
+func byLinkAndTitle(s *side, r int32) uint64 { return both(s.record(r).Link, s.record(r).Title) }
+
+func byContentAndLink(s *side, r int32) uint64 {
+	if s.content[r] == 0 {
+		return 0
+	}
+	return form.Mix(s.content[r], uint64(s.record(r).Link))
+}
+
+// pairSiblings pairs the records of the lists that stand in one place.
+func (m *recordMatcher) pairSiblings(g siblings) {
+	passes := [...]func(){
+		func() { m.pairInOrder(g, byContentAndLink) },
+		func() { m.pairAnywhere(g, byContentAndLink) },
+		func() { m.pairDistinct(g, byIDAndTitle, anyPair) },
+		func() { m.pairDistinct(g, byLinkAndTitle, anyPair) },
+		func() { m.pairDistinct(g, byLink, idOrTitleAgrees) },
+		func() { m.pairAnywhere(g, byContent) },
+		func() { m.pairDistinct(g, byTitle, m.titleSuffices(g)) },
+		func() { m.pairDistinct(g, byID, linkOrTitleAgrees) },
+		func() { m.pairBySharedText(g) },
+		func() { m.pairInPlace(g) },
+	}
+	for _, pass := range passes {
+		if !m.before.anyUnpaired(g.olds) || !m.after.anyUnpaired(g.news) {
+			return
+		}
+		pass()
+	}
+}
+
+func (s *side) anyUnpaired(records []int32) bool {
+	return slices.ContainsFunc(records, func(r int32) bool { return s.partners[r] == 0 })
+}
+
+// pairStrays pairs the records that are left inside records which have no
+// partner, as when an entry passes from one day's group to the next.
+func (m *recordMatcher) pairStrays() {
+	strays := func(s *side) (left []int32) {
+		for r := int32(1); int(r) < len(s.holder); r++ {
+			if s.holder[r] == r && s.partners[r] == 0 {
+				left = append(left, r)
+			}
+		}
+		return left
+	}
+	g := siblings{strays(m.before), strays(m.after)}
+	if len(g.olds) == 0 || len(g.news) == 0 {
+		return
+	}
+	m.pairDistinct(g, byIDAndTitle, anyPair)
+	m.pairDistinct(g, byLinkAndTitle, anyPair)
+}
+
+// listOf returns the list within which a record looks for its partner. Lists that
+// only one capture has count as one, since their markup may have changed.
+func (m *recordMatcher) listOf(s *side, r int32) uint64 {
+	if list := s.record(r).List; m.lasting[list] {
+		return uint64(list)
+	}
+	return 0
+}
+
+// hashes returns each record's identity within its list. One that has none gets
+// a hash that no other has.
+func (m *recordMatcher) hashes(s *side, records []int32, id identity) []uint64 {
+	hashes := make([]uint64, len(records))
+	lastList, list := uint32(0), uint64(0)
+	for k, r := range records {
+		if key := s.record(r).List; key != lastList {
+			lastList, list = key, m.listOf(s, r)
+		}
+		hash := id(s, r)
+		switch {
+		case hash != 0:
+			hashes[k] = form.Mix(hash, list)
+		case s == m.before:
+			hashes[k] = form.Mix(uint64(r), 1<<32)
+		default:
+			hashes[k] = form.Mix(uint64(r), 1<<33)
+		}
+	}
+	return hashes
+}
+
+func (m *recordMatcher) bothUnpaired(old, now int32) bool {
+	return m.before.partners[old] == 0 && m.after.partners[now] == 0
+}
+
+// pairInOrder pairs the records with equal identities that have kept their order.
+func (m *recordMatcher) pairInOrder(g siblings, id identity) {
+	for k, at := range align.InOrder(m.hashes(m.before, g.olds, id), m.hashes(m.after, g.news, id)) {
+		if at != None && m.bothUnpaired(g.olds[at], g.news[k]) {
+			m.pair(g.olds[at], g.news[k])
+		}
+	}
+}
+
+// pairAnywhere pairs the records with equal identities, first with first.
+func (m *recordMatcher) pairAnywhere(g siblings, id identity) {
+	olds, news := m.before.unpaired(g.olds), m.after.unpaired(g.news)
+	waiting := make(map[uint64][]int32, len(olds))
+	for k, hash := range m.hashes(m.before, olds, id) {
+		waiting[hash] = append(waiting[hash], olds[k])
+	}
+	for k, hash := range m.hashes(m.after, news, id) {
+		if twins := waiting[hash]; len(twins) > 0 {
+			m.pair(twins[0], news[k])
+			waiting[hash] = twins[1:]
+		}
+	}
+}
+
+// pairDistinct pairs the records with an identity that no sibling shares, if
+// nothing else says that they are two.
+func (m *recordMatcher) pairDistinct(g siblings, id identity, agree func(old, now *history.Record) bool) {
+	for k, at := range align.Unique(m.hashes(m.before, g.olds, id), m.hashes(m.after, g.news, id)) {
+		if at == None {
+			continue
+		}
+		if old, now := g.olds[at], g.news[k]; m.bothUnpaired(old, now) && agree(m.before.record(old), m.after.record(now)) {
+			m.pair(old, now)
+		}
+	}
+}
+
+// differ reports whether two records both have an identity of one kind, and not the same.
+func differ(a, b uint32) bool { return a != 0 && b != 0 && a != b }
+
+func anyPair(_, _ *history.Record) bool { return true }
+
+func idOrTitleAgrees(a, b *history.Record) bool {
+	return !differ(a.ID, b.ID) || !differ(a.Title, b.Title)
+}
+
+func linkOrTitleAgrees(a, b *history.Record) bool {
+	return !differ(a.Link, b.Link) || !differ(a.Title, b.Title)
+}
+
+func nothingDiffers(a, b *history.Record) bool { return !differ(a.Link, b.Link) && !differ(a.ID, b.ID) }
+
+// titleSuffices returns the test for two records with one title. Another link or
+// id makes them two, unless the page draws those anew for most of its records.
+func (m *recordMatcher) titleSuffices(g siblings) func(old, now *history.Record) bool {
+	kept, renewed := 0, 0
+	for k, i := range align.Unique(m.hashes(m.before, g.olds, byTitle), m.hashes(m.after, g.news, byTitle)) {
+		switch {
+		case i == None:
+		case nothingDiffers(m.before.record(g.olds[i]), m.after.record(g.news[k])):
+			kept++
+		default:
+			renewed++
+		}
+	}
+	if renewed > max(kept, 1) {
+		return anyPair
+	}
+	return nothingDiffers
+}
