@@ -6,8 +6,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
+
+	"github.com/cif/cif/internal/css"
 )
 
 // A Selector picks a part of a capture. The zero Selector picks none.
@@ -77,10 +78,10 @@ type Item struct {
 }
 
 // compileCSS compiles selectors into one that matches what any of them does.
-func compileCSS(option string, exprs ...string) (cascadia.SelectorGroup, error) {
-	var all cascadia.SelectorGroup
+func compileCSS(option string, exprs ...string) (css.Selector, error) {
+	var all css.Selector
 	for _, expr := range exprs {
-		group, err := cascadia.ParseGroup(expr)
+		group, err := css.Compile(expr)
 		if err != nil {
 			if strings.Contains(expr, ":is(") || strings.Contains(expr, ":where(") || strings.Contains(expr, ":has(") {
 				err = errors.Join(err, errors.New(":is(), :where() and :has(> x) are not supported; use a list, or :haschild(x)"))

@@ -1,11 +1,12 @@
 // Package jq selects parts of JSON by a jq filter.
 //
 // Each output of the filter is watched as JSON. A filter whose outputs are all
-// null matches nothing. Filters see no environment and no files.
+// null matches nothing, and halt ends the outputs. Filters see no environment and no files.
 package jq
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -43,6 +44,9 @@ func (Engine) Compile(expr string, limits cif.Limits) (cif.Extractor, error) {
 		if ctx.Err() != nil {
 			return nil, fmt.Errorf("%w: Limits.MaxSelectTime is %v", cif.ErrLimit, limits.MaxSelectTime)
 		}
+		if !slices.ContainsFunc(found, func(f cif.Fragment) bool { return string(f.JSON) != "null" }) {
+			return nil, err
+		}
 		return found, err
 	}, nil
 }
@@ -52,7 +56,10 @@ func run(ctx context.Context, code *gojq.Code, inputs []input.JSONValue, limits 
 	for _, value := range inputs {
 		outputs := code.RunWithContext(ctx, value)
 		for v, ok := outputs.Next(); ok; v, ok = outputs.Next() {
-			if err, failed := v.(error); failed {
+			err, failed := v.(error)
+			if isHalt(err) {
+				return found, nil
+			} else if failed {
 				return nil, fmt.Errorf("jq: %w", err)
 			}
 			data, err := gojq.Marshal(v)
@@ -67,8 +74,11 @@ func run(ctx context.Context, code *gojq.Code, inputs []input.JSONValue, limits 
 			}
 		}
 	}
-	if !slices.ContainsFunc(found, func(f cif.Fragment) bool { return string(f.JSON) != "null" }) {
-		return nil, nil
-	}
 	return found, nil
+}
+
+// isHalt reports whether the filter called halt, and not halt_error.
+func isHalt(err error) bool {
+	var halt *gojq.HaltError
+	return errors.As(err, &halt) && halt.Value() == nil && halt.ExitCode() == 0
 }

@@ -19,12 +19,14 @@ func filter(expr string, limits cif.Limits) (*cif.Document, error) {
 func TestFilter(t *testing.T) {
 	t.Setenv("CIF_SECRET", "x")
 	for expr, want := range map[string]string{
-		".id":                  "12345678901234567890123;",
-		".fares[].adult":       "7.50;9;",
-		".fares | length == 0": "false;",
-		".missing":             string(cif.FaultNoMatch),
-		"$ENV.CIF_SECRET":      string(cif.FaultNoMatch),
-		".id[0]":               string(cif.FaultUnreadable),
+		".id":                      "12345678901234567890123;",
+		".fares[].adult":           "7.50;9;",
+		".fares | length == 0":     "false;",
+		".missing":                 string(cif.FaultNoMatch),
+		".fares[0].adult, halt, 1": "7.50;",
+		"1, halt_error":            string(cif.FaultUnreadable),
+		"$ENV.CIF_SECRET":          string(cif.FaultNoMatch),
+		".id[0]":                   string(cif.FaultUnreadable),
 	} {
 		doc, err := filter(expr, cif.Limits{})
 		require.NoError(t, err, expr)

@@ -20,6 +20,8 @@ type Document struct {
 	// Digest is a quick hash of the blocks and of all that is known of them.
 	// Documents with one digest get one verdict.
 	Digest uint64
+	// HiddenDigest is a hash of Page.Hidden, or zero if that is empty.
+	HiddenDigest uint64
 
 	// Feed says that the blocks are the items of a feed, which Items lists.
 	Feed  bool

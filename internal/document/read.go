@@ -33,7 +33,7 @@ func Read(ctx context.Context, src *input.Source, opts *input.Options) (*Documen
 	}
 	d.Page.Regions = nil // they end with the reading
 	d.Sections = divide(d.Page.Blocks, labels)
-	d.Digest = digest(d.Sections)
+	d.Digest, d.HiddenDigest = digest(d.Sections), hiddenDigest(d.Page.Hidden)
 	return d, nil
 }
 

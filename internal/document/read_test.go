@@ -3,10 +3,10 @@ package document_test
 import (
 	"testing"
 
-	"github.com/andybalholm/cascadia"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/cif/cif/internal/css"
 	"github.com/cif/cif/internal/document"
 	"github.com/cif/cif/internal/input"
 	"github.com/cif/cif/internal/page"
@@ -19,7 +19,7 @@ func read(t *testing.T, body, selector string) *document.Document {
 	opts := &input.Options{MaxBlocks: 100, MaxNesting: 100, MaxJSONDepth: 100}
 	if selector != "" {
 		var err error
-		opts.CSS, err = cascadia.ParseGroup(selector)
+		opts.CSS, err = css.Compile(selector)
 		require.NoError(t, err)
 	}
 	d, err := document.Read(t.Context(), &input.Source{Body: []byte(body), Edition: page.CurrentEdition}, opts)

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/cif/cif/internal/css"
 	"github.com/cif/cif/internal/markup"
 	"github.com/cif/cif/internal/page"
 )
@@ -21,50 +21,44 @@ import (
 var ErrSelectTime = errors.New("input: the selector takes too long")
 
 // A matcher applies CSS selectors until its time is up or its context ends.
-// From then on nothing matches, and err says why.
+// Its answers count only if err then returns nil.
 type matcher struct {
+	*css.Matcher
 	ctx    context.Context
 	cancel context.CancelFunc
-	err    error
 }
 
 func (r *reader) newMatcher() *matcher {
 	limit := cmp.Or(r.opts.MaxSelectTime, time.Duration(math.MaxInt64))
 	ctx, cancel := context.WithTimeoutCause(r.ctx, limit, ErrSelectTime)
-	return &matcher{ctx: ctx, cancel: cancel}
+	return &matcher{css.NewMatcher(ctx), ctx, cancel}
 }
 
-func (m *matcher) match(selectors cascadia.SelectorGroup, n *html.Node) bool {
-	if m.ctx.Err() != nil {
-		m.err = context.Cause(m.ctx)
-		return false
-	}
-	return selectors.Match(n)
-}
+func (m *matcher) err() error { return context.Cause(m.ctx) }
 
 // outermost appends the matches below n that are inside no other match, nor
 // inside an element that is closed to selectors.
-func (m *matcher) outermost(found []*html.Node, n *html.Node, selectors cascadia.SelectorGroup, isClosed func(*html.Node) bool) []*html.Node {
-	for c := n.FirstChild; c != nil && m.err == nil; c = c.NextSibling {
+func (m *matcher) outermost(found []*html.Node, n *html.Node, selector css.Selector, isClosed func(*html.Node) bool) []*html.Node {
+	for c := n.FirstChild; c != nil; c = c.NextSibling {
 		switch {
 		case c.Type != html.ElementNode:
-		case m.match(selectors, c):
+		case m.Match(selector, c):
 			found = append(found, c)
 		case !isClosed(c):
-			found = m.outermost(found, c, selectors, isClosed)
+			found = m.outermost(found, c, selector, isClosed)
 		}
 	}
 	return found
 }
 
-func (r *reader) selectIn(root *html.Node, selectors cascadia.SelectorGroup) ([]*html.Node, error) {
+func (r *reader) selectIn(root *html.Node, selector css.Selector) ([]*html.Node, error) {
 	m := r.newMatcher()
 	defer m.cancel()
 	isClosed := func(n *html.Node) bool {
 		return n.DataAtom == atom.Template && !markup.IsShadowRoot(n) && r.src.Edition.BuildsAsBrowsers()
 	}
-	found := m.outermost(nil, root, selectors, isClosed)
-	return found, m.err
+	found := m.outermost(nil, root, selector, isClosed)
+	return found, m.err()
 }
 
 // readSelected reads what the CSS selector picks, or with none the whole tree.

@@ -40,7 +40,7 @@ func (w *fragmentWriter) page() (*page.Page, error) {
 // exclude sets an element aside if an ignore selector matches it.
 func (w *fragmentWriter) exclude(n *html.Node) bool {
 	ignored := w.sink.opts.Ignored
-	if ignored == nil || !w.matcher.match(ignored, n) {
+	if ignored == nil || !w.matcher.Match(ignored, n) {
 		return false
 	}
 	w.excluded = append(w.excluded, n)
@@ -63,7 +63,10 @@ func (w *fragmentWriter) writeAll(fragments []Fragment) error {
 		w.walker.Walk(n)
 		w.sink.Break()
 	}
-	return w.matcher.err
+	if w.sink.opts.Ignored == nil {
+		return nil // no selector has run, so the time is not theirs
+	}
+	return w.matcher.err()
 }
 
 func (w *fragmentWriter) write(f Fragment) error {

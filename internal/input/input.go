@@ -9,8 +9,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/andybalholm/cascadia"
-
+	"github.com/cif/cif/internal/css"
 	"github.com/cif/cif/internal/markup"
 	"github.com/cif/cif/internal/page"
 )
@@ -32,7 +31,7 @@ type Options struct {
 	Look bool
 	// CSS selects the elements to watch, and Ignored those that never alert.
 	// CSSForXML is CSS without the prefixes of names.
-	CSS, CSSForXML, Ignored cascadia.SelectorGroup
+	CSS, CSSForXML, Ignored css.Selector
 	// AllowMissing makes a selection of nothing an empty page.
 	AllowMissing bool
 	// SelectsFeed says that Source.Extract gives the items of a feed.

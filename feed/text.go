@@ -1,0 +1,89 @@
+package feed
+
+import (
+	"bytes"
+	"math"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"github.com/cif/cif/internal/input"
+	"github.com/cif/cif/internal/markup"
+	"github.com/cif/cif/internal/page"
+)
+
+// text returns the words in an element that holds text or XHTML.
+func (r *reader) text(n *html.Node) string {
+	first := n.FirstChild
+	switch {
+	case first == nil:
+		return ""
+	case first.Type == html.TextNode && first.NextSibling == nil:
+		return page.Fold(first.Data)
+	}
+	return r.flatten(func(sink markup.Sink) {
+		walker := markup.Walker{Sink: sink}
+		for c := range n.ChildNodes() {
+			walker.Walk(c)
+		}
+	})
+}
+
+// typedText returns the words in an element of Atom, which says if it holds escaped HTML.
+func (r *reader) typedText(n *html.Node) string {
+	if markup.Attribute(n, "type") == "html" {
+		return r.plain(r.text(n))
+	}
+	return r.text(n)
+}
+
+// plain returns the words in HTML.
+func (r *reader) plain(source string) string {
+	if !strings.ContainsAny(source, "<&") {
+		return page.Fold(source)
+	}
+	return r.flatten(func(sink markup.Sink) { _, _ = markup.Scan(source, sink, math.MaxInt) })
+}
+
+// flatten returns all that write sends, on one line. The body's size bounds it,
+// so it needs no limits of its own and cannot fail.
+func (r *reader) flatten(write func(markup.Sink)) string {
+	return page.Fold(input.ShownText(r.edition, write))
+}
+
+// A passage is texts put together.
+type passage []byte
+
+// add appends text, or puts it in the passage's place if it only goes on from that.
+func (p *passage) add(text string) {
+	if len(text) >= len(*p) && text[:len(*p)] == string(*p) {
+		*p = append(*p, text[len(*p):]...)
+		return
+	}
+	*p = bytes.TrimSpace(append(append(*p, ' '), text...))
+}
+
+// extras are the lines of [cif.Item.Extra].
+type extras []string
+
+func (e *extras) add(name, value string) {
+	if strings.HasPrefix(value, "https://") || strings.HasPrefix(value, "http://") {
+		value = page.CleanTarget(value)
+	}
+	if value = page.Fold(value); value != "" {
+		*e = append(*e, page.Fold(name)+": "+value)
+	}
+}
+
+func (e extras) String() string { return strings.Join(e, "\n") }
+
+// fieldName names a field inside another, which may be "". Names are cut, since
+// every value inside a field repeats its name.
+func fieldName(outer, inner string) string {
+	const longest = 64
+	outer, inner = outer[:min(len(outer), longest)], inner[:min(len(inner), longest)]
+	if outer == "" {
+		return inner
+	}
+	return outer + "." + inner
+}

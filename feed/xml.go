@@ -1,0 +1,146 @@
+package feed
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"github.com/cif/cif"
+	"github.com/cif/cif/internal/input"
+	"github.com/cif/cif/internal/markup"
+	"github.com/cif/cif/internal/page"
+)
+
+func (r *reader) readXML(body []byte) ([]cif.Item, error) {
+	root, err := input.ParseXML(body, r.limits.MaxNesting)
+	if err != nil {
+		return nil, err
+	}
+	for top := range input.Elements(root) {
+		if top.Data == "rss" || top.Data == "feed" || top.Data == "RDF" {
+			const levels = 2 // RSS has its items in a channel
+			return r.appendItems(nil, top, r.base, levels), nil
+		}
+	}
+	return nil, errNoFeed
+}
+
+// within returns the base for the links in an element, which xml:base may set.
+func within(base page.Base, n *html.Node) page.Base { return base.Within(markup.Attribute(n, "base")) }
+
+func (r *reader) appendItems(items []cif.Item, parent *html.Node, base page.Base, levels int) []cif.Item {
+	base = within(base, parent)
+	for n := range input.Elements(parent) {
+		if n.Data == "item" || n.Data == "entry" {
+			items = append(items, r.readItem(n, within(base, n)))
+		}
+		if levels > 1 {
+			items = r.appendItems(items, n, base, levels-1)
+		}
+	}
+	return items
+}
+
+// An entry is an RSS item or an Atom entry that is being read.
+type entry struct {
+	*reader
+	cif.Item
+	base               page.Base
+	summary, content   passage
+	permalink, updated string
+	extra              extras
+}
+
+func (r *reader) readItem(n *html.Node, base page.Base) cif.Item {
+	e := entry{reader: r, base: base}
+	for c := range input.Elements(n) {
+		e.read(c)
+	}
+	e.summary.add(string(e.content))
+	e.Text = string(e.summary)
+	if !r.edition.ReadsAllOfItems() {
+		return e.Item
+	}
+	e.Link = cmp.Or(e.Link, e.permalink)
+	e.Published = cmp.Or(e.Published, e.updated)
+	if e.updated != e.Published {
+		e.extra.add("updated", e.updated)
+	}
+	slices.Sort(e.extra) // their order means nothing
+	e.Extra = slices.Compact(e.extra).String()
+	return e.Item
+}
+
+// read reads a child of the entry. Of two elements with one local name, such as
+// title and media:title, the first with text counts.
+func (e *entry) read(n *html.Node) {
+	switch n.Data {
+	case "guid", "id":
+		e.readID(n)
+	case "title":
+		e.Title = cmp.Or(e.Title, e.typedText(n))
+	case "link":
+		e.readLink(n)
+	case "pubDate", "published", "date":
+		e.Published = cmp.Or(e.Published, e.text(n))
+	case "updated":
+		e.updated = cmp.Or(e.updated, e.text(n))
+	case "description", "encoded":
+		e.summary.add(e.plain(e.text(n)))
+	case "summary", "content":
+		e.content.add(e.typedText(n))
+		e.extra.add(n.Data, cmp.Or(markup.Attribute(n, "url"), markup.Attribute(n, "src"))) // it is elsewhere
+	default:
+		e.readExtension("", n)
+	}
+}
+
+func (e *entry) readID(n *html.Node) {
+	id := e.text(n)
+	if e.ID != "" && id != e.ID {
+		e.extra.add(n.Data, id) // that of an extension
+		return
+	}
+	e.ID = id
+	isAddress := strings.HasPrefix(id, "https://") || strings.HasPrefix(id, "http://")
+	if n.Data == "guid" && isAddress && !strings.EqualFold(markup.Attribute(n, "isPermaLink"), "false") {
+		e.permalink = id
+	}
+}
+
+func (e *entry) readLink(n *html.Node) {
+	address := cmp.Or(markup.Attribute(n, "href"), e.text(n))
+	if e.edition.ReadsAllOfItems() {
+		address = within(e.base, n).Resolve(strings.TrimSpace(address))
+	}
+	switch rel := markup.Attribute(n, "rel"); rel {
+	case "", "alternate":
+		e.Link = cmp.Or(e.Link, address)
+	case "self", "edit", "replies": // these lead to the entry again, and are for programs
+	default:
+		e.extra.add(rel, address)
+	}
+}
+
+// readExtension adds the text and attributes of an element and of those in it.
+func (e *entry) readExtension(outer string, n *html.Node) {
+	name := fieldName(outer, n.Data)
+	if n.FirstChild == nil && len(n.Attr) == 0 {
+		e.extra = append(e.extra, name) // it says something by being there
+	}
+	for _, a := range n.Attr {
+		e.extra.add(fieldName(n.Data, a.Key), a.Val)
+	}
+	for c := range n.ChildNodes() {
+		switch {
+		case c.Type == html.ElementNode:
+			e.readExtension(n.Data, c)
+		case strings.Contains(c.Data, "</"):
+			e.extra.add(name, e.plain(c.Data))
+		default:
+			e.extra.add(name, strings.TrimSpace(c.Data))
+		}
+	}
+}
