@@ -154,7 +154,7 @@ func bind(ctx context.Context, extract Extractor, c *Capture) input.Extractor {
 		found, err := extract(ctx, *c)
 		fragments := make([]input.Fragment, len(found))
 		for i, f := range found {
-			fragments[i] = input.Fragment{Node: f.Node, JSON: f.JSON, Item: (*input.Item)(f.Item), Text: f.Text}
+			fragments[i] = input.Fragment{Node: f.Node, JSON: f.JSON, Item: (*input.Item)(f.Item), Text: f.Text, Chrome: f.Chrome}
 		}
 		return fragments, err
 	}

@@ -1,8 +1,12 @@
 package cif_test
 
 import (
+	"context"
+	"crypto/sha256"
+	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -127,4 +131,58 @@ func TestLimits(t *testing.T) {
 		assert.ErrorContains(t, err, name)
 	}
 	assert.Equal(t, "1|2|3", blocksOf(t, capture("<p>1<p>2<p>3"), cif.Options{Limits: cif.Limits{MaxBlocks: 3}}))
+}
+
+func TestCSSIsBoundedByTime(t *testing.T) {
+	page := capture(strings.Repeat("<p>text", 10_000))
+	limits := cif.Limits{MaxSelectTime: time.Nanosecond}
+	for _, opts := range []cif.Options{{Selector: cif.Selector{Expr: "h2 ~ p"}, Limits: limits}, {IgnoreSelectors: []string{"h2 ~ p"}, Limits: limits}} {
+		_, err := cif.Normalize(page, opts)
+		require.ErrorIs(t, err, cif.ErrLimit)
+		assert.ErrorContains(t, err, "MaxSelectTime")
+	}
+}
+
+func TestCSSOnXMLDisregardsPrefixes(t *testing.T) {
+	c := cif.Capture{Body: []byte(`<?xml version="1.0"?><a xmlns:g="urn:g"><g:price>4</g:price><name>Fig</name></a>`)}
+	assert.Equal(t, "price: 4", blocksOf(t, c, cif.Options{Selector: cif.Selector{Expr: `g\:price`}}))
+}
+
+const binaryStart = "\x00\x01\x02\x03"
+
+// A binaryEngine reads a format whose content and running head follow binaryStart.
+type binaryEngine cif.SelectorKind
+
+func (e binaryEngine) Kind() cif.SelectorKind { return cif.SelectorKind(e) }
+
+func (binaryEngine) Compile(string, cif.Limits) (cif.Extractor, error) {
+	return func(_ context.Context, c cif.Capture) ([]cif.Fragment, error) {
+		head, content, _ := strings.Cut(strings.TrimPrefix(string(c.Body), binaryStart), "|")
+		return []cif.Fragment{{Text: head, Chrome: true}, {Text: content}}, nil
+	}, nil
+}
+
+func TestAnEngineReadsABinaryBody(t *testing.T) {
+	file := func(text string) cif.Capture { return cif.Capture{Body: []byte(binaryStart + text)} }
+	for kind, selector := range map[cif.SelectorKind]cif.Selector{cif.SelectBinary: {}, "ledger": {Kind: "ledger"}} {
+		det, err := cif.NewDetector(cif.Options{Selector: selector}, binaryEngine(kind))
+		require.NoError(t, err)
+		w := &watcher{t: t, det: det, now: start}
+		w.take(file("Copy for Ann|Dues are paid"))
+		r := w.take(file("Copy for Bob|Dues are paid"))
+		assert.False(t, r.Changed)
+		assert.Equal(t, []cif.Reason{cif.ReasonChrome}, reasons(r))
+		r = w.take(file("Copy for Bob|Dues are owed"))
+		assert.Equal(t, []cif.Change{{Before: "Dues are paid", After: "Dues are owed"}}, r.Diff.Changed)
+	}
+}
+
+func TestABinaryBodyIsWatchedByItsHash(t *testing.T) {
+	w := watch(t, cif.Options{HashBinary: true})
+	file := func(content string) cif.Capture { return cif.Capture{Body: []byte(binaryStart + content)} }
+	w.take(file("a"))
+	assert.False(t, w.take(file("a")).Changed)
+	r := w.take(file("b"))
+	require.Len(t, r.Diff.Changed, 1)
+	assert.Equal(t, fmt.Sprintf("A file of 5 bytes with the SHA-256 hash %x", sha256.Sum256(file("b").Body)), r.Diff.Changed[0].After)
 }

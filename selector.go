@@ -53,7 +53,7 @@ type Engine interface {
 // capture unusable.
 type Extractor func(ctx context.Context, c Capture) ([]Fragment, error)
 
-// A Fragment is one selected part. Set one field.
+// A Fragment is one selected part. Set one of Node, JSON, Item and Text.
 type Fragment struct {
 	// Node is an HTML element, which is read as it would be in a whole page.
 	Node *html.Node
@@ -63,6 +63,9 @@ type Fragment struct {
 	Item *Item
 	// Text is plain text, read by lines.
 	Text string
+	// Chrome says that Text is not content, but stands around it, as a running
+	// head does. It is treated as a page's footer is.
+	Chrome bool
 }
 
 // An Item is an entry of a feed. All of it is plain text, and any may be empty.

@@ -2,6 +2,7 @@ package feed_test
 
 import (
 	"fmt"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -62,4 +63,58 @@ func TestAPageIsNoFeed(t *testing.T) {
 	fault, detail := doc.Fault()
 	assert.Equal(t, cif.FaultUnreadable, fault)
 	assert.Contains(t, detail, "no RSS")
+}
+
+// newItem returns the event for a feed's one item, which follows an empty feed.
+func newItem(t *testing.T, frame, item string) cif.Item {
+	det, err := cif.NewDetector(cif.Options{}, feed.Engine{})
+	require.NoError(t, err)
+	var state cif.State
+	var r cif.Result
+	for _, items := range []string{"", item} {
+		r, state, err = det.Detect(t.Context(), state, cif.Capture{Body: fmt.Appendf(nil, frame, items), URL: "https://example.com/news/feed"})
+		require.NoError(t, err)
+	}
+	require.Len(t, r.Events, 1, item)
+	return r.Events[0]
+}
+
+func TestAllOfAnItemIsRead(t *testing.T) {
+	rss, atom, json := formats["RSS"][0], formats["Atom"][0], formats["JSON Feed"][0]
+	for _, c := range []struct {
+		frame, item string
+		want        cif.Item
+	}{
+		{rss, `<item><title>A` + "\x08" + `B</title><link>/a</link></item>`, cif.Item{Title: "A B", Link: "https://example.com/a"}},
+		{rss, `<item><guid>https://example.com/p</guid></item>`, cif.Item{ID: "https://example.com/p", Link: "https://example.com/p"}},
+		{rss, `<item><title>A</title><guid isPermaLink="false">https://example.com/p</guid></item>`, cif.Item{ID: "https://example.com/p", Title: "A"}},
+		{
+			rss, `<item><g:price>4 USD</g:price><g:soldout/><enclosure url="https://example.com/a.mp3?utm_source=x" length="9"/>
+				<media:content url="https://example.com/a.jpg"/><g:ship><g:days>3</g:days></g:ship></item>`,
+			cif.Item{Extra: "content: https://example.com/a.jpg\nenclosure.length: 9\nenclosure.url: https://example.com/a.mp3\nprice: 4 USD\nship.days: 3\nsoldout"},
+		},
+		{
+			atom, `<entry xml:base="../2026/"><link href="a"/><link rel="enclosure" xml:base="/files/" href="a.pdf"/><updated>May</updated></entry>`,
+			cif.Item{Link: "https://example.com/2026/a", Published: "May", Extra: "enclosure: https://example.com/files/a.pdf"},
+		},
+		{atom, `<entry><published>May</published><updated>June</updated></entry>`, cif.Item{Published: "May", Extra: "updated: June"}},
+		{
+			json, `{"id": 1, "url": "a", "attachments": [{"size": 12345678901}], "_shop": {"price": 4.50}}`,
+			cif.Item{ID: "1", Link: "https://example.com/news/a", Extra: "_shop.price: 4.50\nattachments.size: 12345678901"},
+		},
+	} {
+		assert.Equal(t, c.want, newItem(t, c.frame, c.item))
+	}
+}
+
+func TestManyDescriptionsTakeLinearMemory(t *testing.T) {
+	allocated := func(descriptions int) uint64 {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		item := newItem(t, formats["RSS"][0], "<item>"+strings.Repeat("<description>a</description><description>b</description>", descriptions)+"</item>")
+		runtime.ReadMemStats(&after)
+		require.Equal(t, descriptions, strings.Count(item.Text, "a b"))
+		return after.TotalAlloc - before.TotalAlloc
+	}
+	assert.Less(t, allocated(10_000), 20*allocated(1000))
 }

@@ -12,7 +12,6 @@ import (
 	"golang.org/x/term"
 
 	"github.com/cif/cif"
-	"github.com/cif/cif/internal/localfile"
 	"github.com/cif/cif/report"
 )
 
@@ -47,13 +46,6 @@ func printable(text string) string {
 }
 
 func (c *console) warn(message string) { fmt.Fprintln(c.err, "cif: warning:", printable(message)) }
-
-// warnOfCharset says why a file's accents come out garbled, as they do in a browser.
-func (c *console) warnOfCharset(name string, capture cif.Capture) {
-	if localfile.Misdeclared(capture) {
-		c.warn(name + " is not saved in the charset that it declares, so some letters are misread")
-	}
-}
 
 // progress returns what advances a bar over so many series, or nil off a terminal.
 func (c *console) progress(series int) func() {

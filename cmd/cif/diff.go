@@ -65,7 +65,6 @@ func (cmd *diffCommand) compare(ctx context.Context, c *console, names []string)
 			return report.Step{}, err
 		}
 		captures[i] = cif.Capture{Body: body, ContentType: localfile.ContentType(name, body)}
-		c.warnOfCharset(name, captures[i])
 	}
 	areImages := captures[0].ContentType == "image/png" && captures[1].ContentType == "image/png"
 	switch {

@@ -80,25 +80,6 @@ func TestCommands(t *testing.T) {
 	}
 }
 
-func TestAFileThatBeliesItsCharsetIsNamed(t *testing.T) {
-	for content, warns := range map[string]bool{
-		"<html><meta charset=UTF-8><p>Caf\xe9</p>":         true,
-		"<html><meta charset=iso-8859-1><p>Café</p>":       true,
-		"<html><meta charset=iso-8859-1><p>Caf\xe9</p>":    false,
-		"\ufeff<html><meta charset=iso-8859-1><p>Café</p>": false,
-		"<meta charset=macintosh><p>Caf\x8e</p>":           false,
-		"<p>Caf\xe9</p>":                                   false,
-	} {
-		dir := t.TempDir()
-		clean, saved := write(t, dir, "a.html", "<p>Café"), write(t, dir, "b.html", content)
-		status, _, problem := cifCommand(t, "diff", clean, saved)
-		assert.Equal(t, warns, status != 0, content)
-		assert.Equal(t, warns, strings.Contains(problem, "b.html is not saved in the charset"), content)
-		_, _, problem = cifCommand(t, "replay", dir)
-		assert.Equal(t, warns, problem != "", content)
-	}
-}
-
 func TestDiffWritesTheWholeDocument(t *testing.T) {
 	dir := t.TempDir()
 	const terms = "<h1>Terms</h1><p>We rent out oars.<p>The deposit is back within %d days.<p>Scots law applies."

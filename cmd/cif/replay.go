@@ -103,9 +103,6 @@ func (p *player) play(ctx context.Context, snapshots iter.Seq2[eval.Snapshot, er
 			p.state = cif.State{}
 		}
 		lastURL = url
-		if url == "" { // a file, and not what a server sent
-			p.warnOfCharset(snapshot.Name, snapshot.Capture)
-		}
 		var r cif.Result
 		r, p.state, err = p.detector.Detect(ctx, p.state, snapshot.Capture)
 		if err != nil {

@@ -33,6 +33,9 @@ type Document struct {
 	// Selected says that the blocks are what a selector or an engine picked, and
 	// Matched that it picked something.
 	Selected, Matched bool
+	// Hashed says that the one block is the hash of a binary body. It looks like
+	// noise, and is all that there is to watch.
+	Hashed bool
 
 	// Fault is what rules the capture out with no history, and Detail explains it.
 	Fault  health.Fault

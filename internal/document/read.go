@@ -17,7 +17,7 @@ func Read(ctx context.Context, src *input.Source, opts *input.Options) (*Documen
 	}
 	defer reading.Release()
 
-	d := &Document{}
+	d := &Document{Hashed: reading.Hashed}
 	var labels layout.Labels
 	if reading.Whole != nil {
 		labels = labelWhole(reading)
@@ -48,10 +48,14 @@ func labelWhole(r *input.Reading) layout.Labels {
 }
 
 // labelPart finds the chrome among the blocks that ignore selectors have left.
-// What a selector picks is all content.
+// What a selector picks is content, unless its engine says otherwise.
 func labelPart(part *input.Part) layout.Labels {
 	if part.Selected {
-		return layout.Labels{}
+		labels := layout.AllContent(part.Kept)
+		for i := part.Kept - part.Chrome; i < part.Kept; i++ {
+			labels.Types[i] = layout.Footer
+		}
+		return labels
 	}
 	kept := *part.Page
 	kept.Blocks = kept.Blocks[:part.Kept]

@@ -1,6 +1,7 @@
 package input
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/cif/cif/internal/markup"
@@ -11,8 +12,12 @@ type attributes struct {
 	class, id, role, style, kind, rel, email string
 	href, src, alt, label, title, value      *markup.Attr
 
+	columns, rows int // that a cell spans
+
 	hidden, open, shadowRoot bool
+	checked                  bool
 	disabled, ariaHidden     bool
+	busy, modal, assertive   bool
 	// toggles says that the element opens and closes another.
 	toggles bool
 	// statesOffer says that it is metadata of a price or of availability.
@@ -53,6 +58,12 @@ func (a *attributes) read(e *markup.Element) {
 			a.value = attr
 		case "hidden":
 			a.hidden = !strings.EqualFold(attr.Raw(), "until-found")
+		case "colspan":
+			a.columns, _ = strconv.Atoi(attr.Raw())
+		case "rowspan":
+			a.rows, _ = strconv.Atoi(attr.Raw())
+		case "checked":
+			a.checked = true
 		case "open":
 			a.open = true
 		case "shadowrootmode":
@@ -63,6 +74,12 @@ func (a *attributes) read(e *markup.Element) {
 			a.disabled = a.disabled || attr.Raw() == "true"
 		case "aria-hidden":
 			a.ariaHidden = attr.Raw() == "true"
+		case "aria-busy":
+			a.busy = attr.Raw() == "true"
+		case "aria-modal":
+			a.modal = attr.Raw() == "true"
+		case "aria-live":
+			a.assertive = attr.Raw() == "assertive"
 		case "aria-expanded", "aria-controls", "data-toggle", "data-bs-toggle":
 			a.toggles = true
 		case "itemprop", "property":

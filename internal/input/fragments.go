@@ -20,6 +20,7 @@ type fragmentWriter struct {
 	values   []JSONValue // those of the latest fragments, which are not yet written
 	items    []Item
 	feed     *dataList
+	chrome   int          // blocks
 	excluded []*html.Node // what the ignore selectors matched
 }
 
@@ -49,6 +50,9 @@ func (w *fragmentWriter) exclude(n *html.Node) bool {
 
 func (w *fragmentWriter) writeAll(fragments []Fragment) error {
 	for _, f := range fragments {
+		if f.Chrome {
+			continue
+		}
 		if err := w.write(f); err != nil {
 			return err
 		}
@@ -56,6 +60,7 @@ func (w *fragmentWriter) writeAll(fragments []Fragment) error {
 	}
 	w.writeValues()
 	w.sink.outline.stop()
+	w.writeChrome(fragments)
 	w.Always = page.Excluded
 	w.sink.hidden.Break()
 	w.walker.Skip = nil
@@ -67,6 +72,16 @@ func (w *fragmentWriter) writeAll(fragments []Fragment) error {
 		return nil // no selector has run, so the time is not theirs
 	}
 	return w.matcher.err()
+}
+
+func (w *fragmentWriter) writeChrome(fragments []Fragment) {
+	content := w.Len()
+	for _, f := range fragments {
+		if f.Chrome {
+			w.Lines(f.Text)
+		}
+	}
+	w.chrome = w.Len() - content
 }
 
 func (w *fragmentWriter) write(f Fragment) error {
@@ -100,6 +115,8 @@ func (w *fragmentWriter) writeNode(n *html.Node) {
 	case n.Type == html.ElementNode && w.exclude(n):
 	case n.DataAtom == atom.Meta && w.edition.ReadsSelectedMeta():
 		w.Lines(markup.Attribute(n, "content"))
+	case n.DataAtom == atom.Link && w.edition.ReadsSelectedMeta():
+		w.Lines(page.CleanTarget(markup.Attribute(n, "href")))
 	default:
 		w.walker.Walk(n)
 	}

@@ -25,6 +25,7 @@ type htmlSink struct {
 
 	cellHasText bool // the current table cell
 	breakDue    bool // a block ended inside the current cell
+	spanned     int  // how many columns the last cell took beyond its first
 	firstCell   bool // the next cell is the first of its row
 	starts      bool // the next block is the first of a section element
 	titled      bool
@@ -32,8 +33,10 @@ type htmlSink struct {
 	metadata
 	visibility
 	marks
-	prices
+	cents
+	copies
 	alts
+	signs
 }
 
 // A frame is an open element.
@@ -89,7 +92,10 @@ const (
 	endsCollapsed                     // what may be a collapsed panel
 	endsIcon                          // what is an icon if it has no text
 	endsCents                         // what may be the cents of a price
+	endsRaised                        // a superscript
+	endsRepeat                        // what may repeat the price before it
 	endsAriaHidden                    // what may be a copy of a price
+	endsLoader                        // what may be a loader if it has no text
 )
 
 // A boundary is what an element puts between its text and the text around it.
@@ -137,12 +143,13 @@ func (h *htmlSink) Open(e *markup.Element) {
 	if !h.openShown(e, &a, f) {
 		return
 	}
-	h.lay(e, f)
+	h.lay(e, &a, f)
 	f.start = h.w.Mark()
 	h.openRegion(e, &a, f)
 	if h.outline.open(e, a.class) {
 		f.ends |= endsOutlined
 	}
+	h.openSigns(e, &a, f)
 	h.openMarks(e, &a, f)
 	h.openPrice(e, &a, f)
 	h.writeAttributes(e, &a, f)
@@ -167,7 +174,7 @@ func (h *htmlSink) openTextless(e *markup.Element, f *frame) bool {
 const longCell = 200
 
 // lay places the element in the flow of text.
-func (h *htmlSink) lay(e *markup.Element, f *frame) {
+func (h *htmlSink) lay(e *markup.Element, a *attributes, f *frame) {
 	if e.Block() {
 		f.after, f.path = soft, f.path*31+uint32(e.Atom)
 	}
@@ -195,18 +202,27 @@ func (h *htmlSink) lay(e *markup.Element, f *frame) {
 	case atom.Table, atom.Tr, atom.Caption:
 		f.after, f.inCell, h.firstCell = hard, false, true
 	case atom.Td, atom.Th:
-		h.openCell(f)
+		h.openCell(a, f)
 	}
 	h.separate(f.after, f)
 }
 
-func (h *htmlSink) openCell(f *frame) {
+// widestSpan bounds the columns of one cell, each of which takes a tab.
+const widestSpan = 16
+
+func (h *htmlSink) openCell(a *attributes, f *frame) {
 	h.endStruck()
-	if !h.firstCell {
+	for i := 0; i <= h.spanned && !h.firstCell; i++ {
 		h.w.Cell()
 	}
 	f.after, f.inCell = joined, true
-	h.firstCell, h.cellHasText, h.breakDue = false, false, false
+	h.firstCell, h.cellHasText, h.breakDue, h.spanned = false, false, false, 0
+	if a.columns > 1 && h.edition.FindsRecords() {
+		h.spanned = min(a.columns, widestSpan) - 1
+	}
+	if a.rows > 1 {
+		h.outline.noteRowSpan()
+	}
 }
 
 func (h *htmlSink) separate(b boundary, f *frame) {
@@ -355,7 +371,10 @@ func (h *htmlSink) Close() {
 	if h.copyDue {
 		h.dropEarlierCopy(f)
 	}
-	if f.ends&^(endsRegion|endsOutlined) != 0 {
+	if f.ends&endsLoader != 0 {
+		h.closeLoader(f)
+	}
+	if f.ends&^(endsRegion|endsOutlined|endsLoader) != 0 {
 		h.closeText(f)
 	}
 	h.separate(f.after, f)

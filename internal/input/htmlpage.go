@@ -148,13 +148,16 @@ func (h *htmlSink) page(base page.Base) (*page.Page, error) {
 	h.Break()
 	h.outline.stop()
 	if repeated := h.repeatedAlts(); len(repeated) > 0 && !h.w.Full() {
-		h.outline.move(h.w.Drop(repeated))
+		moved := h.w.Drop(repeated)
+		h.outline.move(moved)
+		h.signs.move(moved)
 	}
 	p, err := h.w.Page()
 	if err != nil {
 		return nil, err
 	}
 	p.Language, p.Scripted, p.Look = primaryLanguage(h.language), h.scripted, h.look
+	p.Reloads, p.Passwords, p.Busy = h.reloads, h.passwords, h.busy
 	if h.isWatched {
 		hidden, _ := h.hidden.Page() // it has no limit
 		p.Hidden = hidden.Blocks

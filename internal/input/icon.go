@@ -41,14 +41,14 @@ func (h *htmlSink) openIcon(e *markup.Element, a *attributes, f *frame) {
 	case e.Atom == atom.Img:
 		h.icon = icon{file: valueOf(a.src), isImage: true}
 		f.ends |= endsIcon
-	case e.Atom == atom.I || e.Atom == atom.Span || e.Atom == atom.Svg:
+	case e.Atom == atom.I || e.Atom == atom.Span || e.Atom == atom.Svg || e.Atom == atom.Div && f.inCell:
 		h.icon = icon{label: valueOf(cmp.Or(a.label, a.title))}
 		f.ends |= endsIcon
 	}
 }
 
 func (h *htmlSink) noteIconPath(e *markup.Element, f *frame) {
-	if f.inCell && h.icon.drawing == "" {
+	if (f.inCell || f.inItem) && h.icon.drawing == "" {
 		h.icon.drawing = attribute(e, "d")
 	}
 }

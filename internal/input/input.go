@@ -67,6 +67,8 @@ type Reading struct {
 	Ending markup.Ending
 	// StatesOffer says that metadata in HTML may state a price or availability.
 	StatesOffer bool
+	// Hashed says that the one block of Part is the hash of a binary body.
+	Hashed bool
 
 	writers []*page.Writer
 }
@@ -171,6 +173,7 @@ func (r *reader) readBinary() error {
 	case r.extract != nil:
 		return r.readExtracted()
 	case r.opts.HashBinary:
+		r.Hashed = true
 		body := r.src.Body
 		hash := fmt.Sprintf("A file of %d bytes with the SHA-256 hash %x", len(body), sha256.Sum256(body))
 		return r.readFragments([]Fragment{{Text: hash}}, true)

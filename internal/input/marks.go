@@ -34,13 +34,21 @@ func (h *htmlSink) openMarks(e *markup.Element, a *attributes, f *frame) {
 		f.struck = true
 		f.ends |= endsStruck
 	}
+	if isDisabled(e, a) && e.Atom != atom.Input {
+		f.ends |= endsDisabled
+	}
 	switch {
 	case e.Atom == atom.Td || e.Atom == atom.Th:
 		h.cellIcon = ""
 		f.ends |= endsCell
+	case a.role == "cell" || a.role == "gridcell":
+		h.cellIcon, f.inItem = "", true
+		f.ends |= endsCell
+	case e.Atom == atom.Input && a.disabled && a.checked:
+		h.write(yesMark, f)
 	case e.Atom == atom.Input && a.disabled && a.hasType("radio", "checkbox"):
 		h.write(disabledMark, f) // its label is another element
-	case isDisabled(e, a):
+	case e.Atom == atom.Input && a.disabled, f.ends&endsDisabled != 0:
 		f.ends |= endsDisabled
 	case e.Atom == atom.Button:
 		f.ends |= endsButton
@@ -52,7 +60,7 @@ func (h *htmlSink) openMarks(e *markup.Element, a *attributes, f *frame) {
 func (h *htmlSink) closeMarks(f *frame) {
 	switch {
 	case f.ends&endsDisabled != 0:
-		if h.w.Mark() != f.start && h.w.Pending() > 0 {
+		if h.w.Mark() != f.start {
 			h.write(" "+disabledMark, f)
 		}
 	case f.ends&endsLink != 0:
@@ -76,10 +84,10 @@ func strikes(e *markup.Element, a *attributes) bool {
 	switch e.Atom {
 	case atom.S, atom.Del, atom.Strike:
 		return true
-	case atom.Span, atom.P, atom.Li, atom.Td, atom.Tr, atom.Div, atom.A:
-		return strings.Contains(a.style, "line-through") || hasClass(a.class, "line-through")
 	}
-	return false
+	isNamed := strings.Contains(a.class, "through") &&
+		(hasClass(a.class, "line-through") || hasClass(a.class, "strikethrough") || hasClass(a.class, "strike-through"))
+	return isNamed || strings.Contains(a.style, "line-through")
 }
 
 func isDisabled(e *markup.Element, a *attributes) bool {
@@ -121,7 +129,7 @@ func (h *htmlSink) endStruck() {
 var (
 	// dayOfMonth and timeOfDay match the whole text of a slot that can be booked.
 	dayOfMonth = regexp.MustCompile(`^(?:0?[1-9]|[12]\d|3[01])$`)
-	timeOfDay  = regexp.MustCompile(`(?i)^[012]?\d[:h][0-5]\d(?: ?[ap]m| ?uhr| ?h)?(?: ?[-–] ?[012]?\d[:h][0-5]\d(?: ?[ap]m| ?uhr| ?h)?)?$`)
+	timeOfDay  = regexp.MustCompile(`(?i)^(?:[012]?\d[:h]|[012]\d\.)[0-5]\d(?: ?[ap]m| ?uhr| ?h)?(?: ?[-–] ?[012]?\d[:h.][0-5]\d(?: ?[ap]m| ?uhr| ?h)?)?$`)
 
 	// calendarClasses are parts of the class names of calendars and their days.
 	calendarClasses = strings.Fields("cal Cal day Day slot Slot date Date")

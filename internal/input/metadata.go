@@ -15,6 +15,7 @@ type metadata struct {
 	language string // as written
 	base     string // the address in the first base element
 	scripted bool
+	reloads  bool
 	// statesOffer says that metadata may state a price or availability.
 	statesOffer bool
 	// needsTree says that some content is shown elsewhere than it is written.
@@ -36,6 +37,10 @@ func (m *metadata) noteMeta(e *markup.Element) {
 		switch e.Attrs[i].Name {
 		case "name", "property", "itemprop":
 			m.statesOffer = m.statesOffer || namesOffer(e.Attrs[i].Raw())
+		case "http-equiv":
+			isRefresh := strings.EqualFold(e.Attrs[i].Raw(), "refresh")
+			namesAddress := strings.Trim(attribute(e, "content"), "0123456789.;, ") != ""
+			m.reloads = m.reloads || isRefresh && !namesAddress
 		}
 	}
 }

@@ -41,6 +41,8 @@ type box struct {
 	hasHeading bool
 	// isHeader marks a row in a table's head, and hasData one with a td.
 	isHeader, hasData bool
+	// spansRows marks a row with a cell that goes on in the next.
+	spansRows bool
 }
 
 func (b *box) blocks() int32 { return b.end - b.first }
@@ -97,6 +99,8 @@ func (o *outline) open(e *markup.Element, class string) bool {
 	o.path = append(o.path, openBox{box: int32(len(o.boxes) - 1), isInline: !e.Block()})
 	return true
 }
+
+func (o *outline) noteRowSpan() { o.boxes[o.path[len(o.path)-1].box].spansRows = true }
 
 // noteText takes the position of a block that has got text. A block belongs to
 // the boxes in which it starts.

@@ -9,12 +9,14 @@ import (
 // An Extractor returns the selected parts of a source.
 type Extractor func() ([]Fragment, error)
 
-// A Fragment is one selected part, with one field set.
+// A Fragment is one selected part, with one of Node, JSON, Item and Text set.
 type Fragment struct {
 	Node *html.Node
 	JSON []byte
 	Item *Item
 	Text string
+	// Chrome says that Text stands around the content.
+	Chrome bool
 }
 
 // An Item is an entry of a feed.
@@ -26,6 +28,8 @@ type Part struct {
 	// Kept is the number of blocks that no ignore selector matched. The others
 	// come last, so that their changes can be listed.
 	Kept int
+	// Chrome is how many of those, at their end, an engine has marked as chrome.
+	Chrome int
 	// Selected says that a selector or an engine picked the blocks, and Matched
 	// that there was something to pick.
 	Selected, Matched bool
@@ -67,7 +71,7 @@ func (r *reader) readFragments(fragments []Fragment, selected bool) error {
 	if r.Whole != nil {
 		p.Language = r.Whole.Language
 	}
-	part := &Part{Page: p, Selected: selected, Matched: len(fragments) > 0}
+	part := &Part{Page: p, Chrome: w.chrome, Selected: selected, Matched: len(fragments) > 0}
 	if len(w.items) == len(p.Blocks) { // items mixed with other fragments are plain blocks
 		part.Items = w.items
 	}

@@ -142,6 +142,8 @@ func (f *listFinder) markAll(children []child, a atom.Atom) (run int) {
 
 // markRows makes a list of the rows below a table's header, unless the table is a layout.
 func (f *listFinder) markRows(children []child) {
+	// Below a cell that spans rows, the tabs of a row no longer tell its columns.
+	isShifted := slices.ContainsFunc(children, func(c child) bool { return c.spansRows })
 	var header *box
 	for len(children) > 1 && isAboveData(children[0].box, children[len(children)-1].box, header) {
 		if children[0].atom == atom.Tr {
@@ -158,7 +160,7 @@ func (f *listFinder) markRows(children []child) {
 		return
 	}
 	run := f.markAll(children, atom.Tr)
-	if run != noRun && header != nil && header.blocks() == 1 {
+	if run != noRun && header != nil && header.blocks() == 1 && !isShifted {
 		f.runs[run].header = header
 	}
 }

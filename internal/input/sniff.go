@@ -133,6 +133,8 @@ func (s *sample) mayBeHTML() bool {
 
 var (
 	jsonFeedVersion = regexp.MustCompile(`"version"\s*:\s*"https?:\\?/\\?/jsonfeed\.org`)
+	// tabbedLines matches two lines that have tabs, and are not indented by them.
+	tabbedLines = regexp.MustCompile(`^[^\t\r\n\[]+\t.*[\r\n]+[^\t\r\n]+\t`)
 	// rootTag captures the local name and the attributes of the first element.
 	rootTag = regexp.MustCompile(`(?s)^(?:[\s\x{feff}]+|<\?.*?\?>|<!--.*?-->|<![^-][^>\[]*(?:\[.*?\]\s*)?>)*<(?:[\w.-]+:)?([\w.-]+)([^>]*)`)
 )
@@ -161,7 +163,8 @@ func (s *sample) kindByRoot(src *Source, guess Kind) Kind {
 }
 
 // tableFormat knows CSV and TSV by their content type, or under a vague one by
-// the ending of their address. A body that is markup or JSON is an error page.
+// the ending of their address or by their tabs.
+// A body that is markup or JSON is an error page.
 func (s *sample) tableFormat(address string) (format Format, ok bool) {
 	if s.starts("<") || s.starts("{") {
 		return 0, false
@@ -174,7 +177,7 @@ func (s *sample) tableFormat(address string) (format Format, ok bool) {
 	case "", "text/plain", "application/octet-stream", "application/vnd.ms-excel":
 		address, _, _ = strings.Cut(address, "?")
 		ending := path.Ext(address)
-		if strings.EqualFold(ending, ".tsv") {
+		if strings.EqualFold(ending, ".tsv") || tabbedLines.MatchString(s.head) {
 			return TSV, true
 		}
 		return CSV, strings.EqualFold(ending, ".csv")

@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/gabriel-vasile/mimetype"
 
@@ -46,29 +45,14 @@ func Read(name string, buffer []byte) ([]byte, error) {
 // JSON for what it is.
 var mediaTypes = map[string]string{
 	".html": "text/html", ".htm": "text/html", ".json": "application/json", ".txt": "text/plain",
+	".xml": "application/xml", ".csv": "text/csv", ".tsv": "text/tab-separated-values",
 }
 
 // ContentType gives a file's content the type that a server would.
 func ContentType(name string, body []byte) string {
 	mediaType, params, _ := mime.ParseMediaType(mimetype.Detect(body).String())
-	if mediaType == "text/plain" && !strings.HasPrefix(params["charset"], "utf") {
-		params = nil // a guess at Latin-1 must not override a fragment's own meta tag
-	}
 	if named, ok := mediaTypes[strings.ToLower(filepath.Ext(name))]; ok {
 		mediaType = named
 	}
 	return mime.FormatMediaType(mediaType, params)
-}
-
-// Misdeclared reports whether a page belies the charset that it declares, as one
-// does that an editor has saved into or out of UTF-8.
-func Misdeclared(c cif.Capture) bool {
-	_, params, _ := mime.ParseMediaType(c.ContentType)
-	switch charset := strings.ToLower(params["charset"]); {
-	case charset == "" || bytes.HasPrefix(c.Body, []byte("\ufeff")):
-		return false
-	case charset == "utf-8" || charset == "utf8":
-		return !utf8.Valid(c.Body)
-	}
-	return utf8.Valid(c.Body) && utf8.RuneCount(c.Body) < len(c.Body)
 }

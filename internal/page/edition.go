@@ -15,7 +15,8 @@ const (
 )
 
 // FindsRecords reports whether pages have Lists and Records. CSV and TSV are
-// then read as cells, and an element of a JSON array as a block for each field.
+// then read as cells, a cell takes a tab for each column that it spans,
+// and an element of a JSON array as a block for each field.
 func (e Edition) FindsRecords() bool { return e > FirstEdition }
 
 // KeepsHiddenText reports whether pages have Hidden blocks, and whether
@@ -46,7 +47,8 @@ func (e Edition) ChecksCountdowns() bool { return e > FirstEdition }
 // its attributes, and selectors stay out of templates.
 func (e Edition) BuildsAsBrowsers() bool { return e > FirstEdition }
 
-// ReadsSelectedMeta reports whether a selected meta element gives its content.
+// ReadsSelectedMeta reports whether a selected meta element gives its content,
+// and a selected link element its address.
 func (e Edition) ReadsSelectedMeta() bool { return e > FirstEdition }
 
 // SniffsByRoot reports whether markup is told by its root element, and not by

@@ -32,6 +32,11 @@ type Page struct {
 	Language string
 	// Scripted reports whether the page runs scripts.
 	Scripted bool
+	// Reloads reports whether a meta element has the browser load the page again.
+	Reloads bool
+	// Passwords and Busy hold the number of blocks before each field for a
+	// password, and before each element that shows that it is still loading.
+	Passwords, Busy []int32
 	// Look is a hash of images, classes and styles, if the reader was asked for it.
 	Look uint64
 }

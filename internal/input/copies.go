@@ -3,9 +3,7 @@ package input
 import (
 	"bytes"
 	"regexp"
-	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/net/html/atom"
 
@@ -13,47 +11,28 @@ import (
 	"github.com/cif/cif/internal/page"
 )
 
-// prices mends the two ways in which markup garbles the text of a price: cents
-// that are raised in place of a decimal mark, and a copy for screen readers.
-type prices struct {
-	// centsDue says that the digits at cents are cents if a currency follows.
-	centsDue bool
-	cents    page.Mark
+// copies writes a price once where the markup has it twice, for the eye and for
+// screen readers.
+type copies struct {
 	// copyDue says that the text from copyStart to copyEnd is a price for the eye
 	// only, which the next element may repeat.
 	copyDue            bool
 	copyStart, copyEnd page.Mark
 }
 
-var (
-	// centsClasses and priceClasses are parts of class names.
-	centsClasses = strings.Fields("cent Cent fraction Fraction decimal Decimal sup")
-	priceClasses = strings.Fields("rice preis prix pris prijs preci prezz cena amount")
-
-	// wholeAmount matches text that ends with a number without decimals, and
-	// captures a currency sign before that.
-	wholeAmount = regexp.MustCompile(`(?:(\p{Sc}) ?|^|[^\d.,])(\d+(?:[., ]\d{3})*)$`)
-	twoDigits   = regexp.MustCompile(`^ ?\d\d( ?\p{Sc})?$`)
-)
-
-// longestPrice bounds, in bytes, the text that is looked at as a price.
-const longestPrice = 32
-
 func (h *htmlSink) openPrice(e *markup.Element, a *attributes, f *frame) {
-	if f.start.Offset > 0 && h.mayBeCents(e, a, f) {
-		f.ends |= endsCents
+	if !h.edition.MendsText() {
+		return
 	}
-	if a.ariaHidden && h.edition.MendsText() {
+	if a.ariaHidden {
 		f.ends |= endsAriaHidden
 	}
-}
-
-func (h *htmlSink) mayBeCents(e *markup.Element, a *attributes, f *frame) bool {
-	before, _ := h.w.Around(f.start)
-	if !isDigit(before[len(before)-1]) || !h.edition.MendsText() {
-		return false
+	if f.start.Offset > 0 {
+		h.openCents(e, f)
+		if e.Atom == atom.Span {
+			f.ends |= endsRepeat
+		}
 	}
-	return e.Atom == atom.Sup || e.Atom == atom.Span && containsAny(a.class, centsClasses)
 }
 
 func (h *htmlSink) closePrice(f *frame) {
@@ -62,49 +41,23 @@ func (h *htmlSink) closePrice(f *frame) {
 	}
 	if f.ends&endsAriaHidden != 0 {
 		h.closeCopy(f)
+	} else if f.ends&endsRepeat != 0 {
+		h.dropRepeat(f)
 	}
 }
 
-func (h *htmlSink) closeCents(f *frame) {
+// dropRepeat drops a price that is written just as the one right before it.
+func (h *htmlSink) dropRepeat(f *frame) {
 	before, text := h.w.Around(f.start)
-	cents := twoDigits.FindSubmatch(text)
-	if cents == nil {
+	price := bytes.TrimPrefix(text, []byte(" "))
+	rest, repeats := bytes.CutSuffix(before, price)
+	if !repeats || !isBarePrice(price) {
 		return
 	}
-	whole := wholeAmount.FindSubmatch(tail(before))
-	if whole == nil {
-		return
+	isWhole := len(rest) == 0 || rest[len(rest)-1] == ' ' || rest[len(rest)-1] == '\t'
+	if isWhole && isCurrency(bytes.Trim(price, "0123456789., ")) {
+		h.w.Replace(len(before), len(before)+len(text), "")
 	}
-	h.cents = f.start
-	hasSign := len(whole[1]) > 0 || len(cents[1]) > 0
-	if hasSign || h.nearClass(priceClasses) {
-		h.addDecimalMark()
-	} else {
-		h.centsDue = true // or else they are an exponent or a footnote
-	}
-}
-
-// settleCents takes the text that follows raised digits.
-func (h *htmlSink) settleCents(next string) {
-	h.centsDue = false
-	r, _ := utf8.DecodeRuneInString(strings.TrimSpace(next))
-	if isCurrencySign(r) {
-		h.addDecimalMark()
-	}
-}
-
-func (h *htmlSink) addDecimalMark() {
-	before, text := h.w.Around(h.cents)
-	whole := wholeAmount.FindSubmatch(tail(before))
-	if whole == nil || len(text) == 0 {
-		return // the block has ended
-	}
-	mark := "."
-	if bytes.Contains(whole[2], []byte(".")) { // the point groups thousands
-		mark = ","
-	}
-	spaces := len(text) - len(bytes.TrimLeft(text, " "))
-	h.w.Replace(len(before), len(before)+spaces, mark)
 }
 
 // closeCopy drops a price that screen readers skip, if it repeats the one before.
@@ -155,10 +108,6 @@ func isBarePrice(text []byte) bool {
 	hasCurrency := letters > 0 || bytes.ContainsFunc(text, isCurrencySign)
 	return hasCurrency && letters <= longestCurrency
 }
-
-func isCurrencySign(r rune) bool { return unicode.Is(unicode.Sc, r) }
-
-func tail(text []byte) []byte { return text[max(len(text)-longestPrice, 0):] }
 
 // finalNumber captures a number that at most a currency follows.
 var finalNumber = regexp.MustCompile(`(\d+(?:[.,]\d+| \d{3})*) ?(?:\p{Sc}|\pL{0,3})$`)

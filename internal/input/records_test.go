@@ -1,0 +1,168 @@
+package input_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/cif/cif/internal/input"
+	"github.com/cif/cif/internal/page"
+)
+
+// lists describes each list of a page as its records' titles, ids and links.
+func lists(p *page.Page) []string {
+	records := make([][]string, len(p.Lists))
+	for _, r := range p.Records {
+		text := r.Title
+		if r.ID != "" {
+			text += " #" + r.ID
+		}
+		if r.Link != "" {
+			text += " " + strings.Replace(r.Link, "https://example.com", "@", 1)
+		}
+		records[r.List] = append(records[r.List], text)
+	}
+	var described []string
+	for _, list := range records {
+		described = append(described, strings.Join(list, "; "))
+	}
+	return described
+}
+
+// each writes a template once for each name.
+func each(template string, names ...string) (all string) {
+	for _, name := range names {
+		all += strings.ReplaceAll(template, "%", name)
+	}
+	return all
+}
+
+const card = `<div class="card"><img src=/i.png alt=%><h3><a href="%?utm_source=x">%</a></h3><p class=price>$5</p></div>`
+
+func TestListsOfHTML(t *testing.T) {
+	const three = "Ash @/shop/Ash; Elm @/shop/Elm; Oak @/shop/Oak"
+	trees := func(template string) string { return each(template, "Ash", "Elm", "Oak") }
+	for _, c := range []struct {
+		why, html string
+		want      []string
+	}{
+		{"cards", trees(card), []string{three}},
+		{"cards around an advert", each(card, "Ash") + `<aside>Advert</aside>` + each(card, "Elm", "Oak"), []string{three}},
+		{"rows of a grid", `<div class=row>` + each(card, "Ash", "Elm") + `</div><div class=row>` + each(card, "Oak") + `</div>`, []string{three}},
+		{"cards that are links", trees(`<a href=%><div>$5</div><div>%</div></a>`), []string{three}},
+		{"cards with a common link", trees(`<article><p>%</p><a href=%>Read more</a></article>`), []string{three}},
+		{"cards of spans", `<div>` + trees(`<div class=job><span>Remote</span> <a href=%>%</a></div>`) + `</div>`, []string{three}},
+		{"custom elements", trees(`<x-card><h2>%</h2><a href=%>Buy</a></x-card>`), []string{three}},
+		{"stories without wrappers", trees(`<h2><a href=%>%</a></h2><p>Text`), []string{three}},
+		{"list items", `<ul>` + trees(`<li>3 May <a href=%>%</a>`) + `</ul>`, []string{three}},
+		{"rows", `<table><tr><th>No<th>Tree` + trees(`<tr><td>1<td><a href=%>%</a>`) + `</table>`, []string{three}},
+		{"terms", `<dl>` + trees(`<dt>%<dd>A tree`) + `</dl>`, []string{"Ash; Elm; Oak"}},
+		{"a base element", `<base href="/b/"><ul><li><a href=x>X</a></ul>`, []string{"X @/b/x"}},
+		{"lists in records", `<ul><li>Fir<ul><li>Tall<li>Short</ul><li>Yew</ul>`, []string{"Fir; Yew", "Tall; Short"}},
+		{"a clause has no title", `<ol><li>You may end this agreement at any time by writing to us.</ol>`, []string{""}},
+		{"paragraphs are no list", trees(`<p>% is a tree.`), nil},
+		{"nor are the sections of a text", trees(`<section><h2>%</h2><p>` + strings.Repeat("Words. ", 80) + `</section>`), nil},
+	} {
+		assert.Equal(t, c.want, lists(read(t, htmlType, c.html)), c.why)
+		assert.Equal(t, c.want, lists(watched(t, source(htmlType, c.html), selecting(t, "body"))), "%s, with a selector", c.why)
+	}
+	assert.Equal(t, []string{three}, lists(watched(t, source(htmlType, trees("<section>"+card+"</section>")), selecting(t, ".card"))))
+}
+
+func TestListsOfData(t *testing.T) {
+	for _, c := range []struct{ contentType, body, want string }{
+		{"", `{"jobs": [{"job_id": 7, "name": "Cook", "url": "/7"}, {"job_id": 8, "name": "Cook", "url": "/8"}]}`, "Cook #7 @/7; Cook #8 @/8"},
+		{"", `[{"paid": 1, "ort": "Kiel"}, {"paid": 2, "ort": "Ulm"}]`, "Kiel; Ulm"},
+		{"", `{"a1": {"title": "Up"}, "b2": {"title": "Down"}}`, "Up #a1; Down #b2"},
+		{"", "{\"id\": 1}\n{\"id\": 2}", "1 #1; 2 #2"},
+		{"", `["fig", "yew"]`, "fig; yew"},
+		{"text/xml", `<urlset><url><loc>https://example.com/a</loc><lastmod>2026</lastmod></url></urlset>`, "https://example.com/a @/a"},
+		{"text/xml", `<r><n>2</n><lift id="1"><name>Top</name></lift><lift id="2"><name>Low</name></lift></r>`, "Top #1; Low #2"},
+		{csvType, "Stock list\nsku;Name;Price\nA1;Fig;1,50\nA2;Yew;2,00", "Fig #A1; Yew #A2"},
+	} {
+		assert.Equal(t, []string{c.want}, lists(read(t, c.contentType, c.body)), c.body)
+	}
+}
+
+func TestColumns(t *testing.T) {
+	for _, c := range []struct {
+		contentType, body string
+		want              []string
+	}{
+		{htmlType, `<table><caption>Fees</caption><thead><tr><td><td>Fee<tbody><tr><th>Boat<td>5</table>`, []string{"", "Fee"}},
+		{htmlType, `<table><tr><th colspan=2>Boat<th>Fee<tr><td>A<td>B<td>5</table>`, []string{"Boat", "", "Fee"}},
+		{htmlType, `<table><tr><th><p>Boat<th>Fee<p>a day<tr><td>A<td>5</table>`, nil},
+		{htmlType, `<table><tr><td>Boat<td>5<tr><td>Oar<td>1</table>`, nil},
+		{htmlType, `<table><tr><th>Day<th>Fee<tr><td rowspan=2>Mon<td>5<tr><td>6</table>`, nil},
+		{csvType, "Boat,Fee\nA,5", []string{"Boat", "Fee"}},
+		{csvType, "A,5\nB,6", nil},
+	} {
+		assert.Equal(t, c.want, read(t, c.contentType, c.body).Lists[0].Columns, c.body)
+	}
+}
+
+func TestKeysAndFieldsOutlastAShuffle(t *testing.T) {
+	const badged = `<div class="card new"><p class=badge>New</p><h3><a href=Fir>Fir</a></h3><p class=price>$5</p></div>`
+	before := read(t, htmlType, "<h2>3 trees</h2>"+each(card, "Ash", "Elm", "Oak"))
+	after := read(t, htmlType, "<h2>12 trees</h2>"+badged+each(card, "Oak", "Ash"))
+	require.Len(t, after.Records, 3)
+	assert.Equal(t, before.Lists[0].Key, after.Lists[0].Key)
+
+	fields := map[uint32]string{}
+	for _, b := range append(before.Blocks, after.Blocks...) {
+		fields[b.Field] += b.Text + ";"
+	}
+	assert.Equal(t, "3 trees;12 trees;", fields[0])
+	assert.Equal(t, "Ash;Elm;Oak;Fir;Oak;Ash;", fields[before.Blocks[1].Field])
+	assert.Equal(t, strings.Repeat("$5;", 6), fields[before.Blocks[2].Field])
+}
+
+// FuzzRecords checks that records nest, in any format.
+func FuzzRecords(f *testing.F) {
+	types := []string{htmlType, "application/json", "application/xml", csvType, "text/tab-separated-values"}
+	for i, seed := range []string{
+		each(card, "a", "b") + `<dl><dt>a<dd><ul><li><s>b</ul></dl><table><tr><th>x<tr><td><img alt=y><td><a href=z>y</a><sup>12</sup></table>`,
+		`[{"id": 1, "a": [[], {"b": {}}]}, ""]`, `<as><a/><a x="1">t<b/></a></as>`, "a,b\n\"1\",\n,", "a\tb\n\t1",
+	} {
+		f.Add(seed, uint8(i), false)
+		f.Add(seed, uint8(i), true)
+	}
+	f.Fuzz(func(t *testing.T, body string, format uint8, selects bool) {
+		opts := options()
+		if selects {
+			opts = selecting(t, "div, li, a")
+		}
+		r, err := input.Read(t.Context(), source(types[int(format)%len(types)], body), opts)
+		if err != nil {
+			return
+		}
+		p := r.Whole
+		if r.Part != nil {
+			p = r.Part.Page
+		}
+		checkRecords(t, p)
+	})
+}
+
+func checkRecords(t *testing.T, p *page.Page) {
+	for i := range p.Blocks {
+		require.NotEmpty(t, strings.TrimSpace(p.Blocks[i].Text))
+	}
+	ends := map[int32]int32{} // of the last record in each parent
+	for i, r := range p.Records {
+		where := fmt.Sprintf("record %d of %v", i, p.Records)
+		first, end := int32(0), int32(len(p.Blocks))
+		parent := p.Lists[r.List].Parent
+		if parent != page.NoRecord {
+			require.Less(t, parent, int32(i), where)
+			first, end = p.Records[parent].First, p.Records[parent].End
+		}
+		require.GreaterOrEqual(t, r.First, max(first, ends[parent]), where)
+		require.Less(t, r.First, r.End, where)
+		require.LessOrEqual(t, r.End, end, where)
+		ends[parent] = r.End
+	}
+}

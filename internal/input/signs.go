@@ -1,0 +1,55 @@
+package input
+
+import (
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/cif/cif/internal/markup"
+)
+
+// signs are the positions of what has no text, and tells that a page asks for a
+// sign-in or is still loading.
+type signs struct{ passwords, busy []int32 }
+
+// loaderClasses are parts of the class names of what stands in for content that is loading.
+var loaderClasses = strings.Fields("pinner keleton oader oading")
+
+func (h *htmlSink) openSigns(e *markup.Element, a *attributes, f *frame) {
+	switch e.Atom {
+	case atom.Input:
+		if a.hasType("password") {
+			h.passwords = append(h.passwords, f.start.Block)
+		}
+	case atom.Img, atom.Iframe, atom.Body, atom.Html:
+	default:
+		if a.busy {
+			h.busy = append(h.busy, f.start.Block)
+		} else if a.class != "" {
+			f.ends |= endsLoader
+		}
+	}
+}
+
+// closeLoader notes an element that has a class, if it is empty and named as a loader.
+func (h *htmlSink) closeLoader(f *frame) {
+	if h.w.Mark() == f.start && namesLoader(f.class) {
+		h.busy = append(h.busy, f.start.Block)
+	}
+}
+
+func namesLoader(classes string) bool {
+	return containsAny(classes, loaderClasses) && !containsAny(classes, transferClasses)
+}
+
+// transferClasses are parts of class names that hold one of loaderClasses by chance.
+var transferClasses = strings.Fields("pload ownload")
+
+// move renumbers the positions, after blocks have been dropped.
+func (s *signs) move(moved []int32) {
+	for _, positions := range [][]int32{s.passwords, s.busy} {
+		for i, position := range positions {
+			positions[i] = moved[position]
+		}
+	}
+}
