@@ -8,6 +8,7 @@ import (
 	"io"
 	"math"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -35,7 +36,18 @@ var commands = []command{
 // errChanged makes the exit status 1.
 var errChanged = errors.New("changed")
 
-func main() { os.Exit(run(context.Background(), &console{os.Stdout, os.Stderr}, os.Args[1:])) }
+// ballastBytes is about what a dozen usual pages allocate.
+const ballastBytes = 8 << 20
+
+func main() {
+	// Go collects garbage whenever the heap has doubled, and with a heap as small as
+	// ours that is after every other page. Ballast makes it wait. It is never touched,
+	// so it takes no memory, and unlike a high GOGC it costs nothing on a huge page.
+	ballast := make([]byte, ballastBytes)
+	status := run(context.Background(), &console{os.Stdout, os.Stderr}, os.Args[1:])
+	runtime.KeepAlive(ballast)
+	os.Exit(status)
+}
 
 func run(ctx context.Context, c *console, args []string) (status int) {
 	switch err := dispatch(ctx, c, args); {
