@@ -9,6 +9,7 @@ import (
 	"github.com/cif/cif"
 	"github.com/cif/cif/feed"
 	"github.com/cif/cif/jq"
+	"github.com/cif/cif/pdf"
 	"github.com/cif/cif/xpath"
 )
 
@@ -19,9 +20,10 @@ type Method struct {
 	Run func(ctx context.Context, s *Series) ([]cif.Result, error)
 }
 
-// Detector returns a detector for the series, with the engines for XPath, jq and feeds.
+// Detector returns a detector for the series, with the engines for XPath, jq,
+// feeds and PDF.
 func (s *Series) Detector(base cif.Options) (*cif.Detector, error) {
-	return cif.NewDetector(s.Options(base), xpath.Engine{}, jq.Engine{}, feed.Engine{})
+	return cif.NewDetector(s.Options(base), xpath.Engine{}, jq.Engine{}, feed.Engine{}, pdf.Engine{})
 }
 
 // CIF returns the method that runs a [cif.Detector] with the given options.

@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/cif/cif"
-	"github.com/cif/cif/eval"
 	"github.com/cif/cif/internal/localfile"
 	"github.com/cif/cif/report"
 )
@@ -54,7 +53,7 @@ func (cmd *diffCommand) run(ctx context.Context, c *console, names []string) err
 }
 
 func (cmd *diffCommand) compare(ctx context.Context, c *console, names []string) (report.Step, error) {
-	det, err := new(eval.Series).Detector(*cmd.opts)
+	det, err := newDetector(*cmd.opts)
 	if err != nil {
 		return report.Step{}, err
 	}

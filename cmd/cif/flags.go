@@ -62,11 +62,3 @@ func parseSensitivity(s string) (float64, error) {
 	}
 	return value, nil
 }
-
-// withAdvice adds to a detector's error the flag that gets past it.
-func withAdvice(err error) error {
-	if errors.Is(err, cif.ErrBinary) {
-		return fmt.Errorf("%w; --hash-binary watches such a file by its hash", err)
-	}
-	return err
-}

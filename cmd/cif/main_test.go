@@ -102,6 +102,14 @@ func TestReplayTakesAFolderInNaturalOrder(t *testing.T) {
 	assert.Contains(t, out, `"time":"2026-03-01T08:00:00Z"`)
 }
 
+// A file that is cut short is refused before the reader is compiled, which takes seconds.
+func TestAPDFGoesToItsReader(t *testing.T) {
+	cut := write(t, t.TempDir(), "terms.pdf", "%PDF-1.7\n1 0 obj\n")
+	status, _, problem := cifCommand(t, "diff", cut, cut)
+	assert.Equal(t, 2, status)
+	assert.Contains(t, problem, "the PDF is damaged")
+}
+
 func TestDiffOfImages(t *testing.T) {
 	dir := t.TempDir()
 	picture := func(name string, white int) string {
@@ -149,7 +157,7 @@ func TestReplayOverwritesNoStateOnTrouble(t *testing.T) {
 	write(t, pages, "1.html", "<p>Fine")
 	cifCommand(t, "replay", "--state", filepath.Join(dir, "good"), pages)
 	write(t, pages, "2.html", "<p>Changed")
-	write(t, pages, "3.html", "%PDF-1.7")
+	write(t, pages, "3.html", "\x00\x01\x02\x03")
 	for state, want := range map[string]string{
 		"{": "damaged state", `{"version": 9}`: "newer version", string(read(t, filepath.Join(dir, "good"))): "binary data",
 	} {

@@ -45,7 +45,7 @@ func (cmd *replayCommand) run(ctx context.Context, c *console, args []string) er
 	if severalURLs && cmd.stateFile != "" {
 		return fmt.Errorf("--state keeps one URL, and %s holds %d", args[0], len(series.URLs))
 	}
-	det, err := series.Detector(*cmd.opts)
+	det, err := newDetector(series.Options(*cmd.opts))
 	if err != nil {
 		return err
 	}
