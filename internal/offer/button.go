@@ -25,6 +25,8 @@ type button struct {
 	says value.Stock
 }
 
+func (b button) works() bool { return b.found && !b.disabled }
+
 // How far from the product's name its button may be, in lines. Lists of sizes
 // and of features often come between the two.
 const (
@@ -32,9 +34,9 @@ const (
 	linesBelowName = 200
 )
 
-// findButton returns the button nearest to the product's name, and how many
-// there are that buy.
-func (v *view) findButton() (best button, count int) {
+// findButton returns the button nearest to the product's name, and the lines
+// of all that buy.
+func (v *view) findButton() (best button, buying []int) {
 	const (
 		longestCaption = 64
 		// These are distances in lines.
@@ -71,7 +73,7 @@ func (v *view) findButton() (best button, count int) {
 		if b.enquiry {
 			distance += enquiryHandicap
 		} else {
-			count++
+			buying = append(buying, line)
 		}
 		if p.around.has(maybeHidden | others) {
 			distance += hiddenHandicap
@@ -81,7 +83,7 @@ func (v *view) findButton() (best button, count int) {
 			best.line, best.text = line, v.startOf(i)
 		}
 	}
-	return best, count
+	return best, buying
 }
 
 // startOf returns the first text in a control, or else its caption.

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/net/html/atom"
+
 	"github.com/cif/cif/internal/lexicon"
 )
 
@@ -14,8 +16,8 @@ type buyBox struct {
 	// tags are the prices that may be the product's, with their scores.
 	tags   []tag
 	button button
-	// buttons counts the controls that buy something.
-	buttons int
+	// buttons are the lines of the controls that buy something, in order.
+	buttons []int
 }
 
 // A clue is something about a price on the page that speaks for or against its
@@ -36,13 +38,15 @@ type setting struct {
 	besideName bool
 	// wrapped says that an element which is marked as a price holds just this one.
 	wrapped bool
-	// label is the words before the price, which may be on the line above.
-	label string
+	// converted says that it follows a price in another currency.
+	converted bool
 }
 
 func (s *setting) says(list lexicon.List) bool {
 	return mentions(s.label, list) || mentions(s.after, list)
 }
+
+func (s *setting) isFormer() bool { return mentions(s.label, lexicon.FormerPrices) }
 
 // Lengths of the words around a price, in characters.
 const (
@@ -53,6 +57,12 @@ const (
 
 func (s *setting) words() int {
 	return utf8.RuneCountInString(s.before) + utf8.RuneCountInString(s.after)
+}
+
+// isInSentence allows a few more words after a price, where notes on tax and delivery go.
+func (s *setting) isInSentence() bool {
+	isLong := s.words() >= shortestProse || s.words() > longestLabel && s.before != ""
+	return isLong && !s.near.has(priced)
 }
 
 const formerWeight = -4
@@ -66,8 +76,9 @@ var clues = [...]clue{
 	{"in large type", 1, func(s *setting) bool { return s.near.has(large | heading | headline) }},
 	{"alone on its line", 1.5, func(s *setting) bool { return s.words() <= fewMarks }},
 	{"alone in its element", 0.5, func(s *setting) bool { return s.words() > fewMarks && s.wrapped }},
-	{"labelled as the price", 1.5, func(s *setting) bool {
-		return s.words() > fewMarks && len(s.before) < longestLabel && mentions(s.before, lexicon.PriceLabels)
+	{"first on its line", 0.75, func(s *setting) bool { return s.words() > fewMarks && s.before == "" && !s.wrapped }},
+	{"labelled as the price", 2.5, func(s *setting) bool {
+		return s.words() > fewMarks && len(s.before) < longestLabel && mentions(s.before, lexicon.PriceLabels) && !s.isFormer()
 	}},
 
 	{"struck out", -8, func(s *setting) bool { return s.near.has(struck) }},
@@ -84,10 +95,11 @@ var clues = [...]clue{
 	{"with no currency", -2, func(s *setting) bool { return s.currency == "" }},
 	{"in prose", -3, func(s *setting) bool { return s.words() >= shortestProse && !s.wrapped }},
 
-	{"a former price", -3, func(s *setting) bool { return mentions(s.label, lexicon.FormerPrices) }},
+	{"a former price", -3, (*setting).isFormer},
 	{"a saving", -4, func(s *setting) bool {
 		return mentions(s.label, lexicon.Savings) || mentions(firstWord(s.after), lexicon.Savings)
 	}},
+	{"converted", -3, func(s *setting) bool { return s.converted }},
 	{"signed", -4, func(s *setting) bool { return isSign(s.before) }},
 	{"a fee", -4, func(s *setting) bool {
 		return mentions(s.label, lexicon.Fees) || mentions(firstWord(s.after), lexicon.Fees)
@@ -138,7 +150,8 @@ func (v *view) readBuyBox() buyBox {
 		}
 	}
 	forgiveLoneFormer(settings)
-	preferReduced(tags)
+	v.preferFirstRow(tags)
+	v.preferReduced(tags)
 	return box
 }
 
@@ -148,9 +161,10 @@ func (v *view) settingsOf(tags []tag) []setting {
 	for i := range tags {
 		t := &tags[i]
 		p := v.placeOf(t.element)
-		t.card = p.card
-		settings[i] = setting{tag: t, near: v.nearMarks(t.element), around: p.around, label: v.labelOf(t)}
-		t.inSentence = settings[i].words() > longestLabel && !settings[i].near.has(priced)
+		t.card, t.label = p.card, v.labelOf(t)
+		settings[i] = setting{tag: t, near: v.nearMarks(t.element), around: p.around}
+		settings[i].converted = i > 0 && !t.card && isConversion(&tags[i-1], t)
+		t.inSentence = settings[i].isInSentence()
 		if !t.card && !p.around.has(hidden|chrome|masthead|link) {
 			tightest = max(tightest, p.shared)
 		}
@@ -161,6 +175,12 @@ func (v *view) settingsOf(tags []tag) []setting {
 		s.besideName = v.nameLine >= 0 && v.placeOf(s.element).shared == tightest
 	}
 	return settings
+}
+
+// isConversion reports whether a price may be the one before it in another currency.
+func isConversion(first, second *tag) bool {
+	bothKnown := first.currency != "" && second.currency != ""
+	return bothKnown && first.currency != second.currency && second.line-first.line <= 1
 }
 
 // labelOf returns the words that introduce a price: those before it on its
@@ -234,9 +254,27 @@ func forgiveLoneFormer(settings []setting) {
 	}
 }
 
+// preferFirstRow settles a table of prices by quantity or by size: its first holds.
+func (v *view) preferFirstRow(tags []tag) {
+	for i := 1; i < len(tags); i++ {
+		if v.areRows(&tags[i-1], &tags[i]) && tags[i].label == tags[i-1].label {
+			tags[i].score = min(tags[i].score, tags[i-1].score)
+		}
+	}
+}
+
+// areRows reports whether two prices are on lines of their own, close together
+// and set alike, so that no style sheet strikes out just one of them.
+func (v *view) areRows(first, second *tag) bool {
+	const mostLines = 3
+	distance := second.line - first.line
+	inCell := v.elements[first.element].atom == atom.Td || v.elements[v.elements[first.element].parent].atom == atom.Td
+	return 0 < distance && distance <= mostLines && inCell && v.setAlike(first.element, second.element)
+}
+
 // preferReduced settles a sale whose old price is struck out only by a style
 // sheet: of two like prices side by side, the lower one holds.
-func preferReduced(tags []tag) {
+func (v *view) preferReduced(tags []tag) {
 	const (
 		alike     = 2.0 // the most that their scores differ
 		margin    = 0.5
@@ -244,7 +282,7 @@ func preferReduced(tags []tag) {
 	)
 	for i := 1; i < len(tags); i++ {
 		lower, higher := &tags[i-1], &tags[i]
-		if higher.line-lower.line > mostLines || lower.currency != higher.currency {
+		if higher.line-lower.line > mostLines || lower.currency != higher.currency || v.areRows(lower, higher) {
 			continue
 		}
 		if lower.amount.Cmp(higher.amount) > 0 {
@@ -275,19 +313,27 @@ func (b *buyBox) best(fits func(*tag) bool) (best *tag) {
 	return best
 }
 
-// rivals counts the other amounts that are set just as the tag is and score
+// rivals returns the other amounts that are set just as the tag is and score
 // nearly as well, as the rows of a price list do.
-func (v *view) rivals(box *buyBox, best *tag) int {
+func (v *view) rivals(box *buyBox, best *tag) (rivals []*tag) {
 	const margin, saleLines = 3.0, 1
-	amounts := map[Amount]bool{best.amount: true}
 	for i := range box.tags {
 		t := &box.tags[i]
 		isOldPrice := max(t.line-best.line, best.line-t.line) <= saleLines && t.before == "" && t.after == ""
-		if t.score > best.score-margin && t.line != best.line && !isOldPrice && v.setAlike(t.element, best.element) {
-			amounts[t.amount] = true
+		isOther := t.line != best.line && t.amount.Cmp(best.amount) != 0 && !isOldPrice
+		if isOther && t.score > best.score-margin && v.setAlike(t.element, best.element) {
+			rivals = append(rivals, t)
 		}
 	}
-	return len(amounts) - 1
+	return rivals
+}
+
+// areBoughtApart reports whether each of two prices has a button of its own.
+func (b *buyBox) areBoughtApart(one, other *tag) bool {
+	const mostLines = 20 // from a price to its button
+	first, _ := slices.BinarySearch(b.buttons, min(one.line, other.line))
+	second, _ := slices.BinarySearch(b.buttons, max(one.line, other.line))
+	return first < second && second < len(b.buttons) && b.buttons[second]-max(one.line, other.line) <= mostLines
 }
 
 // distinctAmountsNear counts the amounts within a screen of a tag, other than on cards.

@@ -1,6 +1,7 @@
 package offer
 
 import (
+	"cmp"
 	"strings"
 
 	"golang.org/x/net/html/atom"
@@ -9,10 +10,13 @@ import (
 // markCards finds the elements that are each one of several products or plans:
 // like siblings that all have a price and a name of their own.
 func (v *view) markCards(tags []tag) {
-	type contents struct{ price, name bool }
+	type contents struct {
+		price int32 // the element of its first, or 0
+		name  bool
+	}
 	holds := make([]contents, len(v.elements))
 	for _, t := range tags {
-		holds[t.element].price = true
+		holds[t.element].price = t.element
 	}
 	type siblings struct {
 		parent int32
@@ -23,9 +27,9 @@ func (v *view) markCards(tags []tag) {
 	for i := int32(len(v.elements)) - 1; i > 0; i-- { // children come before their parents
 		e, own := &v.elements[i], &holds[i]
 		own.name = own.name || e.marks.has(link|heading) && e.firstRun < e.endRun && !v.isOnlyPrice(i)
-		holds[e.parent].price = holds[e.parent].price || own.price
+		holds[e.parent].price = cmp.Or(own.price, holds[e.parent].price)
 		holds[e.parent].name = holds[e.parent].name || own.name
-		if !own.price || !own.name || v.holdsName(i) {
+		if own.price == 0 || !own.name || v.holdsName(i) {
 			continue
 		}
 		class, _, _ := strings.Cut(strings.TrimSpace(e.class), " ")
@@ -33,9 +37,10 @@ func (v *view) markCards(tags []tag) {
 		groups[key] = append(groups[key], i)
 	}
 	for _, group := range groups {
+		// Two rows of a layout often share a class, but seldom the markup of a price too.
 		const pair = 2
-		if len(group) == pair && v.elements[group[0]].class != v.elements[group[1]].class {
-			continue // two rows of a layout often share their first class
+		if len(group) == pair && !v.arePair(group[0], group[1], holds[group[0]].price, holds[group[1]].price) {
+			continue
 		}
 		for k := 1; k < len(group); k++ {
 			if v.alikeInSize(group[k-1], group[k]) {
@@ -43,6 +48,18 @@ func (v *view) markCards(tags []tag) {
 			}
 		}
 	}
+}
+
+// arePair reports whether two elements have one class, and their prices have
+// one or differ as those in and out of a sale do.
+func (v *view) arePair(a, b, priceA, priceB int32) bool {
+	areBothMarked := v.wrapsPrice(priceA) && v.wrapsPrice(priceB)
+	return v.elements[a].class == v.elements[b].class && (areBothMarked || v.elements[priceA].class == v.elements[priceB].class)
+}
+
+func (v *view) wrapsPrice(i int32) bool {
+	e := &v.elements[i]
+	return (e.ownMarks() | v.elements[e.parent].ownMarks()).has(priced | struck)
 }
 
 // isOnlyPrice reports whether a heading is there to set a price in large type.

@@ -30,7 +30,9 @@ const (
 	scoreIfDeclared = 0.0
 	// scoreWithButton is for a page with a button that buys.
 	scoreWithButton = 2.0
-	// scoreAlone is for a page with neither.
+	// scoreIfOnly is for a page that leads to the seller, or shows no other amount nearby.
+	scoreIfOnly = 5.0
+	// scoreAlone is for any other page.
 	scoreAlone = 6.0
 	// scoreToOverrule is for a price that differs from that of the metadata, which
 	// must also trail it by leadToOverrule if the page shows it.
@@ -88,13 +90,14 @@ func (r *reading) isConvincing(best *tag) bool {
 	case r.declared:
 		return best.score >= scoreIfDeclared
 	case button.found && !button.enquiry:
-		return best.score >= scoreWithButton && (rivals == 0 || r.box.buttons == 1)
-	case r.article || rivals > 0:
+		return best.score >= scoreWithButton && !slices.ContainsFunc(rivals, func(t *tag) bool { return r.box.areBoughtApart(best, t) })
+	case r.article || len(rivals) > 0:
 		return false
 	case button.found:
-		return best.score >= scoreAlone
+		return best.score >= scoreIfOnly
 	}
-	return best.score >= scoreAlone && r.box.distinctAmountsNear(best) <= mostNeighbours
+	amounts := r.box.distinctAmountsNear(best)
+	return best.score >= scoreAlone && amounts <= mostNeighbours || best.score >= scoreIfOnly && amounts == 1
 }
 
 // shownOffer returns the offer of the buy box alone, or nil.
@@ -106,13 +109,12 @@ func (r *reading) shownOffer(shown *tag) *Offer {
 		return o
 	}
 	// Shops often take the price off a product that is sold out.
-	if !r.declared && !r.box.button.found || r.nameLine < 0 {
+	stock := r.readStock(r.box.button, r.nameLine)
+	isProduct := r.declared || r.box.button.found || stock.marked
+	if r.nameLine < 0 || !isProduct || stock.availability != value.OutOfStock {
 		return nil
 	}
-	o.Availability = r.readStock(r.box.button, r.nameLine).availability
-	if o.Availability != value.OutOfStock {
-		return nil
-	}
+	o.Availability = value.OutOfStock
 	return o
 }
 

@@ -1,6 +1,7 @@
 package offer
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -15,6 +16,8 @@ const (
 	blocksAboveName = 12
 	blocksBelowName = 25
 	blocksWithBuyer = 200
+	// longestRow is the most bytes in a row of a table whose prices are read.
+	longestRow = 1000
 	// mostNames bounds the places that are looked at, and with them the work.
 	mostNames = 6
 	// leastListed is the fewest prices in one field of a list that make a listing.
@@ -58,44 +61,48 @@ func hasBoxAround(p *page.Page, name int) bool {
 			return true
 		}
 	}
-	own := firstOwnPrice(reach, p.Language)
-	if own < 0 {
-		return false
-	}
-	if own < len(near) && utf8.RuneCountInString(near[own].Text) < shortestProse {
+	price := firstUnlisted(reach, func(b *page.Block) bool { return mayBePrice(b, p.Language) })
+	if 0 <= price && price < len(near) && !isProse(near[price].Text) {
 		return true
 	}
-	for i := range reach {
-		if mayBuy(&reach[i]) {
-			return true
-		}
+	if price >= 0 && firstUnlisted(reach, isAction(lexicon.EnquiryActions)) >= 0 {
+		return true
 	}
-	return false
+	hasAmount := price >= 0 || slices.ContainsFunc(near, func(b page.Block) bool { return isNumber(b.Text) || mayBePrice(&b, p.Language) })
+	return hasAmount && firstUnlisted(reach, isAction(lexicon.BuyActions)) >= 0
+}
+
+// isProse tells a sentence from a label, and from a row of a table that lays out a page.
+func isProse(text string) bool {
+	return utf8.RuneCountInString(text) >= shortestProse && !strings.Contains(text, "\t")
 }
 
 func isSoldOutNotice(b *page.Block) bool {
 	return b.Field == 0 && len(b.Text) <= shortestProse && value.Availability(b.Text) == value.OutOfStock
 }
 
-func mayBuy(b *page.Block) bool {
-	isControl := b.Flags&page.Control != 0 || b.Linked > 0
-	return isControl && len(b.Text) <= longestLine && (mentions(b.Text, lexicon.BuyActions) || mentions(b.Text, lexicon.EnquiryActions))
+// isAction returns a test for a control or a link with one of the captions of a list.
+func isAction(captions lexicon.List) func(*page.Block) bool {
+	return func(b *page.Block) bool {
+		isControl := b.Flags&page.Control != 0 || b.Linked > 0
+		return isControl && len(b.Text) <= longestLine && mentions(b.Text, captions)
+	}
 }
 
-// firstOwnPrice returns the first block with a price that is not one of a list's, or -1.
-func firstOwnPrice(blocks []page.Block, language string) int {
-	var priced []int
+// firstUnlisted returns the first block that fits and is not one of many in a list, or -1.
+func firstUnlisted(blocks []page.Block, fits func(*page.Block) bool) int {
+	var fitting []int
 	inField := map[uint32]int{}
 	for i := range blocks {
 		b := &blocks[i]
-		if inField[b.Field] < leastListed && mayBePrice(b, language) {
-			priced = append(priced, i)
+		if inField[b.Field] < leastListed && fits(b) {
+			fitting = append(fitting, i)
 			if b.Field != 0 {
 				inField[b.Field]++
 			}
 		}
 	}
-	for _, i := range priced {
+	for _, i := range fitting {
 		if inField[blocks[i].Field] < leastListed {
 			return i
 		}
@@ -103,17 +110,21 @@ func firstOwnPrice(blocks []page.Block, language string) int {
 	return -1
 }
 
+func isNumber(text string) bool { return strings.Trim(text, "0123456789., ") == "" }
+
 // mayBePrice also takes a number with cents, whose currency a style sheet may
 // draw, and a currency alone, whose amount may be in the next block.
 func mayBePrice(b *page.Block, language string) bool {
 	text := b.Text
-	if len(text) > longestLine || int(b.Linked) == len(text) && b.Flags&page.Control == 0 {
+	isLong := len(text) > longestRow || len(text) > longestLine && isProse(text)
+	isLink := int(b.Linked) == len(text) && b.Flags&page.Control == 0
+	if isLong || isLink {
 		return false
 	}
 	if !hasDigit(text) {
 		return isCurrency(text)
 	}
 	const centsAndMark = len(".00")
-	endsInCents := len(text) > centsAndMark && isMark(text[len(text)-centsAndMark]) && strings.Trim(text, "0123456789., ") == ""
+	endsInCents := len(text) > centsAndMark && isMark(text[len(text)-centsAndMark]) && isNumber(text)
 	return endsInCents || len(value.Prices(text, language)) > 0
 }

@@ -39,7 +39,7 @@ type element struct {
 	firstRun, endRun int32
 
 	class, id, style string
-	// label is a name for tests or for metadata, which says as much as a class.
+	// label is a name for tests, for metadata or of a control, which says as much as a class.
 	label string
 	// target is what a click runs, or else the address of a link or a form. caption
 	// names a control that has no text.
@@ -89,10 +89,10 @@ func (o *outline) release() {
 
 // attributes are those of an element that bear on an offer.
 type attributes struct {
-	class, id, style, role, kind, href, testName, caption, onClick string
-	itemProp, itemType, property, language                         string
-	content, value                                                 *markup.Attr
-	itemScope, hidden, disabled, shadowRoot                        bool
+	class, id, style, role, kind, href, source, testName, caption, onClick string
+	itemProp, itemType, property, language                                 string
+	content, value                                                         *markup.Attr
+	itemScope, hidden, disabled, shadowRoot                                bool
 }
 
 func readAttributes(e *markup.Element) (a attributes) {
@@ -117,6 +117,8 @@ func readAttributes(e *markup.Element) (a attributes) {
 			a.href = attr.Raw()
 		case "data-testid", "data-test-id", "data-test", "data-qa", "data-cy":
 			a.testName = attr.Raw()
+		case "src":
+			a.source = attr.Raw()
 		case "onclick":
 			a.onClick = attr.Raw()
 		case "itemprop":
@@ -165,6 +167,9 @@ func (o *outline) Open(e *markup.Element) {
 		parent.caption = a.caption
 	}
 	label := cmp.Or(a.itemProp, a.testName)
+	if e.Atom == atom.Input || e.Atom == atom.Button {
+		label = cmp.Or(label, a.source, a.property)
+	}
 	o.elements = append(o.elements, element{
 		atom: e.Atom, parent: o.open, firstRun: int32(len(o.runs)), block: e.Block(),
 		class: a.class, id: a.id, style: a.style, label: label, target: cmp.Or(a.onClick, a.href), caption: a.caption, marks: marksOfTag(e, &a),

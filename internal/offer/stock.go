@@ -15,14 +15,16 @@ type stock struct {
 	certain bool
 	// text is a piece of the button or the notice that tells it.
 	text string
+	// marked says that the markup calls the notice one of stock.
+	marked bool
 }
 
 // readStock reads the button, and the notices near it and the given line.
 func (v *view) readStock(b button, line int) stock {
 	if b.says == value.OutOfStock || b.says == value.Preorder {
-		return stock{b.says, true, b.text}
+		return stock{availability: b.says, certain: true, text: b.text}
 	}
-	working := b.found && !b.disabled
+	working := b.works()
 	notice := v.stockNotice(b, line)
 	switch notice.availability {
 	case value.UnknownStock:
@@ -37,9 +39,7 @@ func (v *view) readStock(b button, line int) stock {
 	return notice
 }
 
-// stockNotice returns the first statement of stock in the buy box. Beside a
-// button that works, one that the product is in stock outweighs the others,
-// which are then about a size or a branch.
+// stockNotice returns the first of the weightiest statements of stock in the buy box.
 func (v *view) stockNotice(b button, line int) (found stock) {
 	const linesAbove, linesBelow = 2, 10
 	first, last := line, line
@@ -49,33 +49,53 @@ func (v *view) stockNotice(b button, line int) (found stock) {
 	if v.nameLine >= 0 {
 		first = min(first, v.nameLine)
 	}
+	heaviest := -1
 	for i := max(first-linesAbove, 0); i < min(last+linesBelow, len(v.lines)); i++ {
-		says := v.noticeOn(i)
-		if found.availability == value.UnknownStock || says == value.InStock && b.found && !b.disabled {
-			found = stock{availability: says, text: v.runText(v.lines[i].endRun - 1)}
+		notice := v.noticeOn(i, b)
+		if notice.availability == value.UnknownStock {
+			continue
+		}
+		if weight := notice.weight(v.lines[i], b); weight > heaviest {
+			found, heaviest = notice, weight
 		}
 	}
 	return found
 }
 
+// weight ranks notices. Beside a button that works, one that the product is in
+// stock outweighs the others, which are then about a size or a branch. A label
+// outweighs a sentence, which may only speak of a time to come.
+func (notice stock) weight(l line, b button) int {
+	const sentence, label, agreed = 0, 1, 2
+	switch {
+	case notice.availability == value.InStock && b.works():
+		return agreed
+	case utf8.RuneCountInString(l.text) < shortestProse:
+		return label
+	}
+	return sentence
+}
+
 // noticeOn returns what a line says of the stock of the page's own product.
-func (v *view) noticeOn(i int) value.Stock {
+func (v *view) noticeOn(i int, b button) stock {
 	const longestNotice = 80
 	l := v.lines[i]
 	if i == v.nameLine || utf8.RuneCountInString(l.text) > longestNotice {
-		return value.UnknownStock
+		return stock{}
 	}
 	says := value.Availability(l.text)
 	if says == value.UnknownStock {
-		return says
+		return stock{}
 	}
 	element := v.runs[l.endRun-1].element
 	p, near := v.placeOf(element), v.nearMarks(element)
 	isElsewhere := p.card || p.around.has(hidden|maybeHidden|chrome|others|link)
-	isOfVariant := near.has(choice) && !near.has(stocked)
+	isOfVariant := near.has(choice) && !near.has(stocked) || b.works() && near.has(disabled)
 	isOfDelivery := says == value.OutOfStock && !near.has(stocked) && mentions(l.text, lexicon.Fees)
-	if isElsewhere || isOfVariant || isOfDelivery {
-		return value.UnknownStock
+	// Templates keep a badge for each state by the price, and a style sheet shows one.
+	isSpareBadge := says == value.OutOfStock && b.works() && p.own.has(priced) && p.own.has(stocked)
+	if isElsewhere || isOfVariant || isOfDelivery || isSpareBadge {
+		return stock{}
 	}
-	return says
+	return stock{availability: says, text: v.runText(l.endRun - 1), marked: near.has(stocked)}
 }

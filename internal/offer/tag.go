@@ -22,7 +22,9 @@ type tag struct {
 	run, element int32
 	// before and after are the words of its line, up to the next price each way.
 	before, after string
-	score         float64
+	// label is the words before it, which may be on the line above.
+	label string
+	score float64
 	// card says that it is the price of one of several products or plans.
 	card bool
 	// inSentence says that it stands among many words, and is not marked as a price.
@@ -44,6 +46,8 @@ func (v *view) tags() (tags []tag) {
 			if len(tags) > first {
 				last := &tags[len(tags)-1]
 				last.after, before = divide(before)
+			} else if cut := strings.LastIndex(before, priceDivider); cut >= 0 {
+				before = before[cut+len(priceDivider):] // the rest labels another number
 			}
 			digit := price.Start + max(strings.IndexAny(l.text[price.Start:price.End], "0123456789"), 0)
 			run := v.runAt(l, digit)

@@ -1,0 +1,62 @@
+package offer
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/cif/cif/internal/input"
+	"github.com/cif/cif/internal/page"
+)
+
+// passesGate reports whether [MayHave] lets a source be read.
+func passesGate(t *testing.T, source string) bool {
+	t.Helper()
+	reading, err := input.Read(context.Background(),
+		&input.Source{Body: []byte(source), ContentType: "text/html; charset=utf-8", Edition: page.CurrentEdition},
+		&input.Options{MaxBlocks: len(source), MaxNesting: maxNesting})
+	require.NoError(t, err)
+	defer reading.Release()
+	return MayHave(reading.Whole)
+}
+
+func filler() string {
+	var lines strings.Builder
+	for i := range 40 {
+		fmt.Fprintf(&lines, "<p>Remark %c%s on how it is made and kept.</p>", 'a'+i%26, strings.Repeat("h", i/26))
+	}
+	return "<div>" + lines.String() + "</div>"
+}
+
+func TestReadsTheBuyBoxesOfShops(t *testing.T) {
+	text, err := os.ReadFile("testdata/shops.txt")
+	require.NoError(t, err)
+	fill := strings.NewReplacer("FILLER", filler(), "CARDS", cards(4))
+	for _, entry := range strings.Split(string(text), "\n== ")[1:] {
+		header, source, _ := strings.Cut(entry, "\n")
+		name, want, _ := strings.Cut(header, ": ")
+		t.Run(name, func(t *testing.T) {
+			source := fill.Replace(source)
+			assert.Equal(t, want, strings.TrimSuffix(summary(Read(source, maxNesting).Offer), " visible"))
+			if want != "none" {
+				assert.True(t, passesGate(t, source), "the gate")
+			}
+		})
+	}
+}
+
+func TestTheGateSparesOtherPages(t *testing.T) {
+	for name, body := range map[string]string{
+		"prose":            `<p>We paid $129 for ours in the spring of last year, and would gladly do so again.</p>`,
+		"a listing":        cards(6),
+		"a price far down": filler() + `<p>Late fee: $25</p>`,
+		"figures":          `<p>12 comments</p><p>2026-03-02</p>`,
+	} {
+		assert.False(t, passesGate(t, `<title>Notes</title><h1>Notes</h1>`+body), name)
+	}
+}
