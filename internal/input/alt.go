@@ -2,7 +2,6 @@ package input
 
 import (
 	"bytes"
-	"slices"
 
 	"github.com/cif/cif/internal/page"
 )
@@ -13,8 +12,6 @@ import (
 type alts struct {
 	// The last alt text stands between these.
 	altStart, altEnd page.Mark
-	// leading holds the end of each alt text that starts a block.
-	leading []page.Mark
 }
 
 // altReach is how many blocks, such as badges and a price, may part an image from its title.
@@ -33,7 +30,7 @@ func (h *htmlSink) writeAlt(alt string, f *frame) {
 	switch {
 	case len(text) == 0:
 	case len(before) == 0:
-		h.leading = append(h.leading, h.altEnd)
+		h.w.Current().IsAlt = true // until more is written
 	case text[0] == ' ' && bytes.Equal(before, text[1:]):
 		h.w.Replace(len(before), len(before)+len(text), "")
 		h.altEnd = f.start
@@ -61,37 +58,27 @@ func (h *htmlSink) dropEarlierAlt(f *frame) {
 	h.w.Replace(from, to, "")
 	f.start.Offset = min(f.start.Offset, int32(from))
 	h.altEnd = h.altStart
-	if last := len(h.leading) - 1; last >= 0 && h.leading[last].Block == f.start.Block {
-		h.leading = h.leading[:last]
-	}
 }
 
 // repeatedAlts returns the blocks that are only alt text, and that a heading or
 // a link near them repeats.
 func (h *htmlSink) repeatedAlts() (repeated []int32) {
-	var lone []int32
-	for _, end := range h.leading {
-		if int(end.Block) < h.w.Len() && len(h.w.Text(int(end.Block))) == int(end.Offset) {
-			lone = append(lone, end.Block)
-		}
-	}
-	for k, block := range lone {
-		if h.hasTitleNear(int(block), lone[max(k-altReach, 0):min(k+altReach+1, len(lone))]) {
-			repeated = append(repeated, block)
+	for i := range h.w.Len() {
+		if h.w.Finished(i).IsAlt && h.hasTitleNear(i) {
+			repeated = append(repeated, int32(i))
 		}
 	}
 	return repeated
 }
 
-// hasTitleNear reports whether a block's text is also that of a title which is
-// none of the given blocks of alt text.
-func (h *htmlSink) hasTitleNear(block int, alts []int32) bool {
+// hasTitleNear reports whether a block's text is also that of a title.
+func (h *htmlSink) hasTitleNear(block int) bool {
 	text, own := h.w.Text(block), h.w.Finished(block)
 	for i := max(block-altReach, 0); i < min(block+altReach+1, h.w.Len()); i++ {
 		b := h.w.Finished(i)
-		isTitle := b.Heading != 0 || b.Linked > 0
+		isTitle := !b.IsAlt && (b.Heading != 0 || b.Linked > 0)
 		isWatchedAlike := (b.Flags^own.Flags)&page.Excluded == 0
-		if isTitle && isWatchedAlike && bytes.Equal(h.w.Text(i), text) && !slices.Contains(alts, int32(i)) {
+		if isTitle && isWatchedAlike && bytes.Equal(h.w.Text(i), text) {
 			return true
 		}
 	}

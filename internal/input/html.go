@@ -189,6 +189,10 @@ func (h *htmlSink) lay(e *markup.Element, a *attributes, f *frame) {
 		}
 	case atom.Button, atom.Img, atom.Input, atom.Textarea:
 		f.after = spaced
+	case atom.B, atom.Strong:
+		if f.inCell {
+			h.outline.noteBold()
+		}
 	case atom.Pre:
 		f.pre = true
 	case atom.Li:
@@ -207,6 +211,9 @@ func (h *htmlSink) lay(e *markup.Element, a *attributes, f *frame) {
 	h.separate(f.after, f)
 }
 
+// headerClasses are parts of the class names of cells that are styled as headers.
+var headerClasses = strings.Fields("head Head bold Bold")
+
 // widestSpan bounds the columns of one cell, each of which takes a tab.
 const widestSpan = 16
 
@@ -219,6 +226,9 @@ func (h *htmlSink) openCell(a *attributes, f *frame) {
 	h.firstCell, h.cellHasText, h.breakDue, h.spanned = false, false, false, 0
 	if a.columns > 1 && h.edition.FindsRecords() {
 		h.spanned = min(a.columns, widestSpan) - 1
+	}
+	if containsAny(a.class, headerClasses) {
+		h.outline.noteBold()
 	}
 	if a.rows > 1 {
 		h.outline.noteRowSpan()
@@ -335,6 +345,7 @@ func (h *htmlSink) write(s string, f *frame) {
 		b.Path, b.Heading = f.path, f.heading
 	}
 	b.Flags |= f.flags
+	b.IsAlt = false
 	if h.starts {
 		b.Flags |= page.Starts
 	}

@@ -22,6 +22,8 @@ type listFinder struct {
 	runs     []run
 	// extents has an entry for each of the page's records.
 	extents []extent
+	// owners holds the innermost record of each block that is in one.
+	owners []int32
 
 	next    int32  // the first block that has not been passed
 	heading uint32 // a hash of the heading above that block
@@ -51,6 +53,7 @@ func findLists(p *page.Page, o *outline, base page.Base) {
 	for i := range p.Blocks {
 		f.offsets[i+1] = f.offsets[i] + int32(len(p.Blocks[i].Text))
 	}
+	f.owners = make([]int32, len(p.Blocks))
 	f.visit(&o.boxes[0], place{record: page.NoRecord})
 	f.nameRecords(base)
 }
@@ -74,7 +77,7 @@ func (at place) enter(b *box) place {
 func (f *listFinder) visit(b *box, at place) {
 	if b.firstChild != 0 {
 		firstChild, firstRun := len(f.children), len(f.runs)
-		f.visitChildren(b, f.findRuns(b), at)
+		f.visitChildren(b, f.findRuns(b, at.record), at)
 		f.children, f.runs = f.children[:firstChild], f.runs[:firstRun]
 	}
 	f.pass(b.end, at)
@@ -147,6 +150,7 @@ func (f *listFinder) pass(end int32, at place) {
 		if at.record == page.NoRecord {
 			continue
 		}
+		f.owners[f.next] = at.record
 		b.Field = mix(at.key, at.field)
 		record := &f.page.Records[at.record]
 		if record.End-record.First > 1 {

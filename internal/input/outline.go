@@ -43,6 +43,8 @@ type box struct {
 	isHeader, hasData bool
 	// spansRows marks a row with a cell that goes on in the next.
 	spansRows bool
+	// hasBold marks what has bold text in a cell.
+	hasBold bool
 }
 
 func (b *box) blocks() int32 { return b.end - b.first }
@@ -100,7 +102,10 @@ func (o *outline) open(e *markup.Element, class string) bool {
 	return true
 }
 
-func (o *outline) noteRowSpan() { o.boxes[o.path[len(o.path)-1].box].spansRows = true }
+func (o *outline) innermost() *box { return &o.boxes[o.path[len(o.path)-1].box] }
+
+func (o *outline) noteRowSpan() { o.innermost().spansRows = true }
+func (o *outline) noteBold()    { o.innermost().hasBold = true }
 
 // noteText takes the position of a block that has got text. A block belongs to
 // the boxes in which it starts.
@@ -140,6 +145,7 @@ func (o *outline) adopt(open *openBox, child int32) {
 	parent, b := &o.boxes[open.box], &o.boxes[child]
 	parent.shape |= b.shape | 1<<(b.kind()%64)
 	parent.hasHeading = parent.hasHeading || b.hasHeading
+	parent.hasBold = parent.hasBold || b.hasBold
 	if open.lastChild == 0 {
 		parent.firstChild = child
 	} else {

@@ -161,7 +161,7 @@ func (l *dataList) wordyName(idName string) string {
 	const mostTried = 16
 	first, last := l.fields[0], l.fields[len(l.fields)-1]
 	for _, f := range first[:min(len(first), mostTried)] {
-		isLabel := len(f.value) <= longestLine && isWords(f.value) && !isAddress(f.value)
+		isLabel := len(f.value) <= longestLine && isWords(f.value) && !isAddress(f.value) && !strings.Contains(f.value, "_")
 		varies := len(l.fields) == 1 || valueNamed(last, f.name) != f.value
 		if f.name != idName && isLabel && varies {
 			return f.name

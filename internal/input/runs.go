@@ -3,8 +3,12 @@ package input
 import (
 	"math/bits"
 	"slices"
+	"strings"
+	"unicode"
 
 	"golang.org/x/net/html/atom"
+
+	"github.com/cif/cif/internal/page"
 )
 
 // A child is a box among its siblings.
@@ -51,7 +55,8 @@ const (
 )
 
 // findRuns returns the children of a box, with those marked that start a record.
-func (f *listFinder) findRuns(parent *box) []child {
+// The box is in the given record, or in page.NoRecord.
+func (f *listFinder) findRuns(parent *box, record int32) []child {
 	start := len(f.children)
 	for i := parent.firstChild; i != 0; i = f.boxes[i].next {
 		f.addChild(&f.boxes[i])
@@ -68,7 +73,7 @@ func (f *listFinder) findRuns(parent *box) []child {
 	case has(children, atom.Dt):
 		f.markLed(children, atom.Dt)
 	case len(children) > 1 && !f.markHeaded(children):
-		f.markAlike(children)
+		f.markAlike(children, record)
 	}
 	return children
 }
@@ -159,10 +164,23 @@ func (f *listFinder) markRows(children []child) {
 	if header == nil && slices.ContainsFunc(children, holdsPage) {
 		return
 	}
+	if header == nil && f.startsWithBoldHeader(children) {
+		header, children = children[0].box, children[1:]
+	}
 	run := f.markAll(children, atom.Tr)
 	if run != noRun && header != nil && header.blocks() == 1 && !isShifted {
 		f.runs[run].header = header
 	}
+}
+
+// startsWithBoldHeader reports whether the first of rows is a header that is
+// made of td: bold words, with no figure, above a row that is not bold.
+func (f *listFinder) startsWithBoldHeader(rows []child) bool {
+	if len(rows) == 1 || !rows[0].hasBold || rows[1].hasBold || rows[0].blocks() != 1 {
+		return false
+	}
+	text := f.page.Blocks[rows[0].first].Text
+	return strings.Contains(text, "\t") && !strings.ContainsFunc(text, unicode.IsDigit)
 }
 
 // isAboveData reports whether a child of a table is its caption or a header. In
@@ -231,7 +249,7 @@ func (f *listFinder) markHeaded(children []child) bool {
 
 // markAlike makes lists of the children that are built alike. A heading between
 // them ends a list; an advert or a divider does not.
-func (f *listFinder) markAlike(children []child) {
+func (f *listFinder) markAlike(children []child, record int32) {
 	firstOpen := len(f.runs)
 	for i, c := range children {
 		switch {
@@ -243,10 +261,21 @@ func (f *listFinder) markAlike(children []child) {
 		}
 	}
 	for i, c := range children {
-		if c.run != noRun && !f.runs[c.run].isList() {
+		if c.run != noRun && (!f.runs[c.run].isList() || f.areCells(&f.runs[c.run], record)) {
 			children[i].run = noRun
 		}
 	}
+}
+
+// areCells reports whether a run is the fields of the record that it fills, as
+// the cells of a row of divs are.
+func (f *listFinder) areCells(r *run, record int32) bool {
+	if record == page.NoRecord {
+		return false
+	}
+	outer := &f.page.Records[record]
+	fills := r.sample.first == outer.First && r.latest.end == outer.End
+	return fills && r.sample.blocks() == 1 && r.unlinked > 0
 }
 
 func mayBeRecord(b *box) bool {
@@ -300,7 +329,7 @@ func alike(a, b *box) bool {
 
 func (r *run) isList() bool {
 	areSections := 2*r.sections > r.members && r.size >= r.members*proseSection
-	if r.members == 1 || areSections {
+	if r.members == 1 || areSections || r.areColumns() {
 		return false
 	}
 	areLines := r.sample.blocks() == 1 && r.latest.blocks() == 1
@@ -310,6 +339,13 @@ func (r *run) isList() bool {
 	areShort := r.size <= r.members*longestLine
 	isNamed := r.sameClass && r.sample.class != 0
 	return r.members >= leastUnmarked && areShort && (r.unlinked == 0 || isNamed)
+}
+
+// areColumns reports whether a run is a long part of the page and a much shorter one.
+func (r *run) areColumns() bool {
+	const pair = 2
+	shorter, longer := min(r.sample.blocks(), r.latest.blocks()), max(r.sample.blocks(), r.latest.blocks())
+	return r.members == pair && longer >= layoutRow && longer > 2*shorter
 }
 
 // size returns the length of the blocks from first up to end.

@@ -3,6 +3,7 @@ package input
 import (
 	"bytes"
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 	"unicode"
@@ -13,26 +14,36 @@ import (
 const (
 	// longestTitle is the most bytes in a title. Longer text is prose.
 	longestTitle = 300
-	// A title is among a record's first blocks and links. The bounds keep nested
+	// A title is among a record's first blocks, links and cells. The bounds keep nested
 	// records from being read again and again.
-	titleBlocks, titleLinks = 16, 8
+	titleBlocks, titleLinks, titleCells = 16, 8, 4
 )
 
 // A namer gives titles and links to the records of HTML.
 type namer struct {
 	*listFinder
-	// ends holds the first and last record of each list. Text that both have,
-	// such as "Read more", names neither.
-	ends [][2]int
+	samples []listSample // of each list
+}
+
+// A listSample is a few records of a list. Text that all of them have, such as
+// "Read more", names none.
+type listSample struct {
+	first, second, last int
+	size                int
 }
 
 func (f *listFinder) nameRecords(base page.Base) {
-	n := namer{listFinder: f, ends: make([][2]int, len(f.page.Lists))}
-	for i := range slices.Backward(f.page.Records) {
-		n.ends[f.page.Records[i].List][0] = i
-	}
+	n := namer{listFinder: f, samples: make([]listSample, len(f.page.Lists))}
 	for i := range f.page.Records {
-		n.ends[f.page.Records[i].List][1] = i
+		s := &n.samples[f.page.Records[i].List]
+		switch s.size {
+		case 0:
+			s.first, s.second = i, i
+		case 1:
+			s.second = i
+		}
+		s.last = i
+		s.size++
 	}
 	for i := range f.page.Records {
 		title, link := n.name(i)
@@ -61,10 +72,8 @@ func (n *namer) name(record int) (title string, main *link) {
 	if len(links) > 0 {
 		main = &links[0]
 	}
-	heading := slices.IndexFunc(blocks, func(b page.Block) bool { return b.Heading != 0 })
-	if heading >= 0 {
-		position := n.page.Records[record].First + int32(heading)
-		return blocks[heading].Text, cmp.Or(linkOver(links, position), main)
+	if heading, over := n.titleHeading(record); heading != nil {
+		return heading.Text, cmp.Or(over, main)
 	}
 	isRow := n.extents[record].isRow
 	titleLink := n.titleLink(record)
@@ -72,9 +81,26 @@ func (n *namer) name(record int) (title string, main *link) {
 		return "", nil
 	}
 	if titleLink != nil {
-		return n.titleOf(titleLink), titleLink
+		return n.titleOf(titleLink, record), titleLink
 	}
-	return firstWords(blocks), main
+	return n.firstWords(blocks, record), main
+}
+
+// titleHeading returns the longest of a record's own headings that are links,
+// since a short one above that is a topic, or else its first heading.
+func (n *namer) titleHeading(record int) (best *page.Block, over *link) {
+	blocks, first := n.blocksOf(record), n.page.Records[record].First
+	for i := range blocks {
+		b, position := &blocks[i], first+int32(i)
+		if b.Heading == 0 || n.owners[position] != int32(record) || n.isLabel(b.Text, record) {
+			continue
+		}
+		l := linkOver(n.linksOf(record), position)
+		if best == nil || l != nil && (over == nil || len(b.Text) > len(best.Text)) {
+			best, over = b, l
+		}
+	}
+	return best, over
 }
 
 func linkOver(links []link, block int32) *link {
@@ -96,32 +122,72 @@ func (n *namer) titleLink(record int) (best *link) {
 		if l.first >= l.end || n.isCommon(n.textOf(l), record) {
 			continue
 		}
-		if best == nil || !n.extents[record].isRow && n.length(l) > n.length(best) {
+		if best == nil || !n.extents[record].isRow && n.length(l, links) > n.length(best, links) {
 			best = l
 		}
 	}
 	return best
 }
 
-func (n *namer) length(l *link) int {
+// length returns that of a link's text. Alt text may only describe a picture, so
+// it counts for least if one of the others has words for the same address.
+func (n *namer) length(l *link, others []link) int {
+	isAlt := func(l link) bool { return l.end-l.first == 1 && n.page.Blocks[l.first].IsAlt }
+	namesIt := func(other link) bool { return other.address == l.address && other.first < other.end && !isAlt(other) }
+	if isAlt(*l) && slices.ContainsFunc(others, namesIt) {
+		return 1
+	}
 	if l.textStart < l.textEnd {
 		return int(l.textEnd - l.textStart)
 	}
 	return n.size(l.first, l.end)
 }
 
-// isCommon reports whether both ends of a record's list have a link with this text.
+// isCommon reports whether all of the sample of a record's list have a link with this text.
 func (n *namer) isCommon(text []byte, record int) bool {
-	ends := n.ends[n.page.Records[record].List]
-	hasText := func(l link) bool { return bytes.Equal(n.textOf(&l), text) }
-	return len(text) > 0 && ends[0] != ends[1] &&
-		slices.ContainsFunc(n.linksOf(ends[0]), hasText) && slices.ContainsFunc(n.linksOf(ends[1]), hasText)
+	s := &n.samples[n.page.Records[record].List]
+	has := func(record int) bool {
+		return slices.ContainsFunc(n.linksOf(record), func(l link) bool { return bytes.Equal(n.textOf(&l), text) })
+	}
+	return len(text) > 0 && s.size > 1 && has(s.first) && has(s.last) && has(s.second)
 }
 
-func (n *namer) titleOf(l *link) string {
+// isLabel does the same for a block or a cell. Two records may well have one
+// title, so it takes three.
+func (n *namer) isLabel(text string, record int) bool {
+	s := &n.samples[n.page.Records[record].List]
+	has := func(record int) bool {
+		for cell := range leadingCells(n.blocksOf(record)) {
+			if cell == text {
+				return true
+			}
+		}
+		return false
+	}
+	return s.size >= leastUnmarked && has(s.first) && has(s.last) && has(s.second)
+}
+
+// leadingCells returns the first cells of each block that are not empty, with the block.
+func leadingCells(blocks []page.Block) iter.Seq2[string, *page.Block] {
+	return func(yield func(string, *page.Block) bool) {
+		for i := range blocks {
+			rest := blocks[i].Text
+			rest = rest[:min(len(rest), titleCells*longestTitle)]
+			for cells := 0; cells < titleCells && rest != ""; cells++ {
+				var cell string
+				cell, rest, _ = strings.Cut(strings.TrimLeft(rest, "\t"), "\t")
+				if cell != "" && !yield(cell, &blocks[i]) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (n *namer) titleOf(l *link, record int) string {
 	text := n.textOf(l)
 	if len(text) == 0 { // it spans blocks
-		return firstWords(n.page.Blocks[l.first:min(l.end, l.first+titleBlocks)])
+		return n.firstWords(n.page.Blocks[l.first:min(l.end, l.first+titleBlocks)], record)
 	}
 	if block := n.page.Blocks[l.first].Text; block == string(text) {
 		return block
@@ -147,18 +213,21 @@ func isProse(b *page.Block) bool {
 }
 
 // firstWords returns the first cell or block that is words, and not a price, a
-// date or a button. For want of one it returns the first cell.
-func firstWords(blocks []page.Block) (first string) {
-	for i := range blocks {
-		isButton := blocks[i].Flags&page.Control != 0 && int(blocks[i].Linked) == len(blocks[i].Text)
-		for cell := range strings.SplitSeq(blocks[i].Text, "\t") {
-			if !isButton && isWords(cell) {
-				return cell
-			}
-			first = cmp.Or(first, cell)
+// date, a button or a label. For want of one it returns alt text or the first cell.
+func (n *namer) firstWords(blocks []page.Block, record int) string {
+	var first, alt string
+	for cell, b := range leadingCells(blocks) {
+		isButton := b.Flags&page.Control != 0 && int(b.Linked) == len(b.Text)
+		first = cmp.Or(first, cell)
+		switch {
+		case isButton || !isWords(cell) || n.isLabel(cell, record):
+		case b.IsAlt:
+			alt = cmp.Or(alt, cell)
+		default:
+			return cell
 		}
 	}
-	return first
+	return cmp.Or(alt, first)
 }
 
 // isWords reports whether text starts with more letters than digits, and is no mark.

@@ -61,6 +61,8 @@ type Block struct {
 	// Heading is the level of a heading, or zero.
 	Heading uint8
 	Flags   Flags
+	// IsAlt says that Text is only the alt text of an image.
+	IsAlt bool
 }
 
 // Flags are facts about a block.
