@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -11,28 +12,32 @@ import (
 const (
 	arrow            = " → "
 	headingSeparator = " › " // as in [cif.Edit.Heading]
+	columnSeparator  = ", "  // as in [cif.Edit.Column]
+	// elsewhere is the heading of edits that have none, after some that have one.
+	elsewhere = "Elsewhere"
 )
 
 // An entry is what a reader takes for one change: a modified block, or the blocks
-// of one record that came, went or moved. All but its edits are clean.
+// of one record that came, went or moved.
 type entry struct {
-	kind    cif.EditKind
-	heading string
-	// title and link are the record's, and column is the table's.
-	title, link, column string
-	edits               []cif.Edit
-	// showsTitle says that the edits' own text names the record.
+	kind cif.EditKind
+	// heading, and the record's title and link, are clean.
+	heading, title, link string
+	// parts are the blocks, or the cells that changed in a row. There is at least one.
+	parts []cif.Edit
+	// showsTitle says that the parts' own text names the record.
 	showsTitle bool
 }
 
 // entries returns a result's changes in the page's order.
 func entries(r cif.Result) []entry {
 	var all []entry
-	for _, e := range shownEdits(r) {
-		if len(all) == 0 || !all[len(all)-1].continuesWith(e) {
-			all = append(all, newEntry(e))
+	for edits := shownEdits(r); len(edits) > 0; {
+		n := 1
+		for n < len(edits) && continues(edits[0], edits[n]) {
+			n++
 		}
-		all[len(all)-1].add(e)
+		all, edits = append(all, newEntry(edits[:n])), edits[n:]
 	}
 	return all
 }
@@ -62,13 +67,54 @@ func shownEdits(r cif.Result) []cif.Edit {
 	return all
 }
 
-func newEntry(e cif.Edit) entry {
-	n := entry{kind: e.Kind, heading: clean(e.Heading), column: name(e.Column)}
-	if e.Record != nil {
-		n.title, n.link = name(e.Record.Title), clean(e.Record.Link)
-		n.heading = withoutLast(n.heading, clean(e.Record.Title))
+// continues reports whether next is a further block of the record that first starts.
+func continues(first, next cif.Edit) bool {
+	if next.Kind != first.Kind || next.Kind == cif.EditModified {
+		return false
 	}
+	if first.Record == nil || next.Record == nil || *first.Record != *next.Record {
+		return false
+	}
+	// Records may share a title. Another one starts as the first did, or is a row too.
+	a, b := textOf(first), textOf(next)
+	areRows := strings.Contains(a, "\t") && strings.Count(a, "\t") == strings.Count(b, "\t")
+	return a != b && !areRows
+}
+
+func newEntry(edits []cif.Edit) entry {
+	first := edits[0]
+	n := entry{kind: first.Kind, heading: clean(first.Heading), parts: slices.Clone(edits)}
+	if first.Record == nil {
+		return n
+	}
+	title := first.Record.Title
+	n.title, n.link = name(title), clean(first.Record.Link)
+	n.heading = cmp.Or(withoutLast(n.heading, clean(title)), arrayNames(textOf(first)))
+	if cells := changedCells(first); cells != nil {
+		n.parts = cells
+		return n
+	}
+	for i, e := range n.parts {
+		n.parts[i] = withoutArrayPath(e)
+	}
+	n.showsTitle = title != "" && moveToFront(n.parts, title)
 	return n
+}
+
+// moveToFront puts first the block that is the title, or else one that holds it. It
+// reports whether there is one.
+func moveToFront(blocks []cif.Edit, title string) bool {
+	i := slices.IndexFunc(blocks, func(e cif.Edit) bool { return textOf(e) == title })
+	if i < 0 {
+		i = slices.IndexFunc(blocks, func(e cif.Edit) bool { return strings.Contains(textOf(e), title) })
+	}
+	if i < 0 {
+		return false
+	}
+	titled := blocks[i]
+	copy(blocks[1:], blocks[:i])
+	blocks[0] = titled
+	return true
 }
 
 // withoutLast drops the innermost heading if it is the given title, so that the
@@ -80,37 +126,40 @@ func withoutLast(heading, title string) string {
 	return strings.TrimSuffix(heading, headingSeparator+title)
 }
 
-// continuesWith reports whether an edit is a further block of the entry's record.
-func (n *entry) continuesWith(e cif.Edit) bool {
-	first := n.edits[0]
-	if e.Kind != n.kind || e.Kind == cif.EditModified {
-		return false
-	}
-	if e.Record == nil || first.Record == nil || *e.Record != *first.Record {
-		return false
-	}
-	return textOf(e) != textOf(first) // or else it starts a record with the same title
-}
-
-func (n *entry) add(e cif.Edit) {
-	if n.title != "" && n.column != "" {
-		e = changedCells(e)
-	}
-	n.edits = append(n.edits, e)
-	n.showsTitle = n.showsTitle || e.Record != nil && strings.Contains(textOf(e), e.Record.Title)
-}
-
-// label names what the entry is in, as far as its text does not.
+// label names what the entry is in, as far as its text does not. Several cells of
+// a row each name their own column.
 func (n *entry) label() string {
+	title, column := n.title, ""
 	if n.showsTitle {
-		return n.column
+		title = ""
 	}
-	return joinFilled(", ", n.title, n.column)
+	if len(n.parts) == 1 {
+		column = name(n.parts[0].Column)
+	}
+	return joinFilled(", ", title, column)
 }
 
-// isNewValue reports whether the entry reads best as "label: old → new".
-func (n *entry) isNewValue() bool {
-	return n.kind == cif.EditModified && n.label() != "" && isShort(n.edits[0])
+// partLabel returns what stands before one of the parts.
+func (n *entry) partLabel(part cif.Edit) string {
+	if len(n.parts) == 1 {
+		return ""
+	}
+	return name(part.Column)
+}
+
+// isNewValue reports whether a part reads best as "label: old → new".
+func (n *entry) isNewValue(part cif.Edit) bool {
+	return n.kind == cif.EditModified && n.label() != "" && isShort(part)
+}
+
+// newLink returns the link of the record that has gained the entry, unless the
+// entry's text has it.
+func (n *entry) newLink() string {
+	hasLink := func(e cif.Edit) bool { return strings.Contains(e.After, n.link) }
+	if n.kind != cif.EditAdded || slices.ContainsFunc(n.parts, hasLink) {
+		return ""
+	}
+	return n.link
 }
 
 // textOf returns an edit's block as it is now, or as it was when it went.
@@ -119,22 +168,6 @@ func textOf(e cif.Edit) string {
 		return e.Before
 	}
 	return e.After
-}
-
-// changedCells cuts a modified row of a table down to the cells that differ.
-func changedCells(e cif.Edit) cif.Edit {
-	before, after := strings.Split(e.Before, "\t"), strings.Split(e.After, "\t")
-	if e.Kind != cif.EditModified || len(before) != len(after) {
-		return e
-	}
-	var was, now []string
-	for i := range before {
-		if before[i] != after[i] {
-			was, now = append(was, before[i]), append(now, after[i])
-		}
-	}
-	e.Before, e.After = strings.Join(was, "\t"), strings.Join(now, "\t")
-	return e
 }
 
 // valueLength is the most characters that the eye compares with no marks to help it.

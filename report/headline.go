@@ -5,13 +5,14 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/cif/cif"
 )
 
 // Headline says in one line what a result is. If a product's price or stock has
 // changed, it is that fact: "Trail stove: $149.00 → $129.99, in stock". If a list
-// has new entries, it names the first.
+// has new entries, it names the first. For edits of prose it is "The page changed".
 func Headline(r cif.Result) string {
 	switch {
 	case r.Type == cif.TypeInitial && r.Offer != nil:
@@ -42,37 +43,72 @@ func fact(r cif.Result) string {
 		return change
 	}
 	all := entries(r)
-	for _, e := range all {
-		if e.title != "" && e.edits[0].Price != nil {
-			return e.title + ": " + priceFact(e.edits[0]) + otherChanges(r, len(all)-1)
-		}
-	}
-	if len(r.Events) == 0 || r.Events[0].Title == "" {
+	return cmp.Or(listedPrice(all, r.Diff.Truncated), newRecords(r.Events), soleChange(all, r.Diff.Truncated))
+}
+
+// fewChanges is the most among which a single price is still the news.
+const fewChanges = 10
+
+// listedPrice names the first record whose price changed, unless prices are a small
+// part of a large change.
+func listedPrice(all []entry, truncated bool) string {
+	priced := slices.DeleteFunc(slices.Clone(all), func(n entry) bool { return n.title == "" || n.parts[0].Price == nil })
+	others := len(all) - len(priced)
+	if len(priced) == 0 || others > max(fewChanges, len(priced)) {
 		return ""
 	}
-	first := "New: " + name(r.Events[0].Title)
-	if more := len(r.Events) - 1; more > 0 {
-		return fmt.Sprintf("%s, and %d more", first, more)
+	first := priced[0].title + ": " + priceFact(priced[0].parts[0])
+	switch more := len(all) - 1; {
+	case truncated:
+		return first + ", and other changes"
+	case more == 1:
+		return first + ", and 1 other change"
+	case more > 1:
+		return fmt.Sprintf("%s, and %d other changes", first, more)
 	}
 	return first
 }
 
-func otherChanges(r cif.Result, count int) string {
+func newRecords(events []cif.Item) string {
 	switch {
-	case r.Diff.Truncated:
-		return ", and other changes"
-	case count == 0:
+	case len(events) == 0:
 		return ""
-	case count == 1:
-		return ", and 1 other change"
+	case !isTelling(events[0].Title) && len(events) == 1:
+		return "1 new entry"
+	case !isTelling(events[0].Title):
+		return fmt.Sprintf("%d new entries", len(events))
+	case len(events) == 1:
+		return "New: " + name(events[0].Title)
 	}
-	return fmt.Sprintf(", and %d other changes", count)
+	return fmt.Sprintf("New: %s, and %d more", name(events[0].Title), len(events)-1)
+}
+
+// shortestTitle is the fewest bytes that tell anything: a word, or two ideographs.
+const shortestTitle = 4
+
+func isTelling(title string) bool {
+	return len(title) >= shortestTitle && strings.ContainsFunc(title, unicode.IsLetter)
+}
+
+// soleChange says what happened to a record, if that is all that happened.
+func soleChange(all []entry, truncated bool) string {
+	if len(all) != 1 || truncated || !isTelling(all[0].title) {
+		return ""
+	}
+	switch n := &all[0]; {
+	case n.kind == cif.EditRemoved && n.showsTitle:
+		return "Removed: " + n.title
+	case len(n.parts) == 1 && n.isNewValue(n.parts[0]):
+		return plainStyle.line(n)
+	}
+	return ""
 }
 
 // priceFact writes both amounts of an edit that changes a price.
 func priceFact(e cif.Edit) string {
 	p := e.Price
-	if p.Currency == "" && isShort(e) { // the text has the sign that the amounts lack
+	isTheText := isShort(e) && e.Column == ""
+	if p.Currency == "" && isTheText { // which has the sign that the amounts lack
 		return clean(e.Before) + arrow + clean(e.After)
 	}
 	return money(p.Before, p.Currency) + arrow + money(p.After, p.Currency)

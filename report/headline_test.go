@@ -1,6 +1,7 @@
 package report_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -40,10 +41,14 @@ func TestHeadlines(t *testing.T) {
 
 	offer := &cif.Offer{Name: "Trail stove", Price: "59", Currency: "USD", Availability: "in_stock"}
 	for want, r := range map[string]cif.Result{
-		"New: Cook":             {Changed: true, Events: []cif.Item{{Title: "Cook"}}},
-		"New: Cook, and 1 more": {Changed: true, Events: []cif.Item{{Title: "Cook"}, {Title: "Porter"}}},
-		"Baseline stored":       {Type: cif.TypeInitial},
-		"No change":             {Offer: offer},
+		"New: Cook":                   {Changed: true, Events: []cif.Item{{Title: "Cook"}}},
+		"New: Cook, and 1 more":       {Changed: true, Events: []cif.Item{{Title: "Cook"}, {Title: "Porter"}}},
+		"2 new entries":               {Changed: true, Events: []cif.Item{{Title: "?"}, {Title: "20:35"}}},
+		"Removed: Kettle":             changed(cif.Edit{Kind: cif.EditRemoved, Before: "Kettle", Record: kettle}),
+		"Kettle: Sold out → In stock": changed(cif.Edit{Kind: cif.EditModified, Before: "Sold out", After: "In stock", Record: kettle}),
+		"The page changed":            changed(append(slices.Repeat([]cif.Edit{{Kind: cif.EditAdded, After: "News"}}, 11), priceCut)...),
+		"Baseline stored":             {Type: cif.TypeInitial},
+		"No change":                   {Offer: offer},
 
 		"Baseline stored. Trail stove: $59, in stock": {Type: cif.TypeInitial, Offer: offer},
 		"No change that meets the conditions":         {Ignored: []cif.Ignored{{Reason: cif.ReasonCondition}}},

@@ -2,6 +2,7 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	"embed"
 	"encoding/base64"
 	"html/template"
@@ -79,7 +80,7 @@ type stepView struct {
 	Overlay                 template.URL
 	IgnoredSummary          string
 	Ignored                 []row
-	Muted                   []muteView
+	Muted                   []string
 	Redline                 []redlineBlock
 }
 
@@ -88,11 +89,8 @@ type muteView struct{ Key, Reason, Text string }
 // A row is an entry as two columns, each a list of blocks.
 type row struct {
 	Kind cif.EditKind
-	// Heading is set on the first row under it, and Elsewhere on one that leaves
-	// the last heading for none.
-	Heading   string
-	Elsewhere bool
-	Label     string
+	// Heading is set only on the first row under it.
+	Heading, Label string
 	// Address is the record's, and Link is set if that can be followed.
 	Address, Link string
 	Before, After [][]cif.Span
@@ -103,7 +101,7 @@ func newStepView(step Step) (s stepView, err error) {
 	s = stepView{
 		Class: "quiet", Name: clean(step.Name), Headline: Headline(r), Tally: tally(r),
 		Summary: clean(r.Summary), Note: note(r), Rows: rows(r),
-		IgnoredSummary: ignoredSummary(r), Muted: muteViews(r.Muted),
+		IgnoredSummary: ignoredSummary(r), Muted: muteNotes(r),
 	}
 	switch {
 	case r.Changed:
@@ -119,7 +117,7 @@ func newStepView(step Step) (s stepView, err error) {
 	}
 	for _, i := range r.Ignored {
 		ignored := row{Kind: cif.EditModified, Label: inWords(i.Reason)}
-		ignored.add(cif.Edit{Kind: cif.EditModified, Before: i.Before, After: i.After})
+		ignored.add("", cif.Edit{Kind: cif.EditModified, Before: i.Before, After: i.After})
 		s.Ignored = append(s.Ignored, ignored)
 	}
 	if step.Redline != nil {
@@ -142,14 +140,14 @@ func rows(r cif.Result) (all []row) {
 	for _, n := range entries(r) {
 		next := row{Kind: n.kind, Label: n.label()}
 		if n.heading != heading {
-			next.Heading, next.Elsewhere = n.heading, n.heading == ""
+			next.Heading = cmp.Or(n.heading, elsewhere)
 		}
 		if n.link != link && n.kind != cif.EditRemoved {
 			next.Address, next.Link = n.link, webLink(n.link)
 		}
 		heading, link = n.heading, n.link
-		for _, e := range n.edits {
-			next.add(e)
+		for _, part := range n.parts {
+			next.add(n.partLabel(part), part)
 		}
 		all = append(all, next)
 	}
@@ -157,8 +155,11 @@ func rows(r cif.Result) (all []row) {
 }
 
 // add puts an edit's block in the columns. Words are marked only in a modified one.
-func (r *row) add(e cif.Edit) {
+func (r *row) add(label string, e cif.Edit) {
 	var before, after []cif.Span
+	if label != "" {
+		before, after = []cif.Span{{Text: label + ": "}}, []cif.Span{{Text: label + ": "}}
+	}
 	switch e.Kind {
 	case cif.EditModified:
 		for _, span := range spans(e) {

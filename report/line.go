@@ -23,20 +23,22 @@ type mark struct{ open, close string }
 
 // line writes an entry, without its kind and heading.
 func (s *lineStyle) line(n *entry) string {
-	parts := make([]string, len(n.edits))
-	for i, e := range n.edits {
+	parts := make([]string, len(n.parts))
+	for i, part := range n.parts {
+		var text string
 		switch {
-		case n.isNewValue():
-			parts[i] = s.block(cif.EditRemoved, e.Before) + arrow + s.block(cif.EditAdded, e.After)
-		case e.Kind == cif.EditModified:
-			parts[i] = s.words(e)
+		case n.isNewValue(part):
+			text = s.block(cif.EditRemoved, part.Before) + arrow + s.block(cif.EditAdded, part.After)
+		case part.Kind == cif.EditModified:
+			text = s.words(part)
 		default:
-			parts[i] = s.block(e.Kind, textOf(e))
+			text = s.block(part.Kind, textOf(part))
 		}
+		parts[i] = joinFilled(": ", s.escape(n.partLabel(part)), text)
 	}
 	line := joinFilled(": ", s.escape(n.label()), strings.Join(parts, " · "))
-	if n.kind == cif.EditAdded && n.link != "" {
-		line += " " + s.link(n.link)
+	if link := n.newLink(); link != "" {
+		line += " " + s.link(link)
 	}
 	return line
 }

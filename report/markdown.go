@@ -32,8 +32,8 @@ func Markdown(r cif.Result, title string) string {
 	if summary := ignoredSummary(r); summary != "" {
 		paragraphs = append(paragraphs, "Ignored: "+escapeMarkdown(summary))
 	}
-	for _, m := range r.Muted {
-		paragraphs = append(paragraphs, escapeMarkdown(newlyMuted(m)))
+	for _, note := range muteNotes(r) {
+		paragraphs = append(paragraphs, escapeMarkdown(note))
 	}
 	return joinFilled("\n\n", paragraphs...) + "\n"
 }
@@ -56,7 +56,7 @@ func markdownEdits(r cif.Result) string {
 
 func markdownHeading(heading string) string {
 	if heading == "" {
-		return "Elsewhere:"
+		return elsewhere + ":"
 	}
 	return "Under " + escapeMarkdown(heading) + ":"
 }

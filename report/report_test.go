@@ -161,6 +161,30 @@ func TestRecordsWithOneTitleStayApart(t *testing.T) {
 	assert.Equal(t, "+ Cook: Filled\n", report.Text(changed(added("Filled")), false))
 }
 
+func TestARecordReadsAsItsFields(t *testing.T) {
+	row := func(title, before, after, column string) []cif.Edit {
+		return []cif.Edit{{Kind: cif.EditModified, Before: before, After: after, Record: &cif.Record{Title: title}, Column: column}}
+	}
+	added := func(record *cif.Record, texts ...string) (edits []cif.Edit) {
+		for _, text := range texts {
+			edits = append(edits, cif.Edit{Kind: cif.EditAdded, After: text, Record: record})
+		}
+		return edits
+	}
+	for want, edits := range map[string][]cif.Edit{
+		"~ Oslo: Mon: 4 → 3 · Wed: 1 → 0\n":        row("Oslo", "Oslo\t4\t2\t1", "Oslo\t3\t2\t0", "Mon, Wed"),
+		"~ Oslo, May 1, 2026: 4 → 3\n":             row("Oslo", "Oslo\t4", "Oslo\t3", "May 1, 2026"),
+		"~ Town: Olso | 4 → Oslo | 4\n":            row("Oslo", "Olso\t4", "Oslo\t4", "Town"),
+		"# shop.items\n~ Kettle, stock: 4 → 3\n":   row("Kettle", "shop.items[].stock: 4", "shop.items[].stock: 3", ""),
+		"# a › b\n+ name: \"Oar\" · id: 7\n":       added(&cif.Record{Title: "Oar"}, "a[].b[].id: 7", `a[].b[].name: "Oar"`),
+		"+ Oar · Photo of an Oar · $9\n":           added(&cif.Record{Title: "Oar"}, "Photo of an Oar", "Oar", "$9"),
+		"+ 9:00 | Dry\n+ 10:00 | Dry\n":            added(&cif.Record{Title: "Dry"}, "9:00\tDry", "10:00\tDry"),
+		"+ Kettle | https://shop.example/kettle\n": added(kettle, "Kettle\t"+kettle.Link),
+	} {
+		assert.Equal(t, want, report.Text(changed(edits...), false))
+	}
+}
+
 func TestHTML(t *testing.T) {
 	r := sample()
 	r.Visual = new(cif.PixelDiff(image.NewRGBA(image.Rect(0, 0, 9, 9)), image.NewRGBA(image.Rect(0, 0, 9, 20)), cif.PixelOptions{}))

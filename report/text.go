@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -47,7 +48,7 @@ func Text(r cif.Result, colour bool) string {
 	for _, n := range entries(r) {
 		if n.heading != heading {
 			heading = n.heading
-			fmt.Fprintln(&b, joinFilled(" ", "#", heading))
+			fmt.Fprintln(&b, "#", cmp.Or(heading, elsewhere))
 		}
 		fmt.Fprintln(&b, kindSigns[n.kind], style.line(&n))
 	}
@@ -62,12 +63,22 @@ func Text(r cif.Result, colour bool) string {
 	if note := note(r); note != "" {
 		fmt.Fprintln(&b, "!", note)
 	}
-	for _, m := range r.Muted {
-		fmt.Fprintln(&b, "!", newlyMuted(m))
+	for _, note := range muteNotes(r) {
+		fmt.Fprintln(&b, "!", note)
 	}
 	return b.String()
 }
 
-func newlyMuted(m cif.Mute) string {
-	return fmt.Sprintf("Muted from now on (%s, key %s): %s", inWords(m.Reason), clean(m.Key), name(m.Text))
+// mostMutes keeps the notes on mutes from drowning the edits.
+const mostMutes = 5
+
+// muteNotes says what a result began to mute.
+func muteNotes(r cif.Result) (notes []string) {
+	for _, m := range r.Muted[:min(len(r.Muted), mostMutes)] {
+		notes = append(notes, fmt.Sprintf("Muted from now on (%s, key %s): %s", inWords(m.Reason), clean(m.Key), name(m.Text)))
+	}
+	if more := len(r.Muted) - len(notes); more > 0 {
+		notes = append(notes, fmt.Sprintf("Muted from now on: %d more", more))
+	}
+	return notes
 }

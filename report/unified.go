@@ -42,7 +42,7 @@ func Unified(r cif.Result, name string) string {
 }
 
 func hunkTitle(e cif.Edit) string {
-	n := newEntry(e)
-	place := joinFilled(headingSeparator, n.heading, n.title, n.column)
+	n := newEntry([]cif.Edit{e})
+	place := joinFilled(headingSeparator, n.heading, n.title, name(e.Column))
 	return joinFilled(" ", cmp.Or(place, clean(e.Section)), inWords(e.Kind))
 }

@@ -38,14 +38,16 @@ func printJSON[T cif.Result | cif.Mute](w io.Writer, value T) error {
 // printable keeps names and messages, which may quote a page, from steering the terminal.
 func printable(text string) string {
 	return strings.Map(func(r rune) rune {
-		if r != '\n' && unicode.IsControl(r) {
+		if r != '\n' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) {
 			return '\ufffd'
 		}
 		return r
 	}, text)
 }
 
-func (c *console) warn(message string) { fmt.Fprintln(c.err, "cif: warning:", printable(message)) }
+func (c *console) warn(message string) {
+	fmt.Fprintln(c.err, "cif: warning:", printable(withoutPrefix(message)))
+}
 
 // progress returns what advances a bar over so many series, or nil off a terminal.
 func (c *console) progress(series int) func() {
@@ -56,3 +58,6 @@ func (c *console) progress(series int) func() {
 		progressbar.OptionSetDescription("series"), progressbar.OptionClearOnFinish(), progressbar.OptionSetRenderBlankState(true))
 	return func() { _ = bar.Add(1) } // a bar that cannot be drawn is no reason to stop
 }
+
+// withoutPrefix drops the name that the library puts before each of its errors.
+func withoutPrefix(message string) string { return strings.ReplaceAll(message, "cif: ", "") }

@@ -110,6 +110,60 @@ func TestAPDFGoesToItsReader(t *testing.T) {
 	assert.Contains(t, problem, "the PDF is damaged")
 }
 
+func TestAMuteCanBeSeenAndUndone(t *testing.T) {
+	pages, dir := t.TempDir(), t.TempDir()
+	slogans := []string{"Row further with us", "Oars that last for life"}
+	pageWith := func(slogan string) string { return "<h1>Oars</h1><p>" + slogan + "<h2>Fees</h2><p>Ask at the desk." }
+	for i := range 8 {
+		write(t, pages, fmt.Sprint(i, ".html"), pageWith(slogans[i%2]))
+	}
+	state, page := filepath.Join(dir, "state.json"), filepath.Join(dir, "report.html")
+	_, out, _ := cifCommand(t, "replay", "--state", state, "--html", page, pages)
+	assert.Contains(t, out, "! Muted from now on (cyclic")
+	assert.Contains(t, out, "7.html  No change")
+
+	var mute cif.Mute
+	_, out, _ = cifCommand(t, "muted", "--json", state)
+	require.NoError(t, json.Unmarshal([]byte(out), &mute))
+	_, out, _ = cifCommand(t, "muted", state)
+	assert.Equal(t, mute.Key+"  cyclic    "+slogans[1]+"\n", out)
+	assert.Regexp(t, "(?s)What was learned.*"+slogans[1]+".*"+mute.Key, string(read(t, page)))
+	assert.NotContains(t, string(read(t, page)), "<svg")
+
+	saved := read(t, state)
+	status, _, problem := cifCommand(t, "muted", "--undo", mute.Key, "--undo", "nonsense", state)
+	assert.Equal(t, 2, status)
+	assert.Contains(t, problem, `"nonsense"`)
+	assert.Equal(t, saved, read(t, state))
+
+	_, out, _ = cifCommand(t, "muted", "--undo", mute.Key, state)
+	assert.Equal(t, "Nothing is muted\n", out)
+	later := t.TempDir()
+	write(t, later, "8.html", pageWith(slogans[0]))
+	write(t, later, "9.html", pageWith(slogans[1]))
+	_, out, _ = cifCommand(t, "replay", "--state", state, later)
+	assert.Contains(t, out, "9.html  The page changed")
+}
+
+func TestDiffHoldsAChangeToConditions(t *testing.T) {
+	dir := t.TempDir()
+	const product = `<script type="application/ld+json">{"@type": "Product", "name": "Trail stove", "offers":
+		{"price": "%[1]s", "priceCurrency": "USD", "availability": "InStock"}}</script><h1>Trail stove</h1><p>$%[1]s<p><button>Add to cart</button>`
+	old, cut := write(t, dir, "a.html", fmt.Sprintf(product, "149.00")), write(t, dir, "b.html", fmt.Sprintf(product, "129.99"))
+	for condition, want := range map[string]struct {
+		status int
+		text   string
+	}{
+		"price<130": {1, "Trail stove: $149.00 → $129.99, in stock\n"},
+		"price<100": {0, "No change that meets the conditions\n"},
+		"cheap":     {2, `"cheap"`},
+	} {
+		status, out, problem := cifCommand(t, "diff", "--when", "in_stock", "--when", condition, old, cut)
+		assert.Equal(t, want.status, status, condition)
+		assert.Contains(t, out+problem, want.text)
+	}
+}
+
 func TestDiffOfImages(t *testing.T) {
 	dir := t.TempDir()
 	picture := func(name string, white int) string {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 
 	"github.com/spf13/pflag"
 
@@ -68,6 +69,7 @@ func (cmd *replayCommand) run(ctx context.Context, c *console, args []string) er
 	}
 
 	err = writeFile(cmd.reportFile, func(w io.Writer) error {
+		page.Muted = slices.Concat(p.earlierMutes, p.state.Muted())
 		if cmd.opts.Model == cif.ModelSection && !severalURLs {
 			page.Field = p.state.Field()
 		}
@@ -86,6 +88,8 @@ type player struct {
 	state    cif.State
 	// severalURLs says that each URL starts from a new state.
 	severalURLs bool
+	// earlierMutes are those of the URLs before the current one.
+	earlierMutes []cif.Mute
 }
 
 func (p *player) play(ctx context.Context, snapshots iter.Seq2[eval.Snapshot, error], show func(report.Step) error) error {
@@ -100,13 +104,18 @@ func (p *player) play(ctx context.Context, snapshots iter.Seq2[eval.Snapshot, er
 		}
 		url := snapshot.Capture.URL
 		if p.severalURLs && url != lastURL {
-			p.state = cif.State{}
+			p.earlierMutes, p.state = append(p.earlierMutes, p.state.Muted()...), cif.State{}
 		}
 		lastURL = url
 		var r cif.Result
 		r, p.state, err = p.detector.Detect(ctx, p.state, snapshot.Capture)
 		if err != nil {
-			return fmt.Errorf("%s: %w", snapshot.Name, withAdvice(err))
+			err = fmt.Errorf("%s: %w", snapshot.Name, withAdvice(err))
+			if !p.severalURLs || ctx.Err() != nil {
+				return err
+			}
+			p.warn(err.Error()) // a crawl holds all kinds of files, and the others are still of use
+			continue
 		}
 		if p.severalURLs {
 			r.MonitorID = url

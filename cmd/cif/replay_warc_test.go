@@ -17,6 +17,7 @@ func TestReplayTakesEachURLOfAWARCFileOnItsOwn(t *testing.T) {
 		{"oars", "<p>Oars co", "WARC-Truncated: length\r\n"},
 		{"oars", "<p>Oars cost £69", ""},
 		{"sails", "<p>Sails cost £300", ""},
+		{"oars", "\x00\x01\x02\x03", ""},
 	} {
 		fmt.Fprintf(&file, "WARC/1.1\r\nWARC-Type: resource\r\nWARC-Target-URI: https://example.com/%s\r\n%s", r.page, r.field)
 		fmt.Fprintf(&file, "WARC-Date: 2026-03-0%dT00:00:00Z\r\nContent-Type: text/html\r\n", i+1)
@@ -31,6 +32,7 @@ func TestReplayTakesEachURLOfAWARCFileOnItsOwn(t *testing.T) {
 	assert.Contains(t, out, "sails 2026-03-02T00:00:00Z  Baseline stored")
 	assert.Contains(t, out, "sails 2026-03-05T00:00:00Z  No change")
 	assert.Contains(t, problem, "warning: warc: record 3: skipped")
+	assert.Contains(t, problem, "warning: https://example.com/oars 2026-03-06T00:00:00Z: binary data")
 
 	_, out, _ = cifCommand(t, "replay", name, "--json")
 	assert.Equal(t, 2, strings.Count(out, `"monitor_id":"https://example.com/sails"`))

@@ -1,0 +1,73 @@
+package report
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/cif/cif"
+)
+
+// changedCells returns an edit for each cell that differs in a record's row, with
+// its column. It returns nil if the row is better shown whole: when the title does
+// not say which row it is, or the headers do not say which cells.
+func changedCells(row cif.Edit) []cif.Edit {
+	before, after := strings.Split(row.Before, "\t"), strings.Split(row.After, "\t")
+	if row.Column == "" || row.Record.Title == "" || len(before) != len(after) {
+		return nil
+	}
+	var cells []cif.Edit
+	for i := range before {
+		if before[i] != after[i] {
+			cell := row
+			cell.Before, cell.After = before[i], after[i]
+			cells = append(cells, cell)
+		}
+	}
+	if slices.ContainsFunc(cells, func(cell cif.Edit) bool { return cell.After == row.Record.Title }) {
+		return nil
+	}
+	if len(cells) == 1 {
+		return cells
+	}
+	columns := strings.Split(row.Column, columnSeparator)
+	if len(columns) != len(cells) {
+		return nil
+	}
+	for i := range cells {
+		cells[i].Column = columns[i]
+	}
+	return cells
+}
+
+// dataField matches the start of a block of JSON such as `shop.items[].price: 5`. Its
+// groups are the path of the record's array, and the key within the record.
+var dataField = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^([^\s:]*)\[\]\.([^\s:]+): `)
+})
+
+// arrayNames gives a field of JSON the heading that it lacks: "shop.items".
+func arrayNames(text string) string {
+	match := dataField().FindStringSubmatch(text)
+	if match == nil {
+		return ""
+	}
+	return clean(joinFilled(headingSeparator, strings.Split(match[1], "[].")...))
+}
+
+// withoutArrayPath drops what all fields of a record of JSON start with. The key of
+// a modified field becomes its column.
+func withoutArrayPath(e cif.Edit) cif.Edit {
+	match := dataField().FindStringSubmatch(textOf(e))
+	if match == nil {
+		return e
+	}
+	start, key := match[0], match[2]
+	prefix := match[1] + "[]."
+	if e.Kind == cif.EditModified && strings.HasPrefix(e.Before, start) {
+		prefix, e.Column = start, key
+	}
+	e.Before, e.After = strings.TrimPrefix(e.Before, prefix), strings.TrimPrefix(e.After, prefix)
+	return e
+}
