@@ -60,9 +60,7 @@ func (h *htmlSink) openMarks(e *markup.Element, a *attributes, f *frame) {
 func (h *htmlSink) closeMarks(f *frame) {
 	switch {
 	case f.ends&endsDisabled != 0:
-		if h.w.Mark() != f.start {
-			h.write(" "+disabledMark, f)
-		}
+		h.markDisabled(f)
 	case f.ends&endsLink != 0:
 		h.markSlot(linkMark, f)
 	case f.ends&endsButton != 0:
@@ -77,6 +75,28 @@ func (h *htmlSink) closeMarks(f *frame) {
 	}
 	if f.ends&endsCollapsed != 0 {
 		h.collapsedDue = false
+	}
+}
+
+// markDisabled marks the text of a control, unless that is a slot whose class
+// says that its time has passed: that is the clock's doing.
+func (h *htmlSink) markDisabled(f *frame) {
+	if h.w.Mark() == f.start {
+		return
+	}
+	_, text := h.w.Around(f.start)
+	hasEnded := h.w.Pending() == 0 // it holds blocks
+	if hasEnded && h.w.Len() > int(f.start.Block) {
+		text = h.w.Text(h.w.Len() - 1)
+	}
+	text = bytes.TrimSpace(text)
+	isPast := hasClass(f.class, "past") || hasClass(f.class, "expired")
+	switch {
+	case isPast && (timeOfDay.Match(text) || dayOfMonth.Match(text)):
+	case !hasEnded:
+		h.write(" "+disabledMark, f)
+	case len(text) > 0:
+		h.w.Extend(" " + disabledMark)
 	}
 }
 

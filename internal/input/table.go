@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"errors"
 	"io"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,7 +19,7 @@ func readCSV(w *dataWriter, src *Source, _ *Options) error {
 		return err
 	}
 	text = lineEnds.Replace(strings.TrimPrefix(text, "\ufeff"))
-	r := csv.NewReader(strings.NewReader(text))
+	r := csv.NewReader(strings.NewReader(text[len(delimiterLine.FindString(text)):]))
 	r.Comma, r.LazyQuotes, r.FieldsPerRecord = delimiterOf(text), true, -1
 	table := tableWriter{dataWriter: w, delimiter: string(r.Comma)}
 	defer table.end()
@@ -34,7 +35,8 @@ func readCSV(w *dataWriter, src *Source, _ *Options) error {
 	return nil
 }
 
-// readTSV reads values that tabs separate. The format has no quoting, so a quote is text.
+// readTSV reads values that tabs separate. A row is always one line, and
+// a quote is text unless it has its like at the other end of the cell.
 func readTSV(w *dataWriter, src *Source, _ *Options) error {
 	text, err := Decode(src.Body, src.ContentType)
 	if err != nil {
@@ -45,11 +47,27 @@ func readTSV(w *dataWriter, src *Source, _ *Options) error {
 		if w.Full() {
 			break
 		}
-		table.row(strings.Split(strings.Clone(line), "\t"))
+		cells := strings.Split(strings.Clone(strings.TrimSuffix(line, "\n")), "\t")
+		for i := range cells {
+			cells[i] = unquote(cells[i])
+		}
+		table.row(cells)
 	}
 	table.end()
 	return nil
 }
+
+func unquote(cell string) string {
+	inner, starts := strings.CutPrefix(cell, `"`)
+	inner, ends := strings.CutSuffix(inner, `"`)
+	if !starts || !ends {
+		return cell
+	}
+	return strings.ReplaceAll(inner, `""`, `"`)
+}
+
+// delimiterLine matches the first line with which Excel names the delimiter.
+var delimiterLine = regexp.MustCompile(`^sep=[,;\t|]\n`)
 
 // delimiterOf returns the delimiter that is commonest in the first line that has
 // any. That is the header, which has no decimal commas.

@@ -31,6 +31,14 @@ func (w *Writer) Replace(from, to int, text string) {
 	w.buf = slices.Replace(w.buf, w.start+from, w.start+to, []byte(text)...)
 }
 
+// Extend adds text that needs no folding to the last finished block. The current
+// block must be empty.
+func (w *Writer) Extend(text string) {
+	last := len(w.ends) - 1
+	w.buf = append(append(w.buf[:w.ends[last]], text...), '\n')
+	w.ends[last], w.start = int32(len(w.buf)-1), len(w.buf)
+}
+
 // Text returns the text of a finished block, which is valid until the next write.
 func (w *Writer) Text(i int) []byte {
 	start := int32(0)
