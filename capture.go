@@ -30,8 +30,8 @@ type Capture struct {
 
 const (
 	statusNotModified = 304
-	statusNotFound = 404
-	statusGone = 410
+	statusNotFound    = 404
+	statusGone        = 410
 )
 
 // failed reports whether the status says that the body is not the page.

@@ -59,10 +59,14 @@ func (p *pending) renews() bool {
 // healthHistory says how the document compares with the last usable one.
 func (p *pending) healthHistory() health.History {
 	s, content := &p.state, p.doc.content
-	h := health.History{Size: s.size, Lost: p.comparison.Turnover().Lost, WasComplete: s.complete, Collapses: s.collapses}
+	turnover := p.comparison.Turnover()
+	h := health.History{
+		Size: s.size, Lost: turnover.Lost, Gained: turnover.Gained,
+		WasComplete: s.complete, Collapses: s.collapses, Memory: s.health,
+	}
 	editsAreOfAnotherPart := content.Selected || s.fingerprint != p.doc.fingerprint
 	if content.Health != nil && editsAreOfAnotherPart {
-		h.Lost = max(s.size-content.Health.Size, 0)
+		h.Lost, h.Gained = max(s.size-content.Health.Size, 0), 0
 	}
 	return h
 }
@@ -101,6 +105,7 @@ func (p *pending) finish(how ending) (Result, State) {
 	r.Time, next.offers = p.doc.capture.Time, offers
 	next.known, next.stableHash = p.comparison.Learn(outcome)
 	next.opts, next.unusable, next.collapses = &p.opts, 0, 0
+	next.health = s.health.After(p.doc.content.Health, "")
 	if !s.saw(p.doc) {
 		next.remember(p.doc)
 	}
@@ -131,6 +136,7 @@ func (p *pending) refuse() (Result, State) {
 	if !next.hasBaseline() && (p.fault == FaultNoMatch || p.doc.capture.absent()) {
 		next.absent = true
 	}
+	next.health = next.health.After(p.doc.content.Health, health.Fault(p.fault))
 	if p.fault == FaultCollapsed {
 		next.collapses++
 	}

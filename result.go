@@ -82,10 +82,11 @@ type Fault string
 // The faults.
 const (
 	FaultStatus      Fault = "http_status"  // not a success
-	FaultBotCheck    Fault = "bot_check"    // a challenge or a block page
+	FaultBotCheck    Fault = "bot_check"    // a challenge, a block page or a waiting room
+	FaultSignIn      Fault = "sign_in"      // a sign-in form in place of the page
 	FaultErrorPage   Fault = "error_page"   // an error or maintenance notice with status 200
 	FaultEmpty       Fault = "empty"        // no text
-	FaultScriptShell Fault = "script_shell" // only scripts would give it text
+	FaultScriptShell Fault = "script_shell" // only scripts would give it text, or a part is still loading
 	FaultTruncated   Fault = "truncated"    // the download was cut off
 	FaultCollapsed   Fault = "collapsed"    // nearly all is gone; the third time, that is a change
 	FaultNoMatch     Fault = "no_match"     // the selector matches nothing

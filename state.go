@@ -2,6 +2,7 @@ package cif
 
 import (
 	"github.com/cif/cif/internal/engine"
+	"github.com/cif/cif/internal/health"
 	"github.com/cif/cif/internal/markup"
 	"github.com/cif/cif/internal/pack"
 	"github.com/cif/cif/internal/page"
@@ -26,6 +27,7 @@ type State struct {
 	unusable, collapses int
 	// absent says that there is no baseline since the page was not there.
 	absent bool
+	health health.Memory
 
 	visual visual.State
 	offers offerState
@@ -85,6 +87,9 @@ func (s *State) code(c *pack.Codec) {
 	c.Flags(&started, &s.rendered, &s.complete, &s.absent)
 	pack.Int(c, &s.unusable)
 	pack.Int(c, &s.collapses)
+	if c.Version() > pack.FirstVersion {
+		s.health.Code(c)
+	}
 	known := pack.Optional(c, &s.known, started)
 	if known == nil {
 		return

@@ -5,6 +5,7 @@ package document
 import (
 	"cmp"
 	"crypto/sha256"
+	"slices"
 
 	"github.com/cif/cif/internal/health"
 	"github.com/cif/cif/internal/input"
@@ -69,7 +70,7 @@ func (d *Document) Check(h health.History, rendered bool) health.Fault {
 	}
 	hasText := len(d.Page.Blocks) > 0
 	showsNothing := fault == health.Shell || fault == health.Empty || fault == health.Collapsed
-	if hasText && showsNothing {
+	if hasText && showsNothing && !slices.ContainsFunc(d.Page.Blocks, health.SaysLoading) {
 		return "" // the selector reaches data that the page does not show
 	}
 	awaitsScript := !hasText && h.Size == 0 && d.Health.Scripted && !rendered

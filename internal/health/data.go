@@ -11,7 +11,7 @@ import (
 // checkData knows an API's error by its key, once that has replaced the data.
 // Data that merely shrinks, as a list does that empties, is a change at once.
 func checkData(p *Page, h History) Fault {
-	if h.Size >= oneLine && h.isMostlyLost() && slices.ContainsFunc(p.Content, holdsError) {
+	if h.Size >= oneLine && h.isMostlyLost() && slices.ContainsFunc(p.content, holdsError) {
 		return ErrorPage
 	}
 	return ""

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/cif/cif/internal/lexicon"
+	"github.com/cif/cif/internal/value"
 )
 
 const (
@@ -12,63 +13,135 @@ const (
 	noticeSize = 300
 	// leadBlocks is how many blocks, after the title, say what a page is.
 	leadBlocks = 2
+	// ownSize is the least text, in bytes, that tells more than that something failed.
+	ownSize = 40
 )
 
-// wordingRules read a brief page. The first that holds decides.
-var wordingRules = [...]struct {
-	name  string
-	fault Fault
-	holds func(w *wording) bool
-}{
-	{"challenge", BotCheck, func(w *wording) bool { return w.says(lexicon.BotChecks) }},
-	{"placeholder", Shell, func(w *wording) bool { return w.Scripted && w.saysOnly(lexicon.Placeholders) }},
-	{"asks for scripts", Shell, func(w *wording) bool { return w.Scripted && w.isNotice() && w.says(lexicon.NeedsScript) }},
-	// Once a page is known to have had other content, its whole text is evidence;
-	// before that, only how it begins.
-	{"failure in place of content", ErrorPage, func(w *wording) bool { return w.replaces && w.says(lexicon.Failures) }},
-	{"notice of failure", ErrorPage, func(w *wording) bool { return w.isNotice() && w.leadsWith(lexicon.Failures) }},
-	{"bare error", ErrorPage, func(w *wording) bool { return w.Size > 0 && w.saysOnly(lexicon.BareErrors) }},
-}
-
-// A wording is the text of a brief page, in lower case.
-type wording struct {
-	*Page
-	// lines are the title, and then the content.
-	lines []string
-	// replaces says that the URL has had other content.
-	replaces bool
-}
-
-func byWording(p *Page, h History) Fault {
-	w := wording{Page: p, lines: []string{strings.ToLower(p.Title)}, replaces: h.Size > 0}
-	for _, block := range p.Content {
-		w.lines = append(w.lines, strings.ToLower(block))
+func lowerLines(p *Page) []string {
+	lines := []string{strings.ToLower(p.Title)}
+	for _, block := range p.content {
+		lines = append(lines, strings.ToLower(block))
 	}
-	for _, rule := range wordingRules {
-		if rule.holds(&w) {
-			return rule.fault
+	return lines
+}
+
+// isChallenge leaves alone a new URL with a subject and a site around it: the
+// form on a contact page asks "are you a robot" too.
+func (c *capture) isChallenge() bool {
+	isOwnPage := !c.replaces() && c.framed && c.hasSubject()
+	return c.says(lexicon.BotChecks) && !isOwnPage
+}
+
+// isWaitingRoom knows one by its words, or in any language as a page that
+// has lost its site and loads itself again and again.
+func (c *capture) isWaitingRoom() bool {
+	if c.keepsHeadline() && !c.reloads {
+		return false
+	}
+	lostItsSite := c.past.Memory.framed && !c.framed
+	if lostItsSite && c.reloads {
+		return true
+	}
+	comesBack := c.reloads || c.Scripted
+	isInPlaceOfPage := lostItsSite || c.replaces() && (comesBack || c.isHeadedBy(lexicon.Queues))
+	isNewAndBare := !c.replaces() && !c.framed && comesBack && c.isHeadedBy(lexicon.Queues)
+	return isNewAndBare || isInPlaceOfPage && c.says(lexicon.Queues)
+}
+
+// isSignIn reports whether the content asks for a password. On a new URL, it
+// must say little else, since a short page may have such a form at its side.
+func (c *capture) isSignIn() bool {
+	if c.replaces() {
+		return c.asksPassword
+	}
+	return c.asksPassword && c.isNotice() && !value.HasPrice(strings.Join(c.content, "\t"), "")
+}
+
+func (c *capture) isPlaceholder() bool { return c.Scripted && c.saysOnly(lexicon.Placeholders) }
+
+func (c *capture) asksForScripts() bool {
+	return c.Scripted && c.isNotice() && c.says(lexicon.NeedsScript)
+}
+
+// isBareError reports whether the content is the name of an error and no more.
+func (c *capture) isBareError() bool {
+	return c.Size > 0 && c.saysOnly(lexicon.BareErrors, lexicon.Failures)
+}
+
+// failsUnderOwnHeadline reports whether the page still has its headline, and
+// under it tells of a failure at some length. It may be a status page.
+func (c *capture) failsUnderOwnHeadline() bool {
+	return c.keepsHeadline() && c.isOwnNotice() && c.says(lexicon.Failures)
+}
+
+// isFailure reports whether the page tells of an error or an outage, and is no
+// notice about something else. Once a URL is known to have had other content,
+// its whole text is evidence; before that, only how it begins.
+func (c *capture) isFailure() bool {
+	if c.replaces() {
+		saysSo := c.says(lexicon.Failures) || c.says(lexicon.Outages)
+		return saysSo && !(c.keepsHeadline() && c.isOwnNotice())
+	}
+	leadsSo := c.leadsWith(lexicon.Failures) || c.leadsWith(lexicon.Outages)
+	return leadsSo && c.isNotice() && !c.isOwnNotice()
+}
+
+func (c *capture) isNotice() bool { return c.Size < noticeSize }
+
+func (c *capture) keepsHeadline() bool {
+	return c.headline != "" && c.headlineHash() == c.past.Memory.headline
+}
+
+// isOwnNotice reports whether the page has a subject, and more to say of it
+// than that something failed.
+func (c *capture) isOwnNotice() bool {
+	size := -len(c.headline)
+	for _, line := range c.lines[1:] {
+		for sentence := range strings.SplitAfterSeq(line, ". ") {
+			if !isStockPhrase(sentence) {
+				size += len(sentence)
+			}
 		}
 	}
-	return ""
+	return c.hasSubject() && size >= ownSize
 }
 
-func (w *wording) isNotice() bool { return w.Size < noticeSize }
-
-func (w *wording) says(phrases lexicon.List) bool {
-	return slices.ContainsFunc(w.lines, phrases.Within)
+// isStockPhrase reports whether a phrase of failure is half of a sentence or more.
+func isStockPhrase(sentence string) bool {
+	longest := max(len(lexicon.Failures.Find(sentence)), len(lexicon.Outages.Find(sentence)))
+	return 2*longest >= len(sentence)
 }
 
-func (w *wording) leadsWith(phrases lexicon.List) bool {
-	leads := w.lines[:min(len(w.lines), 1+leadBlocks)]
-	return slices.ContainsFunc(leads, func(lead string) bool { return phrases.Starts(strings.TrimSpace(lead)) })
+// hasSubject reports whether the page has a headline, and neither that nor its
+// title is about a failure or a challenge.
+func (c *capture) hasSubject() bool {
+	isApology := lexicon.Apologies.Has(trimMarks(c.headline)) || lexicon.BareErrors.Has(c.headline)
+	namesFault := c.isHeadedBy(lexicon.Failures) || c.isHeadedBy(lexicon.Outages) || c.isHeadedBy(lexicon.BotChecks)
+	return c.headline != "" && !isApology && !namesFault
 }
 
-// saysOnly reports whether each block of the content is one of the phrases.
-func (w *wording) saysOnly(phrases lexicon.List) bool {
-	for _, line := range w.lines[1:] {
-		if !phrases.Has(strings.Trim(line, " .…!")) {
+// isHeadedBy reports whether the title or the headline holds one of the phrases.
+func (c *capture) isHeadedBy(phrases lexicon.List) bool {
+	return phrases.Within(c.lines[0]) || phrases.Within(strings.ToLower(c.headline))
+}
+
+func (c *capture) says(phrases lexicon.List) bool {
+	return slices.ContainsFunc(c.lines, phrases.Within)
+}
+
+func (c *capture) leadsWith(phrases lexicon.List) bool {
+	return slices.ContainsFunc(c.lines[:min(len(c.lines), 1+leadBlocks)], phrases.Starts)
+}
+
+// saysOnly reports whether each block of the content is a phrase of the lists.
+func (c *capture) saysOnly(lists ...lexicon.List) bool {
+	for _, line := range c.lines[1:] {
+		holdsLine := func(phrases lexicon.List) bool { return phrases.Has(trimMarks(line)) }
+		if !slices.ContainsFunc(lists, holdsLine) {
 			return false
 		}
 	}
 	return true
 }
+
+func trimMarks(line string) string { return strings.Trim(line, " .…!¡。！") }

@@ -14,6 +14,8 @@ const (
 	menuItemSize = 40
 	// lineSize is the least in a line of prose, and more than in a price tag.
 	lineSize = 60
+	// smallPrintSize is the most in a line of a footer: an address, a version.
+	smallPrintSize = 150
 	// copyrightSize is more than in a notice of copyright.
 	copyrightSize = 400
 )
@@ -21,21 +23,54 @@ const (
 func isLink(b *page.Block) bool    { return measure{}.plus(b).isLinkDense() }
 func isHeading(b *page.Block) bool { return b.Heading != 0 }
 func isRow(b *page.Block) bool     { return strings.Contains(b.Text, "\t") }
+func isControl(b *page.Block) bool { return b.Flags&page.Control != 0 }
 
-func isMenuItem(b *page.Block) bool {
-	links := max(b.EndTarget-b.FirstTarget, 1)
-	return isLink(b) && b.Linked <= menuItemSize*links && !isPriced(b)
+func hasDigit(b *page.Block) bool { return strings.ContainsAny(b.Text, "0123456789") }
+
+// addresses counts the links and images of b.
+func addresses(b *page.Block) int32 { return b.EndTarget - b.FirstTarget }
+
+// unlinked is the length of what b has outside its links and controls.
+func unlinked(b *page.Block) int32 { return int32(len(b.Text)) - b.Linked }
+
+func (l *labeller) isMenuItem(b *page.Block) bool {
+	return isLink(b) && b.Linked <= menuItemSize*max(addresses(b), 1) && !l.isPriced(b)
 }
 
-// isOffer reports whether b states a price or availability outside any link.
-func isOffer(b *page.Block) bool {
-	if b.Linked > 0 {
-		return false
+func (l *labeller) isPriced(b *page.Block) bool { return value.HasPrice(b.Text, l.Language) }
+
+// isOffer reports whether b states a price or availability, and is no link to
+// another page. It may hold the button that takes the offer.
+func (l *labeller) isOffer(b *page.Block) bool {
+	if b.Linked == 0 {
+		isTag := len(b.Text) <= menuItemSize
+		return l.isPriced(b) || isTag && (value.NamesStock(b.Text) || value.MayBePrice(b.Text))
 	}
-	return isPriced(b) || len(b.Text) <= menuItemSize && value.NamesStock(b.Text)
+	return isControl(b) && addresses(b) == 0 && l.isPriceBesideLink(b)
 }
 
-func isShortOffer(b *page.Block) bool { return len(b.Text) < lineSize && isOffer(b) }
+// isPriceBesideLink reports whether b has a price, and room for it outside its links.
+func (l *labeller) isPriceBesideLink(b *page.Block) bool { return unlinked(b) > 1 && l.isPriced(b) }
+
+// isPriceTag reports whether b is a price and little else, beside one link.
+func (l *labeller) isPriceTag(b *page.Block) bool {
+	return unlinked(b) < leastNoticeSize && addresses(b) == 1 && l.isPriceBesideLink(b)
+}
+
+func (l *labeller) isShortOffer(b *page.Block) bool { return unlinked(b) < lineSize && l.isOffer(b) }
+
+func (l *labeller) tellsOfGoods(b *page.Block) bool { return l.isPriced(b) || value.NamesStock(b.Text) }
+
+func isBuyButton(b *page.Block) bool {
+	return isControl(b) && len(b.Text) < lineSize && lexicon.BuyActions.StartsWordOf(b.Text)
+}
+
+// countSize is the least text in a count, as in "7 jobs".
+const countSize = 6
+
+// statesCount reports whether b has words and a figure outside its links, as the
+// bar above a list has in "74 results".
+func statesCount(b *page.Block) bool { return unlinked(b) >= countSize && hasDigit(b) }
 
 func isAdLabel(b *page.Block) bool { return isCaption(b, lexicon.AdLabels) }
 
@@ -43,14 +78,15 @@ func marksAd(b *page.Block) bool { return b.Flags&page.Sponsored != 0 || isAdLab
 
 // isCaption reports whether b is one of the phrases, but for marks around it.
 func isCaption(b *page.Block, phrases lexicon.List) bool {
-	return phrases.Has(strings.Trim(b.Text, " :-–—"))
+	return phrases.Has(strings.TrimFunc(b.Text, framesCaption))
 }
+
+func framesCaption(r rune) bool { return r == ' ' || r == ':' || r == '-' || r == '–' || r == '—' }
 
 func speaksOfCookies(b *page.Block) bool { return lexicon.ConsentTopics.StartsWordOf(b.Text) }
 
 func isConsentButton(b *page.Block) bool {
-	isButton := b.Flags&page.Control != 0 || isLink(b)
-	return isButton && lexicon.ConsentAnswers.StartsWordOf(b.Text)
+	return (isControl(b) || isLink(b)) && lexicon.ConsentAnswers.StartsWordOf(b.Text)
 }
 
 func isCopyright(b *page.Block) bool {
@@ -60,4 +96,22 @@ func isCopyright(b *page.Block) bool {
 	return lexicon.Copyrights.StartsWordOf(b.Text) || lexicon.CopyrightYears.Within(b.Text)
 }
 
-func isPriced(b *page.Block) bool { return value.HasPrice(b.Text) }
+func isLegalLink(b *page.Block) bool { return isLink(b) && lexicon.LegalLinks.StartsWordOf(b.Text) }
+
+// namesBuild reports whether b is like "Portal version 4.18.2" or "v2.3.1 (9f3c1ab)".
+func namesBuild(b *page.Block) bool {
+	if len(b.Text) > smallPrintSize || isHeading(b) || !hasDigit(b) {
+		return false
+	}
+	return lexicon.BuildWords.StartsWordOf(b.Text) || value.HasVersion(b.Text)
+}
+
+func isBackLink(b *page.Block) bool {
+	isOneLink := unlinked(b) <= int32(len("← ")) && b.Linked > 0 && addresses(b) <= 1
+	if !isOneLink || len(b.Text) > lineSize || isHeading(b) {
+		return false
+	}
+	return lexicon.BackLinks.Starts(b.Text) || lexicon.BackWords.Has(b.Text)
+}
+
+func namesPrompt(b *page.Block) bool { return lexicon.PromptTopics.StartsWordOf(b.Text) }

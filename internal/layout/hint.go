@@ -1,13 +1,14 @@
 package layout
 
 import (
+	"strings"
 	"sync"
 
 	"github.com/cif/cif/internal/lexicon"
 )
 
 // A hint is what a word in a class name or an id suggests.
-type hint uint8
+type hint uint16
 
 const (
 	hintNavigation hint = 1 << iota
@@ -17,10 +18,17 @@ const (
 	hintAd
 	hintConsent
 	hintBar
+	hintSuggestions
+	hintNotice
+	hintDialog
 )
 
-// longestHint is the most letters in a word that hints.
-const longestHint = 16
+const (
+	// longestHint is the most letters in a word that hints.
+	longestHint = 16
+	// longestClass bounds how much of a class is read before such a word.
+	longestClass = 64
+)
 
 // A hintIndex holds the words that hint.
 type hintIndex struct {
@@ -33,13 +41,16 @@ type hintIndex struct {
 var hints = sync.OnceValue(func() *hintIndex {
 	index := &hintIndex{words: map[string]hint{}}
 	for h, names := range map[hint]lexicon.List{
-		hintNavigation: lexicon.NavigationNames,
-		hintHeader:     lexicon.HeaderNames,
-		hintFooter:     lexicon.FooterNames,
-		hintSidebar:    lexicon.SidebarNames,
-		hintAd:         lexicon.AdNames,
-		hintConsent:    lexicon.ConsentNames,
-		hintBar:        lexicon.BarNames,
+		hintNavigation:  lexicon.NavigationNames,
+		hintHeader:      lexicon.HeaderNames,
+		hintFooter:      lexicon.FooterNames,
+		hintSidebar:     lexicon.SidebarNames,
+		hintAd:          lexicon.AdNames,
+		hintConsent:     lexicon.ConsentNames,
+		hintBar:         lexicon.BarNames,
+		hintSuggestions: lexicon.SuggestionNames,
+		hintNotice:      lexicon.NoticeNames,
+		hintDialog:      lexicon.DialogNames,
 	} {
 		for _, word := range names.Phrases() {
 			index.words[word] |= h
@@ -60,11 +71,26 @@ func (index *hintIndex) in(name string) (found hint) {
 		for end < len(name) && isLetter(name[end]) && !startsHump(name, end) {
 			end++
 		}
-		found |= index.of(name[i:end])
+		if h := index.of(name[i:end]); h != 0 && namesElement(name, i, end) {
+			found |= h
+		}
 		i = end
 	}
 	return found
 }
+
+// namesElement reports whether the word name[start:end] says what an element is.
+// It does not in a hash such as "9ad2f", in "has-sidebar", or in a value of
+// style such as "top-[var(--nav)]".
+func namesElement(name string, start, end int) bool {
+	const hexWord = len("ad")
+	inHash := isDigitAt(name, start-1) || end-start == hexWord && isDigitAt(name, end)
+	before := name[max(start-longestClass, 0):start]
+	class := before[strings.LastIndexAny(before, " \t\n")+1:]
+	return !inHash && !strings.ContainsAny(class, "[(") && !lexicon.ModifierNames.Starts(class)
+}
+
+func isDigitAt(s string, i int) bool { return 0 <= i && i < len(s) && '0' <= s[i] && s[i] <= '9' }
 
 // of looks up a word of ASCII letters.
 func (index *hintIndex) of(word string) hint {

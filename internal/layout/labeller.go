@@ -32,14 +32,19 @@ func (m measure) plus(b *page.Block) measure {
 type labeller struct {
 	*page.Page
 	labels []Type
-	sums   []measure // of the blocks before each
-	all    span
-	total  measure
+	// kept marks the blocks that are content wherever they stand.
+	kept  []bool
+	hints []hint    // of each region
+	sums  []measure // of the blocks before each
+	all   span
+	total measure
 	// main is what the page declares as its content, if declared is set.
 	main     span
 	declared bool
 	footer   span  // the largest
 	headline int32 // the first h1 that is no logo, or -1
+	// suggestions are the lists that are named so, from the last to the first.
+	suggestions []span
 
 	// rule names the rule at work. If labelledBy is not nil, it gets that name
 	// for each block that the rule labels.
@@ -49,14 +54,23 @@ type labeller struct {
 
 func newLabeller(p *page.Page) *labeller {
 	n := len(p.Blocks)
-	l := &labeller{Page: p, labels: make([]Type, n), sums: make([]measure, n+1), all: span{0, int32(n)}}
+	l := &labeller{Page: p, labels: make([]Type, n), kept: make([]bool, n), sums: make([]measure, n+1), all: span{0, int32(n)}}
 	for i := range p.Blocks {
 		l.sums[i+1] = l.sums[i].plus(&p.Blocks[i])
 	}
 	l.total = l.sums[n]
+	l.readHints()
 	l.findMain()
 	l.findHeadline()
 	return l
+}
+
+func (l *labeller) readHints() {
+	index := hints()
+	l.hints = make([]hint, len(l.Regions))
+	for i := range l.Regions {
+		l.hints[i] = index.in(l.Regions[i].Class) | index.in(l.Regions[i].ID)
+	}
 }
 
 func (l *labeller) findMain() {
@@ -82,10 +96,14 @@ func (l *labeller) findHeadline() {
 	l.headline = int32(slices.IndexFunc(l.Blocks, isHeadline))
 }
 
-// set labels the blocks of s that are still content.
+// isOpen reports whether no rule has decided on block i.
+func (l *labeller) isOpen(i int32) bool { return l.labels[i] == Content && !l.kept[i] }
+
+// set labels the blocks of s that are still open. A notice that is part of a
+// question about cookies goes with it.
 func (l *labeller) set(s span, t Type) {
 	for i := s.first; i < s.end; i++ {
-		if l.labels[i] != Content {
+		if l.labels[i] != Content || l.kept[i] && t != Consent {
 			continue
 		}
 		l.labels[i] = t
@@ -110,12 +128,12 @@ func (l *labeller) measureContent(s span) (m measure) {
 	return m
 }
 
-// contentRuns yields each run of blocks in s that are still content.
-func (l *labeller) contentRuns(s span) iter.Seq[span] {
+// openRuns yields each run of blocks in s that are still open.
+func (l *labeller) openRuns(s span) iter.Seq[span] {
 	return func(yield func(span) bool) {
 		for i := s.first; i < s.end; i++ {
 			first := i
-			for i < s.end && l.labels[i] == Content {
+			for i < s.end && l.isOpen(i) {
 				i++
 			}
 			if i > first && !yield(span{first, i}) {
@@ -133,6 +151,16 @@ func (l *labeller) any(s span, test func(*page.Block) bool) bool {
 		}
 	}
 	return false
+}
+
+// count returns how many blocks of s pass the test.
+func (l *labeller) count(s span, test func(*page.Block) bool) (n int) {
+	for i := s.first; i < s.end; i++ {
+		if test(&l.Blocks[i]) {
+			n++
+		}
+	}
+	return n
 }
 
 // targets counts the addresses in s, which is not empty.
@@ -171,7 +199,16 @@ func (l *labeller) isLessThanHalf(s span) bool { return 2*l.measure(s).size < l.
 const buyBoxBlocks = 8
 
 // isBuyBox reports whether s is an offer and the means to take it, which may
-// well be the longer part. A list of other offers has more links.
+// well be the longer part. A list of other offers has more links, and a button
+// for each.
 func (l *labeller) isBuyBox(s span) bool {
-	return s.blocks() <= buyBoxBlocks && l.targets(s) <= 1 && l.any(s, isOffer)
+	if s.blocks() <= buyBoxBlocks && l.targets(s) <= 1 {
+		return l.any(s, l.isOffer) || l.any(s, l.isPriceBesideLink)
+	}
+	if s.blocks() > maxBlocksRead {
+		return false
+	}
+	const mostButtons = 2 // "add to cart" and "buy now"
+	buttons := l.count(s, isBuyButton)
+	return 0 < buttons && buttons <= mostButtons && l.any(s, l.isOffer)
 }

@@ -29,12 +29,17 @@ var passes = [...]struct {
 	name string
 	run  func(*labeller)
 }{
+	{"notices", (*labeller).keepNotices},
 	{"regions", (*labeller).labelRegions},
+	{"unmarked consent", (*labeller).labelUnmarkedConsent},
+	{"named suggestions", (*labeller).labelNamedSuggestions},
 	{"under a heading", (*labeller).labelByHeading},
 	{"outside main", (*labeller).labelOutsideMain},
 	{"after the footer", (*labeller).labelAfterFooter},
 	{"top menus", (*labeller).labelTopMenus},
+	{"legal footer", (*labeller).labelLegalFooter},
 	{"unmarked footer", (*labeller).labelUnmarkedFooter},
+	{"back links", (*labeller).labelBackLinks},
 }
 
 // Label tells a page's content from its chrome. It leaves p as it is.
@@ -63,14 +68,15 @@ func (l *labeller) run() Labels {
 }
 
 // isEmbedded reports whether a block of chrome is a link amid the content: a
-// suggestion to read on, or an entry in a table of contents.
+// suggestion to read on, or an entry in a table of contents. The price and the
+// stock of a suggested product are news of another page.
 func (l *labeller) isEmbedded(i int32) bool {
 	b := &l.Blocks[i]
 	if !l.main.holds(i) || b.FirstTarget == b.EndTarget {
 		return false
 	}
 	target := l.Targets[b.FirstTarget]
-	isSuggestion := l.labels[i] == Sidebar && i > l.headline
+	isSuggestion := l.labels[i] == Sidebar && i > l.headline && !l.tellsOfGoods(b)
 	isContentsEntry := l.labels[i] == Navigation && len(target) > 1 && target[0] == '#'
 	return isSuggestion || isContentsEntry
 }

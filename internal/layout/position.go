@@ -1,12 +1,14 @@
 package layout
 
+import "strings"
+
 // labelOutsideMain labels as chrome what stands outside the declared content,
 // but for a hero above it and for sections that read like more content.
 func (l *labeller) labelOutsideMain() {
 	if !l.trustsMain() {
 		return
 	}
-	for run := range l.contentRuns(l.withoutHero(span{0, l.main.first})) {
+	for run := range l.openRuns(l.withoutHero(span{0, l.main.first})) {
 		if l.measure(run).isLinkDense() {
 			l.set(run, Navigation)
 		} else if !l.readsAsContent(run) {
@@ -33,7 +35,7 @@ func (l *labeller) labelAfterFooter() {
 }
 
 func (l *labeller) labelTail(from int32) {
-	for run := range l.contentRuns(span{from, l.all.end}) {
+	for run := range l.openRuns(span{from, l.all.end}) {
 		if !l.readsAsContent(run) {
 			l.set(run, Footer)
 		}
@@ -51,15 +53,16 @@ func (l *labeller) readsAsContent(s span) bool {
 		return false
 	}
 	isSection := m.prose() >= lineSize && l.any(s, isHeading)
-	return isSection || l.any(s, isShortOffer)
+	return isSection || l.any(s, l.isShortOffer) || s.blocks() <= buyBoxBlocks && l.any(s, l.isPriceTag)
 }
 
 // leastMenuLinks is the fewest links that make a menu with no markup.
 const leastMenuLinks = 3
 
-// labelTopMenus labels the runs of short links before the headline.
+// labelTopMenus labels the runs of short links before the headline. A shop may
+// put its headline under its goods, so they end at the first offer in the content.
 func (l *labeller) labelTopMenus() {
-	for run := range l.contentRuns(span{0, l.headline}) {
+	for run := range l.openRuns(span{0, l.topEnd()}) {
 		for first := run.first; first < run.end; {
 			menu := span{first, l.menuEnd(span{first, run.end})}
 			if l.links(menu) >= leastMenuLinks {
@@ -70,42 +73,47 @@ func (l *labeller) labelTopMenus() {
 	}
 }
 
+func (l *labeller) topEnd() int32 {
+	for i := l.main.first; i < min(l.headline, l.main.end); i++ {
+		if l.isOpen(i) && l.isOffer(&l.Blocks[i]) {
+			return max(i-cardBlocks, l.main.first)
+		}
+	}
+	return l.headline
+}
+
 // menuEnd returns the first block of s that is no item of a menu, or its end.
 func (l *labeller) menuEnd(s span) int32 {
-	for s.first < s.end && isMenuItem(&l.Blocks[s.first]) {
+	for s.first < s.end && l.isMenuItem(&l.Blocks[s.first]) {
 		s.first++
 	}
 	return s.first
 }
 
-// signatureSize is more bytes than the notice of copyright that ends a page has.
-const signatureSize = 300
+// labelBackLinks labels a link such as "← Back to the list" where it stands
+// alone: above the headline, at the end, or leading to a place on the page.
+// Amid a list, "Back to Black" is a record.
+func (l *labeller) labelBackLinks() {
+	end := l.contentEnd()
+	for i := range end {
+		b := &l.Blocks[i]
+		if b.Linked == 0 || !l.isOpen(i) {
+			continue
+		}
+		staysOnPage := addresses(b) == 1 && strings.HasPrefix(l.Targets[b.FirstTarget], "#")
+		isLast := i == end-1 && (i == 0 || l.Blocks[i-1].Path != b.Path || !isLink(&l.Blocks[i-1]))
+		isAtEdge := i <= 1 || i < l.headline || isLast
+		if (isAtEdge || staysOnPage) && isBackLink(b) {
+			l.set(span{i, i + 1}, Navigation)
+		}
+	}
+}
 
-// labelUnmarkedFooter labels the short links that end a page along with a
-// notice of copyright. One short line may stand between them, as a heading does.
-func (l *labeller) labelUnmarkedFooter() {
+// contentEnd returns the position after the last block that is still content.
+func (l *labeller) contentEnd() int32 {
 	end := l.all.end
 	for end > 0 && l.labels[end-1] != Content {
 		end--
 	}
-	footer, isSigned := span{end, end}, false
-	for i := end - 1; i > max(l.headline, 0); i-- {
-		b := &l.Blocks[i]
-		if len(b.Text) < signatureSize && isCopyright(b) {
-			footer.first, isSigned = i, true
-			continue
-		}
-		if l.labels[i] != Content || isMenuItem(b) {
-			footer.first = i
-			continue
-		}
-		if len(b.Text) > menuItemSize || i < footer.first-1 || isOffer(b) {
-			break
-		}
-	}
-	// A line or two at the end of the declared content are its own credit.
-	isCredit := l.declared && l.main.holds(end-1) && footer.blocks() <= 2
-	if isSigned && !isCredit {
-		l.set(footer, Footer)
-	}
+	return end
 }

@@ -73,7 +73,9 @@ func (l *labeller) labelRegions() {
 			continue
 		}
 		r.landmark = landmarkOf(element)
-		r.hints = l.hintsOf(&r, element)
+		if l.hints[i] != 0 && l.mayBeNamed(&r) {
+			r.hints = l.hints[i]
+		}
 		if r.landmark != noLandmark || r.hints != 0 {
 			l.labelRegion(&r)
 		}
@@ -87,14 +89,35 @@ func (l *labeller) labelRegion(r *region) {
 		if !applies || !rule.holds(l, r) {
 			continue
 		}
+		l.rule = rule.name
+		if rule.label == Navigation && l.isAmidContent(r) {
+			l.keepCounts(r.span)
+		}
 		if rule.label != Content {
-			l.rule = rule.name
 			l.set(l.withoutHero(r.span), rule.label)
 		}
 		if rule.label == Footer && !r.inArticle && r.size > l.measure(l.footer).size {
 			l.footer = r.span
 		}
 		return
+	}
+	if r.hints&hintSuggestions != 0 && l.isMinorMenu(r) {
+		l.suggestions = append(l.suggestions, r.span)
+	}
+}
+
+// isAmidContent reports whether r belongs to the page, and not to its site.
+func (l *labeller) isAmidContent(r *region) bool {
+	if l.declared {
+		return r.inMain
+	}
+	return r.landmark == noLandmark && 0 <= l.headline && l.headline < r.first
+}
+
+// keepCounts keeps the lines of a toolbar that tell how long its list is.
+func (l *labeller) keepCounts(s span) {
+	for i := s.first; i < min(s.end, s.first+boxBlocks); i++ {
+		l.kept[i] = l.kept[i] || l.labels[i] == Content && statesCount(&l.Blocks[i])
 	}
 }
 
@@ -127,17 +150,13 @@ func (l *labeller) isThePage(r *region) bool {
 	return r.covers(l.main) || hasMostProse && (r.inMain || mainIsEmpty)
 }
 
-// hintsOf returns what an element's class and id suggest, if it could be chrome.
-func (l *labeller) hintsOf(r *region, element *page.Region) hint {
+// mayBeNamed reports whether r could be chrome on the word of its class or id.
+func (l *labeller) mayBeNamed(r *region) bool {
 	if r.holds(l.headline) || r.blocks() > maxBlocksRead {
-		return 0
+		return false
 	}
 	isProse := r.linked == 0 && r.size > lineSize
-	if isProse && !l.isAtTop(r.span) && !l.isAtBottom(r.span) {
-		return 0
-	}
-	index := hints()
-	return index.in(element.Class) | index.in(element.ID)
+	return !isProse || l.isAtTop(r.span) || l.isAtBottom(r.span)
 }
 
 // withoutHero returns s up to the page's headline, if that is in it.
@@ -146,4 +165,10 @@ func (l *labeller) withoutHero(s span) span {
 		s.end = l.headline
 	}
 	return s
+}
+
+// firstRegionEnding returns the position of the first region that ends at end or later.
+func (l *labeller) firstRegionEnding(end int32) int {
+	i, _ := slices.BinarySearchFunc(l.Regions, end, func(r page.Region, end int32) int { return int(r.End - end) })
+	return i
 }

@@ -10,7 +10,8 @@ type regionRule struct {
 	label    Type
 }
 
-const anyHint = ^hint(0)
+// chromeHints are those that an offer outweighs.
+const chromeHints = ^(hintNotice | hintDialog)
 
 // regionRules are tried in order, and the first that holds decides.
 var regionRules = [...]regionRule{
@@ -22,10 +23,11 @@ var regionRules = [...]regionRule{
 	{name: "consent dialog", landmark: dialogLandmark, holds: (*labeller).isConsent, label: Consent},
 
 	{name: "named consent", hints: hintConsent, holds: (*labeller).isConsent, label: Consent},
+	{name: "prompt in a dialog", landmark: dialogLandmark, hints: hintDialog, holds: (*labeller).isPrompt, label: Announcement},
 	{name: "named advert", hints: hintAd, holds: (*labeller).isAd, label: Ad},
-	{name: "offer under any name", hints: anyHint, holds: (*labeller).statesOffer, label: Content},
+	{name: "offer under any name", hints: chromeHints, holds: (*labeller).statesOffer, label: Content},
 	{name: "named footer", hints: hintFooter, holds: (*labeller).isNamedFooter, label: Footer},
-	{name: "named menu", hints: hintNavigation, holds: (*labeller).isUnpricedMenu, label: Navigation},
+	{name: "named menu", hints: hintNavigation, holds: (*labeller).isNamedMenu, label: Navigation},
 	{name: "named header", hints: hintHeader, holds: (*labeller).isTopMenu, label: Navigation},
 	{name: "named sidebar", hints: hintSidebar, holds: (*labeller).isMinorMenu, label: Sidebar},
 	{name: "named bar", hints: hintBar, holds: (*labeller).isTopBar, label: Announcement},
@@ -38,6 +40,10 @@ const (
 	adSize, barSize = 1000, 400
 	// storyProse is the most prose, in bytes, on a page that exists for its links.
 	storyProse = 500
+	// openingBlocks say what a dialog is for: a button to close it, a heading and a line.
+	openingBlocks = 3
+	// leastChoices is more controls than a notice has, with a cross and an "OK".
+	leastChoices = 3
 )
 
 func (l *labeller) isNavigation(r *region) bool {
@@ -66,7 +72,7 @@ func (l *labeller) isSidebar(r *region) bool {
 	if isLinkList && !l.isBuyBox(r.span) {
 		return true
 	}
-	return r.isOuter() && (l.declared || r.linked > 0) && !l.statesOffer(r)
+	return r.isOuter() && (l.declared || r.linked > 0) && !l.statesOffer(r) && !l.isBuyBox(r.span)
 }
 
 // isConsent reports whether r speaks of cookies and has a button to agree.
@@ -76,6 +82,20 @@ func (l *labeller) isConsent(r *region) bool {
 		return false
 	}
 	return l.any(r.span, isConsentButton) && l.any(r.span, speaksOfCookies)
+}
+
+// isPrompt reports whether a dialog asks the visitor for a choice or an address.
+// One that only tells, with a button to close it, is a notice and so is content.
+func (l *labeller) isPrompt(r *region) bool {
+	if r.linked == 0 || r.blocks() > maxBlocksRead || l.any(r.span, isBuyButton) {
+		return false
+	}
+	opening := span{r.first, min(r.first+openingBlocks, r.end)}
+	if l.any(opening, namesPrompt) {
+		return true
+	}
+	offersChoices := l.count(r.span, isControl) >= leastChoices || r.isLinkDense()
+	return r.isOuter() && offersChoices && !l.any(r.span, l.isOffer)
 }
 
 func (l *labeller) isMarkedAd(r *region) bool {
@@ -88,7 +108,7 @@ func (l *labeller) isAd(r *region) bool {
 
 // statesOffer reports whether r states a price or availability, like a buy box.
 func (l *labeller) statesOffer(r *region) bool {
-	return r.blocks() <= boxBlocks && l.any(r.span, isOffer)
+	return r.blocks() <= boxBlocks && l.any(r.span, l.isOffer)
 }
 
 func (l *labeller) isNamedFooter(r *region) bool {
@@ -102,7 +122,14 @@ func (l *labeller) isNamedFooter(r *region) bool {
 // heading that links to itself.
 func (l *labeller) isMenu(r *region) bool { return r.isLinkDense() && l.links(r.span) > 1 }
 
-func (l *labeller) isTopMenu(r *region) bool { return l.isMenu(r) && l.isAtTop(r.span) }
+func (l *labeller) isTopMenu(r *region) bool {
+	return l.isMenu(r) && l.isAtTop(r.span) && !l.isCardsAmidContent(r)
+}
+
+// isCardsAmidContent reports whether the links of r say more than a menu's do.
+func (l *labeller) isCardsAmidContent(r *region) bool {
+	return l.isAmidContent(r) && (r.size > lineSize*l.links(r.span) || l.any(r.span, l.isPriced))
+}
 
 // isMinorMenu reports whether r is a menu on a page that has more to say.
 func (l *labeller) isMinorMenu(r *region) bool {
@@ -110,8 +137,8 @@ func (l *labeller) isMinorMenu(r *region) bool {
 	return l.isMenu(r) && (l.isLessThanHalf(r.span) || otherProse > storyProse)
 }
 
-func (l *labeller) isUnpricedMenu(r *region) bool {
-	return l.isMinorMenu(r) && !l.any(r.span, isPriced)
+func (l *labeller) isNamedMenu(r *region) bool {
+	return l.isMinorMenu(r) && !l.any(r.span, l.isPriced) && !l.isCardsAmidContent(r)
 }
 
 func (l *labeller) isTopBar(r *region) bool {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/cif/cif/internal/lexicon"
 	"github.com/cif/cif/internal/page"
+	"github.com/cif/cif/internal/value"
 )
 
 // A Section is the blocks from First up to End.
@@ -82,7 +83,7 @@ func classify(heading string, blocks []page.Block, isFirst bool) Type {
 	size := 0
 	for i := range blocks {
 		b := &blocks[i]
-		if len(b.Text) < lineSize && isPriced(b) {
+		if len(b.Text) < lineSize && value.HasPrice(b.Text, "") {
 			return Pricing
 		}
 		size += len(b.Text)

@@ -4,6 +4,8 @@ import (
 	_ "embed"
 	"strings"
 	"sync"
+	"sync/atomic"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -27,6 +29,11 @@ const (
 	AdNames
 	ConsentNames
 	BarNames
+	SuggestionNames
+	NoticeNames
+	DialogNames
+	LoaderNames
+	ModifierNames // starts of a class that does not say what an element is: "has-"
 
 	// The text of chrome.
 
@@ -37,6 +44,11 @@ const (
 	Copyrights
 	CopyrightYears
 	CartItems
+	BackLinks    // the start of a link: "back to"
+	BackWords    // a whole link: "back"
+	LegalLinks   // "privacy"
+	BuildWords   // "version"
+	PromptTopics // what a dialog asks of any visitor: "language"
 
 	// Headings that name a section of the content.
 
@@ -49,7 +61,10 @@ const (
 	// The text of pages that stand in for others.
 
 	BotChecks
+	Queues
 	Failures
+	Outages    // what a real notice says too: "down for maintenance"
+	Apologies  // headlines with no subject: "oops"
 	BareErrors // errors only as the whole content
 	ErrorKeys
 	NeedsScript
@@ -82,15 +97,19 @@ const (
 var listNames = [numLists]string{
 	NavigationNames: "navigation-name", HeaderNames: "header-name", FooterNames: "footer-name",
 	SidebarNames: "sidebar-name", AdNames: "ad-name", ConsentNames: "consent-name", BarNames: "bar-name",
+	SuggestionNames: "suggestion-name", NoticeNames: "notice-name", DialogNames: "dialog-name",
+	LoaderNames: "loader-name", ModifierNames: "modifier-name",
 
 	AdLabels: "ad-label", RelatedHeadings: "related-heading", ConsentTopics: "consent-topic",
 	ConsentAnswers: "consent-answer", Copyrights: "copyright", CopyrightYears: "copyright-year", CartItems: "cart-item",
+	BackLinks: "back-link", BackWords: "back-word", LegalLinks: "legal-link", BuildWords: "build-word",
+	PromptTopics: "prompt-topic",
 
 	PricingHeadings: "pricing-heading", EnterpriseHeadings: "enterprise-heading",
 	TestimonialsHeadings: "testimonials-heading", FeaturesHeadings: "features-heading", ActionHeadings: "action-heading",
 
 	BotChecks: "bot-check", Failures: "failure", BareErrors: "bare-error", ErrorKeys: "error-key",
-	NeedsScript: "needs-script", Placeholders: "placeholder",
+	NeedsScript: "needs-script", Placeholders: "placeholder", Queues: "queue", Outages: "outage", Apologies: "apology",
 
 	PriceKeys: "price-key", AmountKeys: "amount-key", NotPriceKeys: "not-price-key",
 
@@ -109,9 +128,33 @@ var lists = sync.OnceValue(func() (all [][]string) {
 // not change them.
 func (l List) Phrases() []string { return lists()[l] }
 
+// An initials table holds the phrases of a list by the low byte of their first
+// character, so that a look-up tries few of them, however many languages there are.
+type initials [256][]string
+
+// initialsOf has the table of each list that has been used.
+var initialsOf [numLists]atomic.Pointer[initials]
+
+func (l List) initials() *initials {
+	if table := initialsOf[l].Load(); table != nil {
+		return table
+	}
+	table := new(initials)
+	for _, phrase := range l.Phrases() {
+		first, _ := utf8.DecodeRuneInString(phrase)
+		table[uint8(first)] = append(table[uint8(first)], phrase)
+	}
+	initialsOf[l].Store(table)
+	return table
+}
+
+// candidates returns the phrases that may start with a character, in either case.
+func (table *initials) candidates(first rune) []string { return table[uint8(unicode.ToLower(first))] }
+
 // Has reports whether text is one of the phrases, in any letter case.
 func (l List) Has(text string) bool {
-	for _, phrase := range l.Phrases() {
+	first, _ := utf8.DecodeRuneInString(text)
+	for _, phrase := range l.initials().candidates(first) {
 		if len(phrase) == len(text) && strings.EqualFold(phrase, text) {
 			return true
 		}
@@ -119,10 +162,11 @@ func (l List) Has(text string) bool {
 	return false
 }
 
-// Starts reports whether text, which is in lower case, starts with a phrase.
+// Starts reports whether text starts with a phrase, in any letter case.
 func (l List) Starts(text string) bool {
-	for _, phrase := range l.Phrases() {
-		if strings.HasPrefix(text, phrase) {
+	first, _ := utf8.DecodeRuneInString(text)
+	for _, phrase := range l.initials().candidates(first) {
+		if hasPrefixFold(text, phrase) {
 			return true
 		}
 	}
@@ -130,28 +174,33 @@ func (l List) Starts(text string) bool {
 }
 
 // Within reports whether text, which is in lower case, holds a phrase anywhere.
-func (l List) Within(text string) bool {
-	for _, phrase := range l.Phrases() {
-		if strings.Contains(text, phrase) {
-			return true
+func (l List) Within(text string) bool { return l.Find(text) != "" }
+
+// Find returns the first phrase within text, which is in lower case, or "".
+func (l List) Find(text string) string {
+	table := l.initials()
+	for i, r := range text {
+		for _, phrase := range table[uint8(r)] {
+			if strings.HasPrefix(text[i:], phrase) {
+				return phrase
+			}
 		}
 	}
-	return false
+	return ""
 }
 
 // StartsWordOf reports whether a word of text starts with a phrase, in any
-// letter case.
+// letter case. In a script that has no letter case, a word may start anywhere.
 func (l List) StartsWordOf(text string) bool {
-	phrases := l.Phrases()
-	for i := range len(text) {
-		c := text[i]
-		midWord := i > 0 && isLetter(text[i-1]) && isLetter(c)
-		if midWord || c == ' ' || !utf8.RuneStart(c) {
+	table, inWord := l.initials(), false
+	for i, r := range text {
+		follows := inWord
+		inWord = hasCase(r)
+		if follows && inWord {
 			continue
 		}
-		for _, phrase := range phrases {
-			mayMatch := c|caseBit == phrase[0] || c >= utf8.RuneSelf
-			if mayMatch && hasPrefixFold(text[i:], phrase) {
+		for _, phrase := range table.candidates(r) {
+			if hasPrefixFold(text[i:], phrase) {
 				return true
 			}
 		}
@@ -162,7 +211,12 @@ func (l List) StartsWordOf(text string) bool {
 // caseBit is set in an ASCII letter of lower case.
 const caseBit = 0x20
 
-func isLetter(c byte) bool { return 'a' <= c|caseBit && c|caseBit <= 'z' }
+func hasCase(r rune) bool {
+	if r < utf8.RuneSelf {
+		return 'a' <= r|caseBit && r|caseBit <= 'z'
+	}
+	return unicode.IsLower(r) || unicode.IsUpper(r)
+}
 
 func hasPrefixFold(text, prefix string) bool {
 	return len(text) >= len(prefix) && strings.EqualFold(text[:len(prefix)], prefix)

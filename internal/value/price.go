@@ -3,7 +3,6 @@ package value
 import (
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/cif/cif/internal/lexicon"
@@ -25,9 +24,6 @@ type Price struct {
 	// "$1,200" and "US$1200.00". States store their hashes, so they must not change.
 	AmountKey, CurrencyKey string
 }
-
-// cells serve the functions that take a text.
-var cells = sync.Pool{New: func() any { return new(Cell) }}
 
 // Prices returns the prices in a text that have an Amount. Tabs part its cells.
 // language is the page's tag, or empty.
@@ -58,9 +54,6 @@ func pricesIn(text, language string, isData bool) (prices []Price) {
 	}
 	return prices
 }
-
-// HasPrice reports whether text holds a price that is one in any language.
-func HasPrice(text string) bool { return len(Prices(text, "")) > 0 }
 
 func hasDigit(text string) bool {
 	for _, r := range text {

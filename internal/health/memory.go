@@ -1,0 +1,62 @@
+package health
+
+import (
+	"github.com/cif/cif/internal/markup"
+	"github.com/cif/cif/internal/pack"
+)
+
+// A Memory is what the rules keep between the captures of one URL. The zero
+// Memory knows nothing. It holds no text.
+type Memory struct {
+	// These describe the last usable capture, if known is set.
+	known, framed  bool
+	endsMidTag     bool
+	headline, tail uint32
+	placeholders   int
+
+	// refusals counts the pages that have been refused since then. refused is
+	// the hash of the last one's content, and steady says that it came twice.
+	refusals int
+	refused  uint32
+	// refusedKind tells it from other pages that are refused; see Page.kind.
+	refusedKind uint32
+	steady      bool
+}
+
+// After returns the memory that follows a capture with that fault, or none.
+// p is nil for a capture that has no page, or that was not read again.
+func (m Memory) After(p *Page, fault Fault) Memory {
+	switch {
+	case fault == "" && p == nil:
+		m.refusals, m.refused, m.refusedKind, m.steady = 0, 0, 0, false
+	case fault == "":
+		m = Memory{known: true, framed: p.framed, headline: p.headlineHash(), tail: p.tail, placeholders: p.placeholders.count}
+		m.endsMidTag = p.Ending == markup.MidTag
+	case p != nil && p.Total > 0:
+		m.refusals++
+		m.steady = p.hash == m.refused
+		m.refused, m.refusedKind = p.hash, p.kind()
+	}
+	return m
+}
+
+// Refused reports whether a page has been refused since the last usable capture.
+func (m Memory) Refused() bool { return m.refusals > 0 }
+
+// Edited reports whether p may be an edit of the page that has been refused:
+// that stayed the same, and p differs. What differs every time is a trace of
+// the request, and no edit.
+func (m Memory) Edited(p *Page) bool {
+	return p != nil && m.steady && p.hash != m.refused && p.kind() == m.refusedKind
+}
+
+// Code reads or writes the memory.
+func (m *Memory) Code(c *pack.Codec) {
+	c.Flags(&m.known, &m.framed, &m.endsMidTag, &m.steady)
+	pack.Int(c, &m.headline)
+	pack.Int(c, &m.tail)
+	pack.Int(c, &m.placeholders)
+	pack.Int(c, &m.refusals)
+	pack.Int(c, &m.refused)
+	pack.Int(c, &m.refusedKind)
+}

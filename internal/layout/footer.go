@@ -1,0 +1,85 @@
+package layout
+
+import (
+	"github.com/cif/cif/internal/page"
+	"github.com/cif/cif/internal/value"
+)
+
+// signatureSize is more bytes than the notice of copyright that ends a page has.
+const signatureSize = 300
+
+// labelUnmarkedFooter labels the short links that end a page along with a
+// notice of copyright. One short line may stand between them, as a heading does,
+// and the version of the site's software may stand after any of them.
+func (l *labeller) labelUnmarkedFooter() {
+	end := l.contentEnd()
+	footer, isSigned := span{end, end}, false
+	for i := end - 1; i > max(l.headline, 0); i-- {
+		b := &l.Blocks[i]
+		if len(b.Text) < signatureSize && isCopyright(b) {
+			footer.first, isSigned = i, true
+			continue
+		}
+		if l.labels[i] != Content || l.isMenuItem(b) || l.isBuildLine(i, isSigned) {
+			footer.first = i
+			continue
+		}
+		if len(b.Text) > menuItemSize || i < footer.first-1 || l.isOffer(b) {
+			break
+		}
+	}
+	// A line or two at the end of the declared content are its own credit.
+	isCredit := l.declared && l.main.holds(end-1) && footer.blocks() <= 2
+	if isSigned && !isCredit {
+		l.set(footer, Footer)
+	}
+}
+
+// isBuildLine reports whether block i names the version of the site's software.
+// Above the notice of copyright it must follow legal links, since a page of downloads
+// may end with a version of its own.
+func (l *labeller) isBuildLine(i int32, isAboveSignature bool) bool {
+	return !l.main.holds(i) && namesBuild(&l.Blocks[i]) && (!isAboveSignature || isLegalLink(&l.Blocks[i-1]))
+}
+
+// smallPrintLines is the most lines that follow a footer's legal links.
+const smallPrintLines = 5
+
+// labelLegalFooter labels the links to a site's legal pages, and the small print
+// after them, on a page that has shown no other footer.
+func (l *labeller) labelLegalFooter() {
+	if l.footer.blocks() > 0 {
+		return
+	}
+	end := l.contentEnd()
+	for i := end - 1; i >= end-1-smallPrintLines && i > max(l.headline, 0); i-- {
+		b := &l.Blocks[i]
+		if l.main.holds(i) || !l.isSmallPrint(b) {
+			return
+		}
+		if !isLegalLink(b) {
+			continue
+		}
+		menu := l.menuAround(i)
+		if l.links(menu) > 1 && l.isLessThanHalf(span{menu.first, end}) {
+			l.set(span{menu.first, end}, Footer)
+		}
+		return
+	}
+}
+
+// isSmallPrint reports whether b may be a line of a footer. The date of the last
+// edit is news, wherever it stands.
+func (l *labeller) isSmallPrint(b *page.Block) bool {
+	return len(b.Text) <= smallPrintSize && !isHeading(b) && !l.isOffer(b) && !value.IsByline(b.Text, l.Language)
+}
+
+// menuAround returns the run of menu items that block i is in.
+func (l *labeller) menuAround(i int32) span {
+	menu := span{i, l.menuEnd(span{i + 1, l.all.end})}
+	isSibling := func(b *page.Block) bool { return b.Path == l.Blocks[i].Path && l.isMenuItem(b) }
+	for menu.first > l.headline+1 && isSibling(&l.Blocks[menu.first-1]) {
+		menu.first--
+	}
+	return menu
+}
