@@ -97,16 +97,23 @@ func newEntry(edits []cif.Edit) entry {
 	for i, e := range n.parts {
 		n.parts[i] = withoutArrayPath(e)
 	}
+	if field, found := changedField(n.parts[0]); found {
+		n.parts[0] = field
+		return n
+	}
 	n.showsTitle = title != "" && moveToFront(n.parts, title)
 	return n
 }
 
-// moveToFront puts first the block that is the title, or else one that holds it. It
-// reports whether there is one.
+// moveToFront puts first the shortest block that holds the title. It reports whether
+// there is one.
 func moveToFront(blocks []cif.Edit, title string) bool {
-	i := slices.IndexFunc(blocks, func(e cif.Edit) bool { return textOf(e) == title })
-	if i < 0 {
-		i = slices.IndexFunc(blocks, func(e cif.Edit) bool { return strings.Contains(textOf(e), title) })
+	i := -1
+	for k, e := range blocks {
+		isShorter := i < 0 || len(textOf(e)) < len(textOf(blocks[i]))
+		if isShorter && strings.Contains(textOf(e), title) {
+			i = k
+		}
 	}
 	if i < 0 {
 		return false

@@ -42,9 +42,9 @@ func changedCells(row cif.Edit) []cif.Edit {
 }
 
 // dataField matches the start of a block of JSON such as `shop.items[].price: 5`. Its
-// groups are the path of the record's array, and the key within the record.
+// group is the path of the record's array.
 var dataField = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^([^\s:]*)\[\]\.([^\s:]+): `)
+	return regexp.MustCompile(`^([^\s:]*)\[\]\.[^\s:]+: `)
 })
 
 // arrayNames gives a field of JSON the heading that it lacks: "shop.items".
@@ -56,18 +56,25 @@ func arrayNames(text string) string {
 	return clean(joinFilled(headingSeparator, strings.Split(match[1], "[].")...))
 }
 
-// withoutArrayPath drops what all fields of a record of JSON start with. The key of
-// a modified field becomes its column.
+// withoutArrayPath drops what all fields of a record of JSON start with.
 func withoutArrayPath(e cif.Edit) cif.Edit {
 	match := dataField().FindStringSubmatch(textOf(e))
 	if match == nil {
 		return e
 	}
-	start, key := match[0], match[2]
-	prefix := match[1] + "[]."
-	if e.Kind == cif.EditModified && strings.HasPrefix(e.Before, start) {
-		prefix, e.Column = start, key
-	}
-	e.Before, e.After = strings.TrimPrefix(e.Before, prefix), strings.TrimPrefix(e.After, prefix)
+	path := match[1] + "[]."
+	e.Before, e.After = strings.TrimPrefix(e.Before, path), strings.TrimPrefix(e.After, path)
 	return e
+}
+
+// changedField reads a modified "key: value" as a cell whose column is the key.
+func changedField(e cif.Edit) (cell cif.Edit, found bool) {
+	key, after, isField := strings.Cut(e.After, ": ")
+	before, hasSameKey := strings.CutPrefix(e.Before, key+": ")
+	isOneWord := !strings.ContainsAny(key, " \t")
+	if e.Kind != cif.EditModified || e.Column != "" {
+		return e, false
+	}
+	e.Before, e.After, e.Column = before, after, key
+	return e, isField && hasSameKey && isOneWord
 }

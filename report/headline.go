@@ -43,7 +43,7 @@ func fact(r cif.Result) string {
 		return change
 	}
 	all := entries(r)
-	return cmp.Or(listedPrice(all, r.Diff.Truncated), newRecords(r.Events), soleChange(all, r.Diff.Truncated))
+	return cmp.Or(listedPrice(all, r.Diff.Truncated), newRecords(r.Events, all), soleChange(all, r.Diff.Truncated))
 }
 
 // fewChanges is the most among which a single price is still the news.
@@ -58,29 +58,37 @@ func listedPrice(all []entry, truncated bool) string {
 		return ""
 	}
 	first := priced[0].title + ": " + priceFact(priced[0].parts[0])
-	switch more := len(all) - 1; {
-	case truncated:
+	if truncated {
 		return first + ", and other changes"
-	case more == 1:
-		return first + ", and 1 other change"
-	case more > 1:
-		return fmt.Sprintf("%s, and %d other changes", first, more)
 	}
-	return first
+	return first + otherChanges(len(all)-1)
 }
 
-func newRecords(events []cif.Item) string {
-	switch {
-	case len(events) == 0:
+func otherChanges(count int) string {
+	switch count {
+	case 0:
 		return ""
-	case !isTelling(events[0].Title) && len(events) == 1:
-		return "1 new entry"
-	case !isTelling(events[0].Title):
-		return fmt.Sprintf("%d new entries", len(events))
-	case len(events) == 1:
-		return "New: " + name(events[0].Title)
+	case 1:
+		return ", and 1 other change"
 	}
-	return fmt.Sprintf("New: %s, and %d more", name(events[0].Title), len(events)-1)
+	return fmt.Sprintf(", and %d other changes", count)
+}
+
+// newRecords names the first new record, and counts the rest of the news.
+func newRecords(events []cif.Item, all []entry) string {
+	if len(events) == 0 {
+		return ""
+	}
+	title, more := name(events[0].Title), len(events)-1
+	switch {
+	case isTelling(title) && more > 0:
+		return fmt.Sprintf("New: %s, and %d more", title, more)
+	case isTelling(title):
+		return "New: " + title + otherChanges(max(len(all)-1, 0))
+	case more > 0:
+		return fmt.Sprintf("%d new entries", len(events))
+	}
+	return "1 new entry"
 }
 
 // shortestTitle is the fewest bytes that tell anything: a word, or two ideographs.

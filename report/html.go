@@ -139,6 +139,9 @@ func rows(r cif.Result) (all []row) {
 	heading, link := "", ""
 	for _, n := range entries(r) {
 		next := row{Kind: n.kind, Label: n.label()}
+		if len(n.parts) > 1 {
+			next.Label = n.title
+		}
 		if n.heading != heading {
 			next.Heading = cmp.Or(n.heading, elsewhere)
 		}

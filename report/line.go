@@ -36,7 +36,11 @@ func (s *lineStyle) line(n *entry) string {
 		}
 		parts[i] = joinFilled(": ", s.escape(n.partLabel(part)), text)
 	}
-	line := joinFilled(": ", s.escape(n.label()), strings.Join(parts, " · "))
+	separator := " · " // between blocks
+	if n.kind == cif.EditModified {
+		separator = "; " // between cells
+	}
+	line := joinFilled(": ", s.escape(n.label()), strings.Join(parts, separator))
 	if link := n.newLink(); link != "" {
 		line += " " + s.link(link)
 	}

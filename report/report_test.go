@@ -20,14 +20,14 @@ import (
 	"github.com/cif/cif/report"
 )
 
-func detect(t *testing.T, pages ...string) (r cif.Result, state cif.State) {
+func learn(t *testing.T, pages ...string) (state cif.State) {
 	det, err := cif.NewDetector(cif.Options{})
 	require.NoError(t, err)
 	for _, page := range pages {
-		r, state, err = det.Detect(t.Context(), state, cif.Capture{Body: []byte(page)})
+		_, state, err = det.Detect(t.Context(), state, cif.Capture{Body: []byte(page)})
 		require.NoError(t, err)
 	}
-	return r, state
+	return state
 }
 
 // changed returns the result that has the given edits.
@@ -172,10 +172,11 @@ func TestARecordReadsAsItsFields(t *testing.T) {
 		return edits
 	}
 	for want, edits := range map[string][]cif.Edit{
-		"~ Oslo: Mon: 4 → 3 · Wed: 1 → 0\n":        row("Oslo", "Oslo\t4\t2\t1", "Oslo\t3\t2\t0", "Mon, Wed"),
+		"~ Oslo: Mon: 4 → 3; Wed: 1 → 0\n":         row("Oslo", "Oslo\t4\t2\t1", "Oslo\t3\t2\t0", "Mon, Wed"),
 		"~ Oslo, May 1, 2026: 4 → 3\n":             row("Oslo", "Oslo\t4", "Oslo\t3", "May 1, 2026"),
 		"~ Town: Olso | 4 → Oslo | 4\n":            row("Oslo", "Olso\t4", "Oslo\t4", "Town"),
 		"# shop.items\n~ Kettle, stock: 4 → 3\n":   row("Kettle", "shop.items[].stock: 4", "shop.items[].stock: 3", ""),
+		"~ Terms, lastmod: May → June\n":           row("Terms", "lastmod: May", "lastmod: June", ""),
 		"# a › b\n+ name: \"Oar\" · id: 7\n":       added(&cif.Record{Title: "Oar"}, "a[].b[].id: 7", `a[].b[].name: "Oar"`),
 		"+ Oar · Photo of an Oar · $9\n":           added(&cif.Record{Title: "Oar"}, "Photo of an Oar", "Oar", "$9"),
 		"+ 9:00 | Dry\n+ 10:00 | Dry\n":            added(&cif.Record{Title: "Dry"}, "9:00\tDry", "10:00\tDry"),
@@ -191,7 +192,7 @@ func TestHTML(t *testing.T) {
 	out := page(t, report.Page{Steps: []report.Step{{Result: r}}, Muted: r.Muted})
 	assert.Equal(t, []string{"Trail stove: $59 → $39, and 4 other changes", "What was learned"}, find(t, out, "h2"))
 	assert.Equal(t, []string{"Shop › Cooking", "Shop › Delivery", "Shop › Returns"}, find(t, out, "h3"))
-	assert.Equal(t, []string{"Trail stove " + stove.Link, "Norway, Time"}, find(t, out, "section > .label"))
+	assert.Equal(t, []string{"Trail stove " + stove.Link, "Kettle " + kettle.Link, "Norway, Time"}, find(t, out, "section > .label"))
 	assert.Equal(t, []string{stove.Link, kettle.Link}, find(t, out, "a"))
 	assert.Equal(t, []string{"59", "3", "30"}, find(t, out, "section > .row del"))
 	assert.Equal(t, []string{"39", "5", "14"}, find(t, out, "section > .row ins"))
@@ -200,13 +201,13 @@ func TestHTML(t *testing.T) {
 	assert.Len(t, find(t, out, `img[src^="data:image/png"]`), 1)
 	assert.Empty(t, find(t, out, "svg"))
 
-	_, state := detect(t, "<p>Oars")
+	state := learn(t, "<p>Oars")
 	assert.Len(t, find(t, page(t, report.Page{Field: state.Field()}), "svg"), 1)
 }
 
 func TestFieldSVG(t *testing.T) {
 	const rest = "<h2>Fees</h2><p>$5"
-	_, state := detect(t, "<h1>Oars</h1><p>a"+rest, "<h1>Oars</h1><p>b"+rest, "<h1>Oars</h1><p>a"+rest)
+	state := learn(t, "<h1>Oars</h1><p>a"+rest, "<h1>Oars</h1><p>b"+rest, "<h1>Oars</h1><p>a"+rest)
 	var out bytes.Buffer
 	require.NoError(t, report.FieldSVG(&out, state.Field()))
 	var svg struct {

@@ -32,7 +32,7 @@ func diff(flags *pflag.FlagSet) action {
 }
 
 func (cmd *diffCommand) run(ctx context.Context, c *console, names []string) error {
-	step, err := cmd.compare(ctx, c, names)
+	step, err := cmd.compare(ctx, names)
 	if err != nil {
 		return err
 	}
@@ -52,7 +52,7 @@ func (cmd *diffCommand) run(ctx context.Context, c *console, names []string) err
 	return err
 }
 
-func (cmd *diffCommand) compare(ctx context.Context, c *console, names []string) (report.Step, error) {
+func (cmd *diffCommand) compare(ctx context.Context, names []string) (report.Step, error) {
 	det, err := newDetector(*cmd.opts)
 	if err != nil {
 		return report.Step{}, err
