@@ -32,7 +32,7 @@ import (
 // Engine is the [cif.Engine] for PDF. The zero value is ready to use.
 //
 // The file and its text may each have [cif.Limits.MaxBodyBytes], and reading may
-// take [cif.Limits.MaxSelectTime] for every 50 pages. Past a limit, the error
+// take [cif.Limits.MaxSelectTime] for every 10 pages. Past a limit, the error
 // wraps [cif.ErrLimit].
 type Engine struct {
 	// MaxPages is the most pages that a PDF may have. The default is 2,000.

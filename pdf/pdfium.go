@@ -30,7 +30,7 @@ type bounds struct {
 
 const (
 	// pagesPerPeriod leaves dense pages a tenfold margin under the default time.
-	pagesPerPeriod = 50
+	pagesPerPeriod = 10
 	// maxMemory bounds what a small file can make PDFium unpack.
 	maxMemory    = 512 << 20
 	wasmPageSize = 64 << 10
