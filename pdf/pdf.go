@@ -3,8 +3,8 @@
 // A detector that has this engine and no selector reads every PDF with it. The
 // words do not depend on how the file is set: lines are joined across columns and
 // pages, hyphenated words and ligatures are restored, footnotes go to the end,
-// and running heads and page numbers are set aside. So a PDF that is printed
-// again is no change, and an edited word is one.
+// page numbers are dropped, and running heads are treated as a web page's footer
+// is. So a PDF that is printed again is no change, and an edited word is one.
 //
 // Text is read in the order in which the file draws it. The values of form fields
 // and the text of stamps follow that of their page. Images are not read, and a
@@ -99,6 +99,9 @@ func (d document) fragments() []cif.Fragment {
 		} else {
 			fragments = append(fragments, cif.Fragment{Text: p.text})
 		}
+	}
+	for _, head := range d.heads {
+		fragments = append(fragments, cif.Fragment{Text: head, Chrome: true})
 	}
 	return fragments
 }

@@ -122,8 +122,25 @@ func TestAnEditIsFoundInAnyLayout(t *testing.T) {
 			require.True(t, r.Changed)
 			require.Len(t, r.Edits, 1)
 			assert.Contains(t, r.Edits[0].After, "within ten")
+			assert.Equal(t, "Payment", r.Edits[0].Heading)
 		})
 	}
+}
+
+func TestARunningHeadIsChrome(t *testing.T) {
+	headed := func(head string) []byte {
+		return layout{size: 10, letters: 70, lines: 9, head: head, foot: "#"}.set(terms(t))
+	}
+	w := watch(t, cif.Options{})
+	w.see(headed("Printed at the north desk"))
+	r := w.see(headed("Printed at the south desk"))
+	assert.False(t, r.Changed)
+	require.Len(t, r.Ignored, 1)
+	assert.Equal(t, cif.ReasonChrome, r.Ignored[0].Reason)
+
+	w = watch(t, cif.Options{Scope: cif.ScopePage})
+	w.see(headed("Printed at the north desk"))
+	assert.True(t, w.see(headed("Printed at the south desk")).Changed)
 }
 
 func TestWhatStandsApartFromTheBody(t *testing.T) {
