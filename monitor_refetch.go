@@ -47,7 +47,7 @@ func (f *fetch) isInDoubt(r Result) bool {
 		return !slices.ContainsFunc(f.comparison.Edits, func(e engine.Edit) bool { return e.Protected && e.Kind == engine.Modified })
 	}
 	learned := func(i Ignored) bool {
-		return i.Reason == ReasonCyclic || i.Reason == ReasonChaotic || i.Reason == ReasonOrder
+		return i.Reason == ReasonCyclic || i.Reason == ReasonChaotic || i.Reason == ReasonOrder || i.Reason == ReasonVisualNoise
 	}
 	return slices.ContainsFunc(r.Ignored, learned) && f.state.known.Visits()%auditEvery == 0
 }
@@ -116,10 +116,11 @@ func (f refetching) mostNews(ctx context.Context, learned State, fetches []*fetc
 	best := last
 	for _, earlier := range slices.Backward(fetches[:len(fetches)-1]) {
 		other := f.review(ctx, learned, earlier)
-		if other == nil || sameEdits(other.comparison, last.comparison) {
+		if other == nil || other.isLike(last) {
 			continue
 		}
-		if compareNews(other.comparison, best.comparison) >= 0 {
+		inText := compareNews(other.comparison, best.comparison)
+		if cmp.Or(inText, cmp.Compare(other.pictureNews(), best.pictureNews())) >= 0 {
 			best = other
 		}
 	}
@@ -143,6 +144,11 @@ func (f refetching) review(ctx context.Context, learned State, old *fetch) *fetc
 	again := *doc
 	again.review = true
 	return &fetch{f.det.compareText(learned, &again), old.capture, old.validators}
+}
+
+// isLike reports whether two captures would give the same report.
+func (f *fetch) isLike(other *fetch) bool {
+	return sameEdits(f.comparison, other.comparison) && f.pictureNews() == other.pictureNews()
 }
 
 func sameEdits(a, b *engine.Comparison) bool {

@@ -21,12 +21,13 @@ type Mute struct {
 }
 
 // Muted lists all that the state has learned to ignore or was told to, in the
-// page's order. Chrome and noise of a known form need no learning, and are not listed.
+// page's order, with areas of the screenshot last. Chrome and noise of a known form need no
+// learning, and are not listed.
 func (s State) Muted() []Mute {
 	if !s.hasBaseline() {
 		return nil
 	}
-	return exportMutes(s.known.Muted())
+	return append(exportMutes(s.known.Muted()), s.mutedAreas()...)
 }
 
 // mutedSince lists what the state mutes and an earlier one did not.
@@ -34,7 +35,7 @@ func (s State) mutedSince(earlier State) []Mute {
 	if !earlier.hasBaseline() {
 		return s.Muted()
 	}
-	return exportMutes(s.known.MutedSince(earlier.known))
+	return append(exportMutes(s.known.MutedSince(earlier.known)), s.areasMutedSince(earlier)...)
 }
 
 // longestMuteText is enough bytes to know a block by.
@@ -58,6 +59,9 @@ func (d *Detector) Unmute(s State, key string) (State, error) {
 		if known, found := s.known.Unmute(parseKey(key)); found {
 			s.known = known
 			return s, nil
+		}
+		if next, found := s.unmuteArea(key); found {
+			return next, nil
 		}
 	}
 	return s, fmt.Errorf("%w: the mute with key %q", ErrNotFound, key)

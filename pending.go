@@ -3,6 +3,7 @@ package cif
 import (
 	"github.com/cif/cif/internal/engine"
 	"github.com/cif/cif/internal/health"
+	"github.com/cif/cif/internal/visual"
 )
 
 // A pending is a document that has been compared with a state. Its result
@@ -14,6 +15,8 @@ type pending struct {
 	// comparison is nil if the document is unusable, and fault then says why.
 	comparison *engine.Comparison
 	fault      Fault
+	// finding is set by pictureFinding.
+	finding *visual.Finding
 }
 
 // compare compares a document with a state, and asks whether it is usable.

@@ -17,6 +17,8 @@ type Request struct {
 	// Watch and Ignore are CSS selector lists, or empty. With a screenshot, a
 	// Renderer reports the boxes of the elements that each of them matches.
 	Watch, Ignore string
+	// WatchXPath is like Watch, for a selector that is an XPath expression.
+	WatchXPath string
 }
 
 // Access is what it takes to reach one page, as plain data. It may hold

@@ -1,9 +1,12 @@
 package cif
 
 import (
+	"cmp"
 	"fmt"
 	"image"
+	"slices"
 
+	"github.com/cif/cif/internal/history"
 	"github.com/cif/cif/internal/visual"
 )
 
@@ -27,9 +30,8 @@ type TextBox struct {
 
 // A picture is a decoded screenshot.
 type picture struct {
-	png   string
-	image image.Image
-	text  []visual.TextBox
+	visual.Shot
+	text []visual.TextBox
 }
 
 // NeedsScreenshot reports whether the visual layer wants a screenshot with a
@@ -51,51 +53,121 @@ func (d *Detector) attach(doc *Document, s *Screenshot) error {
 	if err != nil {
 		return err
 	}
-	doc.picture = &picture{png: string(s.PNG), image: img}
+	boxes := visual.Boxes{Watched: rectangles(s.Watched), Ignored: rectangles(s.Ignored)}
+	doc.picture = &picture{Shot: visual.Shot{PNG: string(s.PNG), Image: img, Boxes: boxes}}
 	for _, box := range s.Text {
 		doc.picture.text = append(doc.picture.text, visual.TextBox{Text: box.Text, Area: box.Rect()})
 	}
 	return nil
 }
 
-// comparePictures runs the visual layer. It adds its findings to r, and returns
-// what to remember.
-func (p *pending) comparePictures(r *Result, how ending) visual.State {
-	known, now := p.state.visual, p.doc.picture
-	if p.opts.Visual == "" {
-		return visual.State{}
+func rectangles(regions []Region) (areas []image.Rectangle) {
+	for _, r := range regions {
+		areas = append(areas, r.Rect())
 	}
-	if now == nil {
-		return known.Skip(p.doc.capture.Repeat)
+	return areas
+}
+
+// pictureFinding compares the document's screenshot with the accepted one, once.
+// It returns nil if there are not two to compare.
+func (p *pending) pictureFinding() *visual.Finding {
+	now := p.doc.picture
+	if p.finding != nil || now == nil || p.opts.Visual == "" || p.renews() {
+		return p.finding
 	}
-	accepted, err := DecodePNG([]byte(known.PNG), p.opts.Limits)
-	if err != nil || p.renews() { // there is none yet, or none to compare with
-		return visual.State{PNG: now.png}
+	accepted, err := DecodePNG([]byte(p.state.visual.PNG), p.opts.Limits)
+	if err != nil { // there is none yet, or it is past a limit that was lowered
+		return nil
 	}
 	excused := make([]visual.Excused, len(p.comparison.Ignored))
 	for i, ignored := range p.comparison.Ignored {
 		excused[i] = visual.Excused{Before: ignored.Before, After: ignored.After}
 	}
-	found := known.Compare(accepted, now.image, visual.TextMasks(now.text, excused), p.doc.capture.Repeat)
-	for _, area := range found.Noise {
-		where := describeArea(area)
-		r.Ignored = append(r.Ignored, Ignored{Reason: ReasonVisualNoise, Before: where, After: where})
+	p.finding = p.state.visual.Compare(accepted, &now.Shot, visual.TextMasks(now.text, excused), p.pictureVisit())
+	return p.finding
+}
+
+func (p *pending) pictureVisit() *history.Visit {
+	occasion := p.doc.occasion()
+	config := history.NewConfig(0, cmp.Or(p.opts.Learning, DefaultLearning()).Window)
+	v := p.state.nextVisit()
+	v.Config, v.Repeat, v.Review = &config, occasion.Repeat, occasion.Review
+	if v.Repeat {
+		v.Number--
+	}
+	return v
+}
+
+func (s State) nextVisit() *history.Visit { return &history.Visit{Number: int32(s.known.Visits()) + 1} }
+
+func (p *pending) pictureNews() visual.News {
+	if found := p.pictureFinding(); found != nil {
+		return found.News
+	}
+	return visual.NoNews
+}
+
+// comparePictures runs the visual layer. It adds its findings to r, and returns
+// what to remember.
+func (p *pending) comparePictures(r *Result, how ending) visual.State {
+	found := p.pictureFinding()
+	switch {
+	case p.opts.Visual == "", p.doc.picture == nil && p.renews():
+		return visual.State{}
+	case p.doc.picture == nil:
+		return p.state.visual
+	case found == nil:
+		return visual.Baseline(&p.doc.picture.Shot)
+	}
+	for _, noise := range found.Noise {
+		where := describeArea(noise.Area)
+		r.Ignored = append(r.Ignored, Ignored{Reason: ReasonVisualNoise, Before: where, After: where, Key: areaKey(noise.ID)})
 	}
 	r.Layers.Visual, r.Score = found.Share, max(r.Score, found.Share)
-	if found.Share == 0 || how == adopt {
-		return found.Accept(now.png)
-	}
 	tooSmall := !r.Changed && found.Share < p.opts.Sensitivity
-	if tooSmall || how == wait {
+	switch {
+	case how == wait:
+		return found.Hold()
+	case found.Share == 0 || how == adopt:
+		return found.Accept()
+	case tooSmall:
 		r.Ignored = append(r.Ignored, Ignored{Reason: ReasonBelowThreshold, After: fmt.Sprintf("%.3g%% of the screenshot", 100*found.Share)})
-		return known.Skip(p.doc.capture.Repeat)
+		return found.Hold()
 	}
-	r.Visual = new(newPixelResult(found.Diff, now.image))
+	r.Visual = new(newPixelResult(found.Diff, p.doc.picture.Image))
 	if !r.Changed {
 		r.Changed, r.Type = true, TypeContentChange
 	}
-	return found.Accept(now.png)
+	return found.Accept()
 }
+
+// mutedAreas lists the areas of the screenshot that a state with a baseline mutes.
+func (s State) mutedAreas() (mutes []Mute) {
+	for _, m := range s.visual.Muted(s.nextVisit()) {
+		mutes = append(mutes, Mute{Key: areaKey(m.ID), Reason: ReasonVisualNoise, Text: describeArea(m.Area)})
+	}
+	return mutes
+}
+
+func (s State) areasMutedSince(earlier State) []Mute {
+	old := earlier.mutedAreas()
+	return slices.DeleteFunc(s.mutedAreas(), func(m Mute) bool {
+		return slices.ContainsFunc(old, func(o Mute) bool { return o.Key == m.Key })
+	})
+}
+
+// unmuteArea returns the state without the muted area that has the key, if there is one.
+func (s State) unmuteArea(key string) (_ State, found bool) {
+	for _, m := range s.visual.Muted(s.nextVisit()) {
+		if areaKey(m.ID) == key {
+			s.visual = s.visual.Unmute(m.ID)
+			return s, true
+		}
+	}
+	return s, false
+}
+
+func areaKey(id int32) string { return fmt.Sprint("area-", id) }
 
 func describeArea(r image.Rectangle) string {
 	return fmt.Sprintf("%d×%d at %d,%d", r.Dx(), r.Dy(), r.Min.X, r.Min.Y)

@@ -102,7 +102,7 @@ func (s *State) code(c *pack.Codec) {
 	c.Array(s.stableHash[:])
 	pack.Int(c, &s.size)
 	known.Code(c)
-	s.visual.Code(c)
+	s.visual.Code(c, int32(known.Visits()))
 	if c.Version() > pack.FirstVersion {
 		s.offers.code(c)
 	}

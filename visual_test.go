@@ -77,6 +77,27 @@ func TestPixelDiff(t *testing.T) {
 	}
 }
 
+// stripes has rows of two colours in turn, and a grey one for every so many.
+func stripes(height, greyEvery int) *image.RGBA {
+	img := image.NewRGBA(image.Rect(0, 0, 4, height))
+	for y, stripe := 0, 0; y < height; y++ {
+		shade := uint8(100)
+		if y%greyEvery != greyEvery-1 {
+			shade = uint8(stripe % 2 * 255)
+			stripe++
+		}
+		paint(img, image.Rect(0, y, 4, y+1), color.Gray{shade})
+	}
+	return img
+}
+
+func TestStripesAreAlignedAtAnyHeight(t *testing.T) {
+	for _, height := range []int{400, 4000, 40_000} {
+		r := cif.PixelDiff(stripes(height-height/20, height), stripes(height, 20), cif.PixelOptions{})
+		assert.InDelta(t, 1.0/20, r.Share, 0.005, "only the grey rows differ, of %d", height)
+	}
+}
+
 func TestOverlay(t *testing.T) {
 	r := cif.PixelDiff(sheet(200, 400), painted(image.Rect(150, 100, 170, 110), green), cif.PixelOptions{})
 	overlay := r.Overlay()

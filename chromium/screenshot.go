@@ -38,8 +38,9 @@ func (v *visit) screenshot(ctx context.Context) (*cif.Screenshot, error) {
 	type selectors struct {
 		Watch  string `json:"watch"`
 		Ignore string `json:"ignore"`
+		XPath  string `json:"xpath"`
 	}
-	got, err := evaluate[measures](ctx, measureScript, selectors{v.Watch, v.Ignore})
+	got, err := evaluate[measures](ctx, measureScript, selectors{v.Watch, v.Ignore, v.WatchXPath})
 	if err != nil {
 		return nil, err
 	}

@@ -44,4 +44,7 @@ func TestTheBoxesOfSelectors(t *testing.T) {
 	assert.Equal(t, []cif.Region{
 		{Y: 1040, Width: 100, Height: 40}, {Y: 1080, Width: 100, Height: 40}, {X: 8, Y: 1128, Width: 20, Height: 10},
 	}, c.Screenshot.Ignored)
+
+	c = render(t, cif.Request{URL: server.URL, Screenshot: true, WatchXPath: "//div[@id] | //div/@title"})
+	assert.Equal(t, []cif.Region{{Width: 100, Height: 40}, {Y: 1040, Width: 100, Height: 40}}, c.Screenshot.Watched)
 }

@@ -58,6 +58,22 @@ function matches(selector) {
   }
 }
 
+function byCSS(list) {
+  return list ? splitList(list).flatMap(matches) : [];
+}
+
+// byXPath returns the elements that an expression picks, or whose text or
+// attributes it picks. One that gives a number or a string has none.
+function byXPath(expression) {
+  try {
+    const found = document.evaluate(expression, document, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
+    const nodes = Array.from({ length: found.snapshotLength }, (_, i) => found.snapshotItem(i));
+    return nodes.map((node) => (node instanceof Element ? node : (node.ownerElement ?? node.parentElement))).filter(Boolean);
+  } catch {
+    return [];
+  }
+}
+
 // area returns what an element covers. One without a box of its own, such as a
 // parent of floats, covers what its content does.
 function area(element) {
@@ -68,9 +84,9 @@ function area(element) {
   return range.getBoundingClientRect();
 }
 
-function regions(list) {
+function regions(elements) {
   const found = [];
-  for (const element of splitList(list).flatMap(matches).slice(0, MAX_BOXES)) {
+  for (const element of elements.slice(0, MAX_BOXES)) {
     const box = inWindow(area(element), element);
     if (!box.width || !box.height) continue;
     const x = Math.floor(box.x + scrollX);
@@ -82,12 +98,12 @@ function regions(list) {
   return found;
 }
 
-function main({ watch, ignore }) {
+function main({ watch, ignore, xpath }) {
   holdStill();
   return {
     height: document.documentElement.scrollHeight,
     text: textBoxes(),
-    watched: watch ? regions(watch) : [],
-    ignored: ignore ? regions(ignore) : [],
+    watched: regions(xpath ? byXPath(xpath) : byCSS(watch)),
+    ignored: regions(byCSS(ignore)),
   };
 }

@@ -1,9 +1,7 @@
 package pixel
 
 import (
-	"encoding/binary"
 	"image"
-	"slices"
 
 	"github.com/cif/cif/internal/align"
 )
@@ -15,25 +13,23 @@ type Run struct{ Y, X0, X1 int32 }
 // a channel, leaving out anti-aliasing and the masks. Where only one picture
 // has pixels, they differ.
 func Compare(a, b *Picture, rows *Rows, tolerance int, masks []image.Rectangle) []Run {
-	c := comparer{a: a, b: b, rows: rows, tolerance: tolerance}
 	shared, widest := min(a.Width, b.Width), max(a.Width, b.Width)
+	c := comparer{a: a, b: b, tolerance: tolerance}
+	before, now, none := newCover(widest, a.ignored), newCover(widest, b.ignored, masks), newCover(widest)
 	for y, source := range rows.Source {
-		if source != align.None && rows.Equal[y] && shared == widest {
+		isNew := source == align.None
+		if rows.Equal[y] && (isNew || shared == widest) {
 			continue
 		}
-		c.masks = c.masks[:0]
-		for _, m := range masks {
-			if m.Min.Y <= y && y < m.Max.Y {
-				c.masks = append(c.masks, m)
-			}
+		c.maskedNow, c.maskedBefore = now.row(y), none.row(y)
+		first := 0 // of the pixels that only one picture has
+		if !isNew {
+			c.maskedBefore, first = before.row(source), shared
 		}
-		from := 0
-		if source != align.None {
-			if from = shared; !rows.Equal[y] {
-				c.compareRow(source, y, shared)
-			}
+		if !isNew && !rows.Equal[y] {
+			c.compareRow(source, y, shared)
 		}
-		for x := from; x < widest; x++ {
+		for x := first; x < widest; x++ {
 			c.mark(x, y)
 		}
 	}
@@ -42,20 +38,26 @@ func Compare(a, b *Picture, rows *Rows, tolerance int, masks []image.Rectangle) 
 
 type comparer struct {
 	a, b      *Picture
-	rows      *Rows
 	tolerance int
-	masks     []image.Rectangle // of the current row
-	runs      []Run
+	// maskedBefore and maskedNow are for the current row.
+	maskedBefore, maskedNow []bool
+	runs                    []Run
 }
 
 func (c *comparer) compareRow(source, y, width int) {
 	old, now := c.a.row(source), c.b.row(y)
+	oldBand, newBand := c.a.band(source), c.b.band(y)
+	judged, smoothed := -2, false // the last pixel that differed, and its verdict
 	for x := range width {
 		p, q := old[4*x:4*x+4], now[4*x:4*x+4]
-		if binary.LittleEndian.Uint32(p) == binary.LittleEndian.Uint32(q) || distance(p, q) <= c.tolerance {
+		if at(old, x) == at(now, x) || distance(p, q) <= c.tolerance {
 			continue
 		}
-		smoothed := distance(p, q) <= maxBlend && blends(q, c.a, x, source, c.tolerance) && blends(p, c.b, x, y, c.tolerance)
+		likeTheLast := judged == x-1 && oldBand.isFlatAt(x) && newBand.isFlatAt(x)
+		if !likeTheLast {
+			smoothed = distance(p, q) <= maxBlend && oldBand.blends(q, x, c.tolerance) && newBand.blends(p, x, c.tolerance)
+		}
+		judged = x
 		if !smoothed {
 			c.mark(x, y)
 		}
@@ -73,12 +75,33 @@ func distance(p, q []byte) (most int) {
 	return most
 }
 
+// A band is a row between the rows above and below it.
+type band [3][]byte
+
+func (p *Picture) band(y int) band {
+	return band{p.row(max(y-1, 0)), p.row(y), p.row(min(y+1, p.Height-1))}
+}
+
+// isFlatAt reports whether a pixel has the same surroundings as the one before it.
+func (b *band) isFlatAt(x int) bool {
+	first, end := 4*(x-2), 4*(x+2)
+	if first < 0 || end > len(b[0]) {
+		return false
+	}
+	for _, row := range b {
+		if [12]byte(row[first:]) != [12]byte(row[first+4:]) {
+			return false
+		}
+	}
+	return true
+}
+
 // blends reports whether a colour lies within the colours around a pixel, as
 // it does where an edge is smoothed another way.
-func blends(colour []byte, p *Picture, x, y, tolerance int) bool {
+func (b *band) blends(colour []byte, x, tolerance int) bool {
 	low, high := [4]byte{255, 255, 255, 255}, [4]byte{}
-	for row := max(y-1, 0); row <= min(y+1, p.Height-1); row++ {
-		for i, v := range p.row(row)[4*max(x-1, 0) : 4*min(x+2, p.Width)] {
+	for _, row := range b {
+		for i, v := range row[4*max(x-1, 0) : min(4*(x+2), len(row))] {
 			low[i%4], high[i%4] = min(low[i%4], v), max(high[i%4], v)
 		}
 	}
@@ -91,7 +114,7 @@ func blends(colour []byte, p *Picture, x, y, tolerance int) bool {
 }
 
 func (c *comparer) mark(x, y int) {
-	if slices.ContainsFunc(c.masks, func(m image.Rectangle) bool { return m.Min.X <= x && x < m.Max.X }) {
+	if c.maskedBefore[x] || c.maskedNow[x] {
 		return
 	}
 	if n := len(c.runs) - 1; n >= 0 && int(c.runs[n].Y) == y && int(c.runs[n].X1) == x {

@@ -2,112 +2,183 @@ package visual
 
 import (
 	"image"
-	"math/bits"
 	"slices"
 
-	"github.com/cif/cif/internal/pack"
+	"github.com/cif/cif/internal/history"
 )
 
 // A State is what the visual layer remembers.
 type State struct {
-	// PNG is the accepted screenshot.
+	// PNG is the accepted screenshot. All rectangles are in its coordinates.
 	PNG   string
+	boxes Boxes
 	areas []area
+	// masks are those of the screenshots that were held since. The text under them
+	// is excused once, but differs from the accepted screenshot until the next.
+	masks []image.Rectangle
+	// lastID is that of the newest area.
+	lastID int32
+	// lacksBoxes marks a screenshot from a release that kept none.
+	lacksBoxes bool
 }
 
-// An area is a part of the screenshot that has changed lately.
-type area struct {
-	image.Rectangle
-	// changes has a bit for each recent visit, the last one lowest.
-	changes uint8
+// A Shot is a decoded screenshot.
+type Shot struct {
+	PNG   string
+	Image image.Image
+	Boxes Boxes
 }
 
-// noisy reports whether the area changed on most of the last visits: the last
-// two, or three of the last five.
-func (a area) noisy() bool { return a.changes&3 == 3 || bits.OnesCount8(a.changes&31) >= 3 }
+// Baseline returns the state that has accepted a shot, and learned nothing.
+func Baseline(shot *Shot) State { return State{PNG: shot.PNG, boxes: shot.Boxes} }
 
-const maxAreas = 64
+// A Mute is an area that is muted, or a region of one.
+type Mute struct {
+	ID   int32
+	Area image.Rectangle
+}
 
-// Code writes or reads the state.
-func (s *State) Code(c *pack.Codec) {
-	c.String(&s.PNG)
-	pack.Slice(c, &s.areas, func(a *area) {
-		size := a.Size()
-		for _, n := range [...]*int{&a.Min.X, &a.Min.Y, &size.X, &size.Y} {
-			pack.Int(c, n)
+// Muted lists the areas in which a change may be ignored on a visit, from the top down.
+func (s State) Muted(v *history.Visit) (mutes []Mute) {
+	for _, a := range s.areas {
+		if a.isMuted(v) {
+			mutes = append(mutes, Mute{a.id, a.Rectangle})
 		}
-		if c.Reading() {
-			a.Max = a.Min.Add(size)
-		}
-		pack.Int(c, &a.changes)
-	})
+	}
+	slices.SortStableFunc(mutes, func(a, b Mute) int { return a.Area.Min.Y - b.Area.Min.Y })
+	return mutes
 }
+
+// Unmute returns the state in which an area is never muted.
+func (s State) Unmute(id int32) State {
+	s.areas = slices.Clone(s.areas)
+	for i, a := range s.areas {
+		if a.id == id {
+			s.areas[i] = area{Rectangle: a.Rectangle, id: id, unmuted: true}
+		}
+	}
+	return s
+}
+
+// News ranks what a screenshot has to report.
+type News int
+
+// The ranks, from the least.
+const (
+	NoNews News = iota
+	Return      // only looks that have been accepted before
+	Novel
+)
 
 // A Finding is how a screenshot differs from the accepted one.
 type Finding struct {
 	// Diff is without the Noise.
 	Diff
-	Noise []image.Rectangle
+	Noise []Mute
+	News  News
 
-	areas []area
+	before State
+	pair   *Pair
+	masks  []image.Rectangle
+	// next has learned from the shot, and is in its coordinates.
+	next State
 }
 
 // Compare compares a screenshot with the accepted one, outside the masks.
-func (s State) Compare(accepted, now image.Image, masks []image.Rectangle, repeat bool) Finding {
-	pair := Align(accepted, now)
-	areas := slices.Clone(s.areas)
-	for i := range areas {
-		areas[i].Rectangle = pair.rows.Follow(areas[i].Rectangle)
-	}
-	f := Finding{Diff: pair.Diff(DefaultTolerance, masks)}
-	size := now.Bounds().Size()
-	f.areas = age(areas, slices.DeleteFunc(slices.Clone(f.Regions), func(r image.Rectangle) bool {
-		return 4*r.Dx()*r.Dy() > size.X*size.Y // that much is the page, not an advert on it
-	}), repeat)
-	if repeat {
-		areas = f.areas
-	}
-	for _, region := range f.Regions {
-		if slices.ContainsFunc(areas, func(a area) bool { return a.noisy() && a.explains(region) }) {
-			f.Noise = append(f.Noise, region)
+func (s State) Compare(accepted image.Image, shot *Shot, masks []image.Rectangle, v *history.Visit) *Finding {
+	boxesBefore, boxesNow := s.pairBoxes(shot.Boxes)
+	pair := alignParts(accepted, shot.Image, boxesBefore, boxesNow)
+	f := &Finding{before: s, pair: pair, masks: slices.Clone(masks)}
+	for _, mask := range s.masks {
+		if mask = pair.follow(mask); !slices.Contains(masks, mask) {
+			f.masks = append(f.masks, mask)
 		}
 	}
-	if len(f.Noise) > 0 {
-		f.Diff = pair.Diff(DefaultTolerance, slices.Concat(masks, f.Noise))
+	f.Diff = pair.Diff(DefaultTolerance, f.masks)
+	f.next = State{PNG: shot.PNG, boxes: boxesNow, lastID: s.lastID}
+	for _, a := range s.areas {
+		isForgotten := !a.unmuted && v.Number-a.changedAt > v.Memory
+		if !isForgotten {
+			a.Rectangle = pair.follow(a.Rectangle)
+			f.next.areas = append(f.next.areas, a)
+		}
 	}
+	f.learn(v)
+	f.setNoiseAside(v)
 	return f
 }
 
-// Accept returns the state in which the screenshot is the accepted one.
-func (f *Finding) Accept(png string) State { return State{png, f.areas} }
-
-// Skip returns the state after a visit that leaves the accepted screenshot.
-func (s State) Skip(repeat bool) State { return State{s.PNG, age(s.areas, nil, repeat)} }
-
-// explains reports whether a region is the area changing again: it lies in the
-// area, or makes it at most twice as large.
-func (a area) explains(r image.Rectangle) bool {
-	both := a.Union(r)
-	return a.Inset(-8).Overlaps(r) && both.Dx()*both.Dy() <= 2*(a.Dx()+8)*(a.Dy()+8)
+func (f *Finding) setNoiseAside(v *history.Visit) {
+	masks := slices.Clone(f.masks)
+	for _, region := range f.Regions {
+		a := f.areaOf(region)
+		switch {
+		case a != nil && a.mutesLatest(v):
+			f.Noise = append(f.Noise, Mute{a.id, region})
+			masks = append(masks, region)
+		case a != nil && a.latest().accepted:
+			f.News = max(f.News, Return)
+		default:
+			f.News = Novel
+		}
+	}
+	if len(f.Noise) > 0 {
+		f.Diff = f.pair.Diff(DefaultTolerance, masks)
+	}
 }
 
-// age returns the areas after a visit on which the given regions changed. A
-// change between back-to-back captures makes its area noisy at once.
-func age(areas []area, changed []image.Rectangle, repeat bool) []area {
-	areas, mark := slices.Clone(areas), uint8(3)
-	if !repeat {
-		mark = 1
-		for i := range areas {
-			areas[i].changes <<= 1
+// pairBoxes returns the boxes by which to compare. If only one screenshot has
+// watched areas, the element is not drawn in the other, which is judged in its place.
+func (s State) pairBoxes(now Boxes) (Boxes, Boxes) {
+	before := s.boxes
+	switch {
+	case s.lacksBoxes:
+		before = now
+	case len(before.Watched) == 0:
+		before.Watched = now.Watched
+	case len(now.Watched) == 0:
+		now.Watched = before.Watched
+	}
+	return before, now
+}
+
+// areaOf returns the area that holds a region, or nil. One that was unmuted comes first.
+func (f *Finding) areaOf(region image.Rectangle) *area {
+	var found *area
+	for i := range f.next.areas {
+		a := &f.next.areas[i]
+		if a.unmuted && a.Overlaps(region) {
+			return a
+		}
+		if found == nil && region.In(a.Rectangle) {
+			found = a
 		}
 	}
-	for _, r := range changed {
-		i := slices.IndexFunc(areas, func(a area) bool { return a.explains(r) || !a.noisy() && a.Overlaps(r) })
-		if i >= 0 {
-			areas[i] = area{areas[i].Union(r), areas[i].changes | mark}
-		} else if len(areas) < maxAreas {
-			areas = append(areas, area{r, mark})
-		}
+	return found
+}
+
+// Accept returns the state in which the screenshot is the accepted one.
+func (f *Finding) Accept() State {
+	next := f.next
+	next.areas = slices.Clone(next.areas)
+	for i := range next.areas {
+		a := &next.areas[i]
+		a.see(look{hash: a.latest().hash, accepted: true})
 	}
-	return slices.DeleteFunc(areas, func(a area) bool { return a.changes == 0 })
+	return next
+}
+
+// Hold returns the state that has learned from the screenshot, and still has the
+// accepted one.
+func (f *Finding) Hold() State {
+	next := f.before
+	next.areas, next.lastID = slices.Clone(f.next.areas), f.next.lastID
+	for i := range next.areas {
+		next.areas[i].Rectangle = f.pair.followBack(next.areas[i].Rectangle)
+	}
+	next.masks = nil
+	for _, mask := range f.masks[:min(len(f.masks), mostExcused)] {
+		next.masks = append(next.masks, f.pair.followBack(mask))
+	}
+	return next
 }
