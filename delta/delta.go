@@ -119,6 +119,9 @@ func firstRun(base []byte, starts map[chunk]int, value []byte, reach int) (share
 
 func commonPrefixLen(a, b []byte) int {
 	n, most := 0, min(len(a), len(b))
+	for n+chunkBytes <= most && chunk(a[n:]) == chunk(b[n:]) {
+		n += chunkBytes
+	}
 	for n < most && a[n] == b[n] {
 		n++
 	}

@@ -109,6 +109,16 @@ func TestDamageIsNoticed(t *testing.T) {
 	assert.ErrorIs(t, err, cif.ErrDamagedState)
 }
 
+// BenchmarkDelta makes and applies a patch to a record of 40 KB.
+func BenchmarkDelta(b *testing.B) {
+	base := slices.Concat(quoted(randomBytes(1, 7500)), randomBytes(2, 30_000))
+	value := edited(base, 20, rand.New(rand.NewPCG(1, 1)))
+	for b.Loop() {
+		_, err := delta.Apply(base, delta.Make(base, value))
+		require.NoError(b, err)
+	}
+}
+
 // FuzzDelta uses its bytes as a patch, and then as an edit.
 func FuzzDelta(f *testing.F) {
 	base := slices.Concat(randomBytes(1, 3000), quoted(randomBytes(2, 900)), bytes.Repeat([]byte("a row "), 500))

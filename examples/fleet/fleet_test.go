@@ -198,21 +198,20 @@ func TestEveryEditArrivesThroughKillsAndARestart(t *testing.T) {
 
 // BenchmarkFleet reports the checks a second of three workers that never run
 // out of work, on pages of 130 KB with 29 KB of text, the bytes stored for each, and
-// the bytes that a check adds to the write-ahead log.
+// the size of the patch that a check writes in their place.
 func BenchmarkFleet(b *testing.B) {
 	f := newFleet(b, 300, "1s")
 	f.waitForBaselines()
 	checks := func() int { return f.number("SELECT sum(version) FROM cif_state") }
-	logBytes := func() int { return f.number("SELECT (pg_current_wal_lsn() - '0/0')::bigint") }
-	before, logBefore := checks(), logBytes()
+	before := checks()
 	for b.Loop() {
 		time.Sleep(30 * time.Second)
 	}
 	b.ReportMetric(0, "ns/op")
-	done := float64(checks() - before)
-	b.ReportMetric(done/b.Elapsed().Seconds(), "checks/s")
-	b.ReportMetric(float64(logBytes()-logBefore)/done, "log-bytes/check")
+	b.ReportMetric(float64(checks()-before)/b.Elapsed().Seconds(), "checks/s")
 	b.ReportMetric(float64(f.number("SELECT avg(length(value))::int FROM cif_state")), "bytes/URL")
+	b.ReportMetric(float64(f.number("SELECT avg(length(patch))::int FROM cif_state WHERE patch <> ''")), "bytes/patch")
+	b.ReportMetric(float64(f.number("SELECT 100 * count(*) FROM cif_state WHERE patch <> ''"))/targets, "%-patched")
 	b.ReportMetric(float64(f.number("SELECT avg(pg_column_size(value))::int FROM cif_state")), "stored-bytes/URL")
 }
 
