@@ -3,6 +3,7 @@ package cif_test
 import (
 	"bytes"
 	"runtime"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -24,34 +25,36 @@ type trial struct {
 
 // trials takes up to four from each series of the corpus, once the state has
 // seen five captures. Without the corpus it takes them from the bundled series.
-func trials(b *testing.B) (all []trial) {
-	if learnedTrials != nil {
-		return learnedTrials
+func trials(b *testing.B, selector string) (all []trial) {
+	if learnedTrials[selector] != nil {
+		return learnedTrials[selector]
 	}
 	dirs := []string{"testdata/cases", "testdata/demo"}
 	if _, ok := testenv.CorpusDir(); ok {
-		dirs = testenv.Corpus(b, "terms", "web")
+		dirs = testenv.Corpus(b, "terms", "web", "wild")
 	}
-	det := detector(b, cif.Options{})
+	det := detector(b, cif.Options{Selector: cif.Selector{Expr: selector}})
 	for _, series := range load(b, dirs...) {
 		var state cif.State
 		for i, taken := 0, 0; i < len(series.Snapshots) && taken < 4; i++ {
 			t := trial{capture: series.Snapshots[i].Capture, before: state}
 			r, next, err := det.Detect(background, state, t.capture)
 			require.NoError(b, err)
-			if state = next; i >= 5 && r.Type != cif.TypeUnusable && bytes.Contains(t.capture.Body, []byte("</")) &&
-				!bytes.Equal(t.capture.Body, series.Snapshots[i-1].Capture.Body) {
+			state = next
+			isHTML := strings.HasSuffix(series.Snapshots[i].Name, ".html")
+			if i >= 5 && r.Type != cif.TypeUnusable && isHTML && !bytes.Equal(t.capture.Body, series.Snapshots[i-1].Capture.Body) {
 				t.after, taken = next, taken+1
 				t.stored, _ = t.before.MarshalJSON()
 				all = append(all, t)
 			}
 		}
 	}
-	learnedTrials = all
+	learnedTrials[selector] = all
 	return all
 }
 
-var learnedTrials []trial
+// learnedTrials holds the trials of each selector.
+var learnedTrials = map[string][]trial{}
 
 // cost runs f over all trials, and returns its time and allocations.
 func cost(b *testing.B, all []trial, f func(*trial) error) (time.Duration, uint64) {
@@ -76,22 +79,24 @@ func parse(t *trial) error {
 // BenchmarkDetect runs each kind of work in turn with html.Parse over the same
 // pages, and reports how many times as fast it is. Run it with -cpu 1.
 func BenchmarkDetect(b *testing.B) {
-	all := trials(b)
-	det := detector(b, cif.Options{})
-	detect := func(s cif.State, t *trial) (cif.State, error) {
+	// selector picks the content of nearly every page, and so most of its text.
+	const selector = "main, article, h1, p, table"
+	detect := func(det *cif.Detector, s cif.State, t *trial) (cif.State, error) {
 		_, next, err := det.Detect(background, s, t.capture)
 		return next, err
 	}
+	differ := func(det *cif.Detector, t *trial) (cif.State, error) { return detect(det, t.before, t) }
 	for _, work := range []struct {
-		name string
-		run  func(*trial) (cif.State, error)
+		name, selector string
+		run            func(*cif.Detector, *trial) (cif.State, error)
 	}{
-		{"BytesDiffer", func(t *trial) (cif.State, error) { return detect(t.before, t) }},
-		{"BytesUnchanged", func(t *trial) (cif.State, error) { return detect(t.after, t) }},
-		{"FirstCapture", func(t *trial) (cif.State, error) { return detect(cif.State{}, t) }},
-		{"StateDecodedAndEncoded", func(t *trial) (s cif.State, err error) {
+		{"BytesDiffer", "", differ},
+		{"CSSSelector", selector, differ},
+		{"BytesUnchanged", "", func(det *cif.Detector, t *trial) (cif.State, error) { return detect(det, t.after, t) }},
+		{"FirstCapture", "", func(det *cif.Detector, t *trial) (cif.State, error) { return detect(det, cif.State{}, t) }},
+		{"StateDecodedAndEncoded", "", func(det *cif.Detector, t *trial) (s cif.State, err error) {
 			if err = s.UnmarshalJSON(t.stored); err == nil {
-				s, err = detect(s, t)
+				s, err = detect(det, s, t)
 			}
 			if err == nil {
 				_, err = s.MarshalJSON()
@@ -100,12 +105,14 @@ func BenchmarkDetect(b *testing.B) {
 		}},
 	} {
 		b.Run(work.name, func(b *testing.B) {
+			all := trials(b, work.selector)
+			det := detector(b, cif.Options{Selector: cif.Selector{Expr: work.selector}})
 			var ours, theirs time.Duration
 			var ourAllocs, theirAllocs uint64
 			for b.Loop() {
 				elapsed, allocs := cost(b, all, parse)
 				theirs, theirAllocs = theirs+elapsed, theirAllocs+allocs
-				elapsed, allocs = cost(b, all, func(t *trial) error { _, err := work.run(t); return err })
+				elapsed, allocs = cost(b, all, func(t *trial) error { _, err := work.run(det, t); return err })
 				ours, ourAllocs = ours+elapsed, ourAllocs+allocs
 			}
 			b.ReportMetric(0, "ns/op")
@@ -119,7 +126,7 @@ func BenchmarkDetect(b *testing.B) {
 // BenchmarkTwoGoroutines reports the throughput of two goroutines on one
 // detector and two cores, over that of one on one.
 func BenchmarkTwoGoroutines(b *testing.B) {
-	all := trials(b)
+	all := trials(b, "")
 	det := detector(b, cif.Options{})
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	var elapsed [3]time.Duration
