@@ -22,6 +22,7 @@ type htmlSink struct {
 	regions []page.Region // those that are open
 	targets []string      // addresses to write after their links
 	outline outline
+	lists   listFinder
 
 	cellHasText bool // the current table cell
 	breakDue    bool // a block ended inside the current cell
@@ -312,6 +313,8 @@ func (h *htmlSink) Text(s string) {
 		h.unshownText(s, f)
 	case f.pre:
 		h.writeLines(s, f)
+	case page.IsBlank(s): // most text is indentation
+		h.w.Space()
 	default:
 		h.write(s, f)
 	}

@@ -123,7 +123,7 @@ func (h *htmlSink) reset(w *page.Writer, revealed reveal) {
 	}
 	*h = htmlSink{
 		w: w, opts: h.opts, edition: h.edition, isWatched: h.isWatched, firstCell: true,
-		stack: append(h.stack[:0], frame{}), regions: h.regions[:0], outline: h.outline,
+		stack: append(h.stack[:0], frame{}), regions: h.regions[:0], outline: h.outline, lists: h.lists,
 		visibility: visibility{reveal: revealed, hidden: page.NewWriter(math.MaxInt)},
 	}
 	h.outline.reset(!h.edition.FindsRecords())
@@ -133,13 +133,13 @@ func (h *htmlSink) reset(w *page.Writer, revealed reveal) {
 func (h *htmlSink) release() {
 	const mostKept = 1 << 15 // elements
 	h.hidden.Release()
-	if max(cap(h.stack), cap(h.outline.boxes), cap(h.outline.links)) > mostKept {
+	if max(cap(h.stack), cap(h.outline.boxes), cap(h.outline.links), cap(h.lists.owners)) > mostKept {
 		return
 	}
 	clear(h.stack[:cap(h.stack)]) // these point into the source
 	clear(h.regions[:cap(h.regions)])
 	clear(h.outline.links)
-	*h = htmlSink{stack: h.stack, regions: h.regions, outline: h.outline}
+	*h = htmlSink{stack: h.stack, regions: h.regions, outline: h.outline, lists: h.lists}
 	sinks.Put(h)
 }
 
@@ -163,7 +163,7 @@ func (h *htmlSink) page(base page.Base) (*page.Page, error) {
 		p.Hidden = hidden.Blocks
 	}
 	if h.isWatched && h.edition.FindsRecords() {
-		findLists(p, &h.outline, base)
+		h.lists.findLists(p, &h.outline, base)
 	}
 	return p, nil
 }

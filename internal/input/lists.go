@@ -1,6 +1,7 @@
 package input
 
 import (
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html/atom"
@@ -22,8 +23,10 @@ type listFinder struct {
 	runs     []run
 	// extents has an entry for each of the page's records.
 	extents []extent
-	// owners holds the innermost record of each block that is in one.
+	// owners holds the innermost record of each block.
 	owners []int32
+	// spareRecords is where the records are collected. They have no strings yet.
+	spareRecords []page.Record
 
 	next    int32  // the first block that has not been passed
 	heading uint32 // a hash of the heading above that block
@@ -47,15 +50,25 @@ type place struct {
 }
 
 // findLists sets the Lists and Records of the page that the outline describes.
-func findLists(p *page.Page, o *outline, base page.Base) {
-	f := listFinder{outline: o, page: p, listsAlike: siblingCounter{}, fieldsAlike: siblingCounter{}}
-	f.offsets = make([]int32, len(p.Blocks)+1)
-	for i := range p.Blocks {
-		f.offsets[i+1] = f.offsets[i] + int32(len(p.Blocks[i].Text))
+// The finder keeps its memory for the next page.
+func (f *listFinder) findLists(p *page.Page, o *outline, base page.Base) {
+	if f.listsAlike == nil {
+		f.listsAlike, f.fieldsAlike = siblingCounter{}, siblingCounter{}
 	}
-	f.owners = make([]int32, len(p.Blocks))
+	f.outline, f.page, f.next, f.heading = o, p, 0, 0
+	f.offsets, f.owners, f.extents = append(f.offsets[:0], 0), f.owners[:0], f.extents[:0]
+	for i := range p.Blocks {
+		f.offsets = append(f.offsets, f.offsets[i]+int32(len(p.Blocks[i].Text)))
+		f.owners = append(f.owners, page.NoRecord)
+	}
+	p.Records = f.spareRecords[:0]
 	f.visit(&o.boxes[0], place{record: page.NoRecord})
+	f.spareRecords, p.Records = p.Records, slices.Clone(p.Records)
 	f.nameRecords(base)
+
+	f.page = nil
+	clear(f.listsAlike)
+	clear(f.fieldsAlike)
 }
 
 // enter returns the place inside a box.

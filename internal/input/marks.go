@@ -105,9 +105,9 @@ func strikes(e *markup.Element, a *attributes) bool {
 	case atom.S, atom.Del, atom.Strike:
 		return true
 	}
-	isNamed := strings.Contains(a.class, "through") &&
+	isNamed := len(a.class) >= len("line-through") && strings.Contains(a.class, "through") &&
 		(hasClass(a.class, "line-through") || hasClass(a.class, "strikethrough") || hasClass(a.class, "strike-through"))
-	return isNamed || strings.Contains(a.style, "line-through")
+	return isNamed || a.style != "" && strings.Contains(a.style, "line-through")
 }
 
 func isDisabled(e *markup.Element, a *attributes) bool {

@@ -25,7 +25,7 @@ func (h *htmlSink) openSigns(e *markup.Element, a *attributes, f *frame) {
 	default:
 		if a.busy {
 			h.busy = append(h.busy, f.start.Block)
-		} else if a.class != "" {
+		} else if a.class != "" && !e.Foreign || e.Atom == atom.Svg {
 			f.ends |= endsLoader
 		}
 	}

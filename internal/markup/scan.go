@@ -121,6 +121,13 @@ func (s *scanner) startTag() {
 }
 
 func (s *scanner) endTag() {
+	open := s.current().tag
+	rest, closesOpen := strings.CutPrefix(s.src[s.pos:], open.Name)
+	if closesOpen && strings.HasPrefix(rest, ">") { // nearly always, and with no need to look it up
+		s.pos += len(open.Name) + len(">")
+		s.end(open)
+		return
+	}
 	name, _ := s.tag()
 	if !s.cut {
 		s.end(s.tags.get(name))

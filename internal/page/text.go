@@ -18,10 +18,34 @@ func (w *Writer) Write(s string) {
 			n = spaceRun(s)
 			w.space = true
 		default:
-			n = w.writeRune(s)
+			n = w.writeOther(s)
 		}
 		s = s[n:]
 	}
+}
+
+// writeOther writes the start of s, which is not ASCII, and returns its length.
+// It takes a word of another script at once.
+func (w *Writer) writeOther(s string) int {
+	n := 0
+	for n < len(s) && s[n] >= utf8.RuneSelf {
+		r, size := utf8.DecodeRuneInString(s[n:])
+		if !isPlainLetter(r) {
+			break
+		}
+		w.compose = w.compose || mayCompose(r)
+		n += size
+	}
+	if n == 0 {
+		return w.writeRune(s)
+	}
+	w.put(s[:n])
+	return n
+}
+
+// isPlainLetter reports whether r is in a range that has no space and nothing invisible.
+func isPlainLetter(r rune) bool {
+	return '\u00c0' <= r && r < '\u061c' || '\u061c' < r && r < '\u1680' || '\u3000' < r && r < '\ufeff'
 }
 
 // writeRune writes the first character of s, and returns its length.
@@ -54,6 +78,9 @@ func (w *Writer) put(s string) {
 // isGraphic and isSpace know ASCII only.
 func isGraphic(b byte) bool { return '!' <= b && b <= '~' }
 func isSpace(b byte) bool   { return b == ' ' || '\t' <= b && b <= '\r' }
+
+// IsBlank reports whether s is one or more spaces of ASCII, and nothing else.
+func IsBlank(s string) bool { return s != "" && spaceRun(s) == len(s) }
 
 func spaceRun(s string) int {
 	i := 0
@@ -90,10 +117,13 @@ func plainRun(s string) int {
 }
 
 // mayCompose rules out the commonest characters that normalization leaves
-// alone: Latin letters, punctuation and currency signs.
+// alone: Latin and Russian letters, punctuation, currency signs and Chinese characters.
 func mayCompose(r rune) bool {
-	const firstCombining, firstPunctuation, lastCurrency = 0x300, 0x2010, 0x20bf
-	return r >= firstCombining && (r < firstPunctuation || r > lastCurrency)
+	const firstCombining = '\u0300'
+	isRussian := 'А' <= r && r <= 'я'
+	isSign := '\u2010' <= r && r <= '\u20bf'
+	isChinese := '\u4e00' <= r && r <= '\u9fff'
+	return r >= firstCombining && !isRussian && !isSign && !isChinese
 }
 
 // isInvisible takes a character that is neither graphic ASCII nor a space.
