@@ -14,7 +14,6 @@ type Mute struct {
 	Key    string `json:"key"`
 	Reason Reason `json:"reason"`
 	// Text is what the muted block or list last showed, or where the muted area is.
-	// It is empty for a block that comes and goes, and is gone.
 	Text string `json:"text"`
 	// Section is the ID of its section.
 	Section string `json:"section,omitempty"`

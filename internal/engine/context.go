@@ -6,6 +6,7 @@ import (
 
 	"github.com/cif/cif/internal/history"
 	"github.com/cif/cif/internal/match"
+	"github.com/cif/cif/internal/offer"
 )
 
 // addContext tells each edit its headings, its record and its column.
@@ -17,9 +18,6 @@ func (c *Comparison) addContext() {
 	c.addHeadings()
 	c.addColumns()
 }
-
-// shownText is the text by which a person would know a slot.
-func shownText(slot *history.Slot) string { return cmp.Or(slot.Now.Text, slot.Accepted().Text) }
 
 // subjects returns, for each record's number, the record that its blocks are said
 // to be in. A line of a card is in the card, though it is also in a list of lines.
@@ -87,7 +85,7 @@ func (c *Comparison) newSubject(r int32) *Record {
 // neither is only a group if it holds some that have one.
 func (c *Comparison) markEvents(records []*Record) {
 	isNew := func(r int32) bool { return records[r] != nil && records[r].Whole == Added }
-	isEntry := func(r int32) bool { return c.next.records[r-1].Link != 0 || c.next.records[r-1].ID != 0 }
+	isEntry := func(r int32) bool { return c.next.records[r-1].IsEntry() }
 	inEntry := make([]bool, len(records))
 	for r := int32(1); int(r) < len(records); r++ {
 		parent := c.next.records[r-1].Parent
@@ -136,7 +134,7 @@ func (c *Comparison) addHeadings() {
 	for k := 0; len(edits) > 0; k++ {
 		slot := &c.next.slots[k]
 		level := slot.Level()
-		isHeading := level > 0 && slot.IsContent() && shownText(slot) != "" && len(shownText(slot)) <= longestHeading
+		isHeading := level > 0 && slot.IsContent() && slot.Text() != "" && len(slot.Text()) <= longestHeading
 		hasEdit := int(edits[0].slot) == k
 		if !isHeading && !hasEdit {
 			continue
@@ -149,10 +147,12 @@ func (c *Comparison) addHeadings() {
 			open = open[:len(open)-1]
 		}
 		for ; len(edits) > 0 && int(edits[0].slot) == k; edits = edits[1:] {
-			edits[0].Heading = joinHeadings(open, edits[0].Record)
+			if !offer.IsLine(slot.Text()) { // that stands last, and is about the whole page
+				edits[0].Heading = joinHeadings(open, edits[0].Record)
+			}
 		}
 		if isHeading {
-			open = append(open, heading{level, slot.Record, shownText(slot)})
+			open = append(open, heading{level, slot.Record, slot.Text()})
 		}
 	}
 }

@@ -1,8 +1,6 @@
 package engine
 
 import (
-	"slices"
-
 	"github.com/cif/cif/internal/document"
 	"github.com/cif/cif/internal/form"
 	"github.com/cif/cif/internal/history"
@@ -145,45 +143,4 @@ func (c *Comparison) takesSection(k int) bool {
 		}
 	}
 	return true
-}
-
-// joinMoves makes one move of a block that is removed here and added there.
-func joinMoves(edits []Edit) []Edit {
-	removed := map[uint64][]int{}
-	for i, e := range edits {
-		if e.Kind == Removed {
-			removed[e.hash] = append(removed[e.hash], i)
-		}
-	}
-	for i := range edits {
-		e := &edits[i]
-		if twins := removed[e.hash]; e.Kind == Added && len(twins) > 0 {
-			e.Kind, e.Before, e.beforeSize, e.Item = Moved, e.After, e.afterSize, nil
-			if e.Record != nil {
-				e.Record.IsEvent = false
-			}
-			edits[twins[0]].Kind = 0
-			removed[e.hash] = twins[1:]
-		}
-	}
-	return slices.DeleteFunc(edits, func(e Edit) bool { return e.Kind == 0 })
-}
-
-// oneMoveToRecord keeps one edit of each record that moved: that of its title, or
-// else its first.
-func (c *Comparison) oneMoveToRecord(edits []Edit) []Edit {
-	shown := map[int32]int32{} // for each record, the slot that stands for it
-	for _, e := range edits {
-		slot := &c.next.slots[e.slot]
-		if _, found := shown[slot.Record]; e.Kind == Moved && (!found || slot.Is(history.Title)) {
-			shown[slot.Record] = e.slot
-		}
-	}
-	return slices.DeleteFunc(edits, func(e Edit) bool {
-		record := c.next.slots[e.slot].Record
-		if e.Kind != Moved || record == 0 {
-			return false
-		}
-		return shown[record] != e.slot && c.next.slots[shown[record]].Is(history.Title|history.Keyed)
-	})
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/cif/cif/internal/history"
-	"github.com/cif/cif/internal/reason"
 )
 
 // A list learns two things as a whole: that a field moves in all its records, and
@@ -102,8 +101,11 @@ func (c *Comparison) surveyFields() (shown []showing) {
 	for _, topic := range slices.SortedFunc(maps.Keys(tallies), compareTopics) {
 		t, size := tallies[topic], sizes[history.Topic{List: topic.List, Field: topic.Field}]
 		widespread := t.moved >= leastMoved && 2*t.moved >= size
-		if topic.Motion == history.BadgeFlips {
+		switch topic.Motion {
+		case history.BadgeFlips:
 			widespread = t.moved >= leastMoved && t.came > 0 && t.went > 0
+		case history.IDRenews: // what a machine does to one record's id, it does to the next one's
+			widespread = true
 		}
 		if widespread || c.mutes(topic) {
 			shown = append(shown, showing{topic, true})
@@ -153,33 +155,4 @@ func (c *Comparison) sharedMotion(k int) history.Motion {
 		return m.motion
 	}
 	return history.NoMotion
-}
-
-// decideRotations excuses all that differs in the lists that are drawn anew.
-func (c *Comparison) decideRotations(turnovers map[uint32]*turnover) {
-	if !slices.ContainsFunc(c.next.lessons, func(l history.Lesson) bool { return l.Motion == history.NoMotion && l.Muted(&c.visit) }) {
-		return
-	}
-	keys := make([]uint32, len(c.next.records)+1) // of the mute that covers each record
-	for r, record := range c.next.records {
-		topic := history.Topic{List: record.List}
-		keys[r+1] = keys[record.Parent]
-		if t := turnovers[record.List]; c.mutes(topic) && (t == nil || t.isMinor) {
-			keys[r+1] = topic.Key()
-		}
-	}
-	for k := range c.next.slots {
-		slot, m := &c.next.slots[k], &c.marks[k]
-		if keys[slot.Record] == 0 || slot.Is(history.Pinned) || !slot.IsContent() {
-			continue
-		}
-		m.inRotation = true
-		if m.edit == 0 {
-			continue
-		}
-		if m.edit == Moved || m.was.Now.Hash != slot.Now.Hash {
-			m.ignored, m.muteKey = reason.Chaotic, keys[slot.Record]
-		}
-		m.edit, slot.Order.Pending = 0, false
-	}
 }

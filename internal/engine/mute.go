@@ -29,7 +29,7 @@ func (k *Knowledge) Muted() (mutes []Mute) {
 	list := func(key uint32, why reason.Reason, slot *history.Slot) {
 		if why != reason.None && !listed[key] && (slot.Now.Present() || slot.Accepted().Present()) {
 			listed[key] = true
-			mutes = append(mutes, Mute{key, why, shownText(slot), document.SectionID(slot.Section)})
+			mutes = append(mutes, Mute{key, why, slot.Text(), document.SectionID(slot.Section)})
 		}
 	}
 	for i := range k.slots {
@@ -44,8 +44,8 @@ func (k *Knowledge) Muted() (mutes []Mute) {
 			}
 		}
 		if slot.Past != nil && !inRotation {
-			if why := slot.Muted(v); why != reason.None {
-				mutes = append(mutes, Mute{slot.ID, why, shownText(slot), document.SectionID(slot.Section)})
+			if why := slot.Muted(v); why != reason.None && !k.returnsTooRarely(slot, v) {
+				mutes = append(mutes, Mute{slot.ID, why, slot.Text(), document.SectionID(slot.Section)})
 			}
 		}
 		if slot.Order.Key != 0 && !inRotation {
@@ -53,6 +53,15 @@ func (k *Knowledge) Muted() (mutes []Mute) {
 		}
 	}
 	return mutes
+}
+
+// returnsTooRarely reports whether a slot has come and gone with an entry of a
+// listing, and not yet so often that this is muted.
+func (k *Knowledge) returnsTooRarely(slot *history.Slot, v *history.Visit) bool {
+	if slot.Record == 0 || !k.records[slot.Record-1].IsEntry() {
+		return false
+	}
+	return slot.Muted(v) == reason.Cyclic && slot.HasBeenEmpty() && !slot.LongCyclic(v)
 }
 
 // mutedTopics returns the muted topics of each list, or nil.

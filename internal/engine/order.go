@@ -163,7 +163,7 @@ func (o *reordering) learn(moved []int) {
 			if crossed[j] {
 				first, end := o.runAround(j, done, crossed)
 				keepUpTo(first)
-				o.reordered(first, end, isSlight(first, end, crossed, moved))
+				o.reordered(first, end, o.disorder(first, end, crossed, moved))
 				done, j = end, end
 			}
 		}
@@ -188,21 +188,34 @@ func (o *reordering) runAround(j, from int, crossed []bool) (first, end int) {
 // rankedLength is the fewest entries of which chance hardly ever swaps only two neighbours.
 const rankedLength = 5
 
-// isSlight reports whether all that happened in a run is that one entry of many
-// went past its neighbour.
-func isSlight(first, end int, crossed []bool, moved []int) bool {
+// disorder says how much the order of a run changed.
+func (o *reordering) disorder(first, end int, crossed []bool, moved []int) history.Disorder {
 	from, _ := slices.BinarySearch(moved, first)
 	to, _ := slices.BinarySearch(moved, end)
+	moved = moved[from:to]
+	entries := 0
+	for k, j := range moved {
+		movedWithLast := k > 0 && moved[k-1] == j-1 && o.pairs.OldOf[j-1] == o.pairs.OldOf[j]-1
+		if !movedWithLast {
+			entries++
+		}
+	}
 	passed := 0
 	for _, wasCrossed := range crossed[first:end] {
 		if wasCrossed {
 			passed++
 		}
 	}
-	return rankedLength*(to-from) <= end-first && passed <= 2*(to-from)
+	switch {
+	case entries > 1:
+		return history.Shuffled
+	case rankedLength*len(moved) <= end-first && passed <= 2*len(moved):
+		return history.Swapped
+	}
+	return history.Shifted
 }
 
-func (o *reordering) reordered(first, end int, slightly bool) {
+func (o *reordering) reordered(first, end int, d history.Disorder) {
 	run := o.New[first:end]
 	var key uint32
 	for k := range run {
@@ -211,7 +224,11 @@ func (o *reordering) reordered(first, end int, slightly bool) {
 	key = cmp.Or(key, max(uint32(form.Mix(run[0].Now.Hash, uint64(o.visit.Number))), 1))
 	for k := range run {
 		order := &run[k].Order
-		order.Reordered(slightly || run[k].Is(history.Ranked), &o.visit)
+		if run[k].Is(history.Ranked) { // its order is its content
+			order.Reordered(history.Swapped, &o.visit)
+		} else {
+			order.Reordered(d, &o.visit)
+		}
 		if !order.Unmuted && !order.Told {
 			order.Key = key
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/cif/cif/internal/history"
+	"github.com/cif/cif/internal/reason"
 )
 
 // A turnover is what became of a list's records since the last capture.
@@ -37,6 +38,12 @@ func (c *Comparison) surveyRotations() (map[uint32]*turnover, []showing) {
 		t := turnovers[list]
 		if t.looksDrawn() || t.came+t.went > 0 && c.mutes(history.Topic{List: list}) {
 			drawn, drawnSize = append(drawn, list), drawnSize+t.size
+		}
+	}
+	for i := range c.next.lessons {
+		l := &c.next.lessons[i]
+		if t := turnovers[l.List]; l.Motion == history.NoMotion && c.visit.Learns && (t == nil || t.records+t.came == 0) {
+			l.Pause(&c.visit)
 		}
 	}
 	ownPrice := c.firstOwnPrice()
@@ -155,4 +162,68 @@ func (c *Comparison) firstSubheading() int {
 		}
 	}
 	return c.subheading - 1
+}
+
+// decideRotations excuses all that differs in the lists that are drawn anew.
+func (c *Comparison) decideRotations(turnovers map[uint32]*turnover) {
+	keys := c.rotationKeys(turnovers)
+	if keys == nil {
+		return
+	}
+	for k := range c.next.slots {
+		slot := &c.next.slots[k]
+		key := keys[slot.Record]
+		if key == 0 || slot.Is(history.Pinned) || !slot.IsContent() {
+			continue
+		}
+		if k > 0 && keys[c.next.slots[k-1].Record] == 0 && c.isLabel(k-1, keys) {
+			c.excuseInRotation(k-1, key)
+		}
+		c.excuseInRotation(k, key)
+	}
+}
+
+// rotationKeys returns the key of the mute that covers each record, by its number.
+// It returns nil if no list is muted.
+func (c *Comparison) rotationKeys(turnovers map[uint32]*turnover) []uint32 {
+	isRotation := func(l history.Lesson) bool { return l.Motion == history.NoMotion && l.Muted(&c.visit) }
+	if !slices.ContainsFunc(c.next.lessons, isRotation) {
+		return nil
+	}
+	keys := make([]uint32, len(c.next.records)+1)
+	for r, record := range c.next.records {
+		topic := history.Topic{List: record.List}
+		keys[r+1] = keys[record.Parent]
+		if t := turnovers[record.List]; c.mutes(topic) && (t == nil || t.isMinor) {
+			keys[r+1] = topic.Key()
+		}
+	}
+	return keys
+}
+
+func (c *Comparison) excuseInRotation(k int, key uint32) {
+	slot, m := &c.next.slots[k], &c.marks[k]
+	m.inRotation = true
+	if m.edit == Moved || m.was.Now.Hash != slot.Now.Hash {
+		m.ignored, m.muteKey = reason.Chaotic, key
+	}
+	m.edit, slot.Order.Pending = 0, false
+}
+
+// isLabel reports whether slot k holds a few plain words, such as "See more", that
+// are there just when the muted list after them is.
+func (c *Comparison) isLabel(k int, keys []uint32) bool {
+	slot, edit := &c.next.slots[k], c.marks[k].edit
+	if edit != Added && edit != Removed || slot.Is(history.Pinned) {
+		return false
+	}
+	listIsThere := false
+	for next := k + 1; next < len(c.next.slots) && keys[c.next.slots[next].Record] != 0; next++ {
+		listIsThere = listIsThere || c.next.slots[next].Now.Present()
+	}
+	words := slot.Accepted()
+	if edit == Added {
+		words = &slot.Now
+	}
+	return words.Values == nil && words.Words <= labelWords && listIsThere == slot.Now.Present()
 }

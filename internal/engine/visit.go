@@ -69,7 +69,7 @@ func (c *Comparison) fill() *match.Input {
 
 func (c *Comparison) sectionRole(i int) history.Role {
 	switch {
-	case c.before.Sections.Pinned(&c.sections, i):
+	case c.doc.Hashed, c.before.Sections.Pinned(&c.sections, i):
 		return history.Watched | history.Pinned
 	case c.sections.Sections[i].Watched:
 		return history.Watched

@@ -27,6 +27,7 @@ type Reader struct {
 
 	cell     value.Cell
 	inTimer  bool
+	namesID  bool // a key that names an id has been read in the cell
 	skeleton []byte
 	values   Values
 	minima   [SketchLanes]uint64
@@ -78,7 +79,7 @@ const longestPiece = 16 << 10
 
 func (r *Reader) readCell(text string) {
 	c, start, isLong := &r.cell, len(r.skeleton), len(text) > longestPiece
-	r.spaced = false
+	r.spaced, r.namesID = false, false
 	for text != "" {
 		end := pieceEnd(text)
 		c.Split(text[:end])
@@ -157,6 +158,9 @@ func (r *Reader) step(i int) int {
 	t := &r.cell.Terms[i]
 	if t.Kind == words.Word {
 		r.addWord(t.Folded)
+	}
+	if r.cell.Record && t.Text == ":" && !r.cell.At(i+1).Glued {
+		r.namesID = isIDKey(r.cell.At(i - 1).Text)
 	}
 	r.keep(t.Text, t.Kind != words.Mark)
 	return i + 1
@@ -263,7 +267,7 @@ func (r *Reader) number(i int, visit time.Time) (Numeral, int) {
 	if epoch, ok := measureEpoch(text, visit); ok {
 		return epoch, i + 1
 	}
-	if len(text) > longestParameter && c.IsParameter(i) {
+	if len(text) > longestParameter && c.IsParameter(i) || r.namesID && len(text) >= shortestID {
 		return Numeral{Kind: ID}, i + 1
 	}
 	if c.Words > captionWords {

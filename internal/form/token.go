@@ -97,3 +97,11 @@ func isHex(run string) bool {
 	}
 	return hasLetter
 }
+
+// shortestID is the fewest digits in a number that a machine hands out.
+const shortestID = 6
+
+// isIDKey reports whether the last word of a key of data says that it holds an id.
+func isIDKey(word string) bool {
+	return strings.EqualFold(word, "id") || strings.HasSuffix(word, "Id") || strings.HasSuffix(word, "ID")
+}

@@ -93,8 +93,10 @@ func (c coder) history(h *History, now *Block) {
 	}
 	settled, tokenized := h.accepted.Hash == now.Hash, h.tokens != nil || h.acceptedTokens != nil
 	told, numbered, priced := h.told.any(), h.numerals != nil, h.currencies != nil
-	c.Flags(&settled, &tokenized, &h.words.framed, &h.variants.returned, &numbered, &told, &priced, &h.unmuted)
+	hasGone := h.gone.Present()
+	c.Flags(&settled, &tokenized, &h.words.framed, &h.variants.returned, &numbered, &told, &priced, &h.unmuted, &hasGone)
 	c.accepted(h, now, settled)
+	c.block(&h.gone, blockParts{present: hasGone})
 	c.visit(&h.changedAt)
 	c.variants(&h.variants)
 	h.shuffle.Code(c.Codec, c.visits)

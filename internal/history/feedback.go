@@ -1,6 +1,9 @@
 package history
 
-import "github.com/cif/cif/internal/form"
+import (
+	"github.com/cif/cif/internal/form"
+	"github.com/cif/cif/internal/page"
+)
 
 // feedback is what the caller has called noise in a slot. It never expires.
 type feedback struct {
@@ -43,6 +46,9 @@ func (s *Slot) MarkNoise(from, to string, reader *form.Reader, v *Visit) {
 		told.presence, told.key = true, after.Key()
 	case to == "":
 		told.presence, told.key = true, before.Key()
+		if !s.Now.Present() && page.Fold(from) == from {
+			h.gone = Block{Hash: page.Hash(from), Text: from, Size: int32(len(from))}
+		}
 	case sameShape(&before, &after):
 		told.numerals |= changedNumerals(before.Get(), after.Get())
 	default:

@@ -10,7 +10,9 @@ import (
 
 // A History is what a slot remembers once it has changed.
 type History struct {
-	accepted  Block
+	accepted Block
+	// gone is the block that last left the slot, kept to name the slot if it is muted.
+	gone      Block
 	changedAt int32
 	// The tokens of the slot's block and of its accepted block, while they may be needed.
 	tokens, acceptedTokens tokens

@@ -51,7 +51,7 @@ func neighbours(slots []Slot, i int) uint64 {
 // inherit copies a history, as if all in it had been seen on this visit.
 func (s *Slot) inherit(from *History, visit int32) {
 	h := from.clone()
-	s.Past, h.changedAt, h.currencies = h, visit, nil
+	s.Past, h.changedAt, h.currencies, h.gone = h, visit, nil, Block{}
 	h.tokens = tokenize(s.Now.Text)
 	h.variants.Evidence, h.variants.differedAt = h.variants.movedTo(visit), min(h.variants.differedAt, visit)
 	h.words.Evidence, h.shuffle = h.words.movedTo(visit), h.shuffle.movedTo(visit)

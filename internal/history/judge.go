@@ -1,6 +1,10 @@
 package history
 
-import "github.com/cif/cif/internal/reason"
+import (
+	"strings"
+
+	"github.com/cif/cif/internal/reason"
+)
 
 // Clues are what the engine knows of a changed slot besides its blocks.
 type Clues struct {
@@ -82,6 +86,10 @@ func (s *Slot) JudgeChange(was *Block, clues Clues, v *Visit) Verdict {
 	}
 	if !verdict.Edit {
 		h.variants.markReported(h.key(&s.Now, v))
+	}
+	h.gone = Block{}
+	if !s.Now.Present() && (h.variants.muted(v) || h.told.any()) {
+		h.gone = Block{Hash: was.Hash, Text: strings.Clone(was.Text), Size: was.Size}
 	}
 	return verdict
 }
@@ -190,8 +198,11 @@ func (s *Slot) Proven(v *Visit) bool { return s.Past != nil && s.Past.variants.p
 // news does, or has been seen to vary by request.
 func (s *Slot) LongCyclic(v *Visit) bool {
 	const score = 2 * MuteFrom // six flips running on a new page, and eight on an old one
-	return s.Cyclic(v) && (s.Proven(v) || s.Past.variants.Score(&Flips, v) >= min(score, v.MostEvidence))
+	return s.Cyclic(v) && (s.Proven(v) || s.Past.variants.Score(&Flips, v) >= score)
 }
+
+// HasBeenEmpty reports whether being empty is among the slot's known states.
+func (s *Slot) HasBeenEmpty() bool { return s.Past != nil && s.Past.variants.find(0) >= 0 }
 
 // ChangedOn reports whether the slot last changed on the visit with that number.
 func (s *Slot) ChangedOn(visit int32) bool { return s.Past != nil && s.Past.changedAt == visit }

@@ -77,6 +77,16 @@ func (l *Lesson) Confirm(v *Visit) {
 	}
 }
 
+// absentPoints is what a muted list loses on a visit without it, which says little.
+const absentPoints = -1
+
+// Pause counts a visit on which the list was not on the page.
+func (l *Lesson) Pause(v *Visit) {
+	if l.Muted(v) && !v.Repeat {
+		l.evidence.Add(absentPoints, l.scale(), v)
+	}
+}
+
 // Unmute forgets the evidence, and keeps more from being learned.
 func (l *Lesson) Unmute() { *l = Lesson{Topic: l.Topic, unmuted: true} }
 

@@ -89,14 +89,16 @@ func (all *numerals) learnTimes(c *change, v *Visit) {
 			continue
 		}
 		n := all.at(i, len(now))
-		since := minutes(v.Last)
+		// The day of an edit keeps pace with the edit before, and a date that is put
+		// off by a day with the last visit. Only a time that tracks does both.
+		inPace := keepsPace(was[i], now[i], minutes(v.Last), minutes(v.At))
 		if n.steps > 0 {
-			since = n.steppedAt
+			inPace = inPace && keepsPace(was[i], now[i], n.steppedAt, minutes(v.At))
 		}
 		switch {
 		case c.sureTimes>>i&1 != 0:
 			n.steps = trackingSteps
-		case keepsPace(was[i], now[i], since, minutes(v.At)):
+		case inPace:
 			n.steps = min(n.steps+1, trackingSteps)
 		default:
 			n.steps = 0

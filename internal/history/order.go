@@ -28,19 +28,33 @@ func (o *Order) Reason(v *Visit) reason.Reason {
 	return reason.None
 }
 
-// slightPoints is the evidence of a slight reordering. A ranking has those all
-// the time, while a list that is drawn by chance hardly ever does.
-const slightPoints = 1
+// A Disorder says how much an order changed. Its value is the evidence that it gives.
+type Disorder int
+
+// The degrees of disorder.
+const (
+	// Swapped is one entry going past its neighbour. A ranking has that all the
+	// time, while a list that is drawn by chance hardly ever does.
+	Swapped Disorder = 1
+	// Shifted is one entry going elsewhere.
+	Shifted Disorder = 2
+	// Shuffled is several doing so. Two visits running mute.
+	Shuffled Disorder = 4
+)
 
 // Reordered notes that the order changed.
-func (o *Order) Reordered(slightly bool, v *Visit) {
+func (o *Order) Reordered(d Disorder, v *Visit) {
 	if o.Unmuted {
 		return
 	}
-	if slightly && !v.Repeat {
-		o.Add(slightPoints, &Flips, v)
-	} else {
+	if v.Repeat {
 		o.Change(&Flips, v)
+	} else {
+		isFirst := !o.Seen()
+		o.Add(int(d), &Flips, v)
+		if isFirst { // it takes two visits, however young the page
+			o.Limit(MuteFrom-1, &Flips, v)
+		}
 	}
 	o.differed = v.Repeat
 }

@@ -29,6 +29,10 @@ func (r *Record) Key() uint32 {
 	return max(uint32(form.Mix(uint64(r.List), uint64(cmp.Or(r.ID, r.Link, r.Title)))), 1)
 }
 
+// IsEntry reports whether the record is a thing of its own, with a link or an id,
+// and not only a group of lines.
+func (r *Record) IsEntry() bool { return r.Link != 0 || r.ID != 0 }
+
 // CodeRecords writes or reads records, without their text.
 func CodeRecords(c *pack.Codec, records *[]Record) {
 	previous, number := &Record{}, int32(0)

@@ -7,6 +7,8 @@
 package history
 
 import (
+	"cmp"
+
 	"github.com/cif/cif/internal/page"
 	"github.com/cif/cif/internal/reason"
 )
@@ -127,6 +129,15 @@ func (s *Slot) Accepted() *Block {
 		return &s.Now
 	}
 	return &s.Past.accepted
+}
+
+// Text returns that by which a person would know the slot: its block's, or else
+// the last that it is known to have held.
+func (s *Slot) Text() string {
+	if s.Now.Present() || s.Past == nil {
+		return s.Now.Text
+	}
+	return cmp.Or(s.Past.accepted.Text, s.Past.gone.Text)
 }
 
 // Report notes that the caller has been shown the slot's edit, and with accept

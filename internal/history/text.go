@@ -11,7 +11,7 @@ import (
 // blocks yields every block that the slot holds.
 func (s *Slot) blocks() iter.Seq[*Block] {
 	return func(yield func(*Block) bool) {
-		if !yield(&s.Now) || s.Past == nil || !yield(&s.Past.accepted) {
+		if !yield(&s.Now) || s.Past == nil || !yield(&s.Past.accepted) || !yield(&s.Past.gone) {
 			return
 		}
 		for i := range s.Past.currencies {

@@ -24,8 +24,7 @@ func pairRecords(in *Input) (before, after *side) {
 	m.pairInside()
 	m.pairStrays()
 	m.pairInside()
-	before.findGroups(after)
-	after.findGroups(before)
+	findGroups(before, after)
 	return before, after
 }
 

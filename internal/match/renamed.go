@@ -1,6 +1,8 @@
 package match
 
 import (
+	"slices"
+
 	"github.com/cif/cif/internal/align"
 	"github.com/cif/cif/internal/history"
 )
@@ -104,6 +106,12 @@ func (m *recordMatcher) nearlySame(old, now int32) bool {
 	a, b := &m.before.slots[i].Now, &m.after.slots[j].Now
 	if sameTitle {
 		return 2*differing <= len(news) || history.Likeness(a, b) >= history.Alike && differing == 1
+	}
+	if differing == 1 && (a.Blank || b.Blank) { // "Today" has become a date
+		return true
+	}
+	if slices.ContainsFunc(news, func(j int) bool { return m.after.ids[j] == m.before.ids[i] }) {
+		return 2*differing <= len(news) // another line has become the title
 	}
 	samePrices := a.Get().Prices == b.Get().Prices
 	return differing == 1 && samePrices && history.Likeness(a, b) >= history.Alike

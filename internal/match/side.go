@@ -85,46 +85,6 @@ func (s *side) namingSlot(r int32) int {
 	return first
 }
 
-// findGroups sets the groups. A record with no partner is a group of its own, whose
-// blocks all come or go. But if the other capture has its text in no such record,
-// then only the markup has changed, and its blocks join those around it.
-func (s *side) findGroups(other *side) {
-	s.group = make([]int32, len(s.holder))
-	onlyThere := map[int32]map[uint64]bool{}
-	for r := int32(1); int(r) < len(s.holder); r++ {
-		around := s.group[s.record(r).Parent]
-		s.group[r] = r
-		if s.holder[r] != r {
-			s.group[r] = around
-			continue
-		}
-		aroundIsPaired := around == 0 || s.partners[around] != 0
-		if s.partners[r] != 0 || s.content[r] == 0 || !aroundIsPaired {
-			continue
-		}
-		if onlyThere[around] == nil {
-			onlyThere[around] = s.lacks(other, around)
-		}
-		if i := s.namingSlot(r); i != None && onlyThere[around][s.ids[i]] {
-			s.group[r] = around
-		}
-	}
-}
-
-// lacks returns the IDs of the content that a record's partner has, and it has not.
-func (s *side) lacks(other *side, r int32) map[uint64]bool {
-	ids := map[uint64]bool{}
-	for _, i := range other.own.of(s.partners[r]) {
-		if other.slots[i].IsContent() {
-			ids[other.ids[i]] = true
-		}
-	}
-	for _, i := range s.own.of(r) {
-		delete(ids, s.ids[i])
-	}
-	return ids
-}
-
 // groups returns the slots of each group.
 func (s *side) groups() index[int] {
 	return newIndex(len(s.group), len(s.slots), func(i int) int32 { return s.group[s.slots[i].Record] })
