@@ -4,6 +4,7 @@ import (
 	"github.com/cif/cif/internal/document"
 	"github.com/cif/cif/internal/form"
 	"github.com/cif/cif/internal/history"
+	"github.com/cif/cif/internal/match"
 )
 
 // A Kind is a kind of edit. The zero Kind is none.
@@ -122,8 +123,13 @@ func (c *Comparison) newEdit(k int, kind Kind, before, after *history.Block) Edi
 		structural: slot.Is(history.Opens) && c.takesSection(k),
 		Novel:      kind != Moved && slot.Unreported(&c.visit), slot: int32(k),
 	}
-	if slot.Record != 0 && !c.next.records[slot.Record-1].Loose {
-		e.hash = form.Mix(e.hash, uint64(c.next.records[slot.Record-1].Title))
+	if slot.Record != 0 {
+		// A paragraph may move from one clause to another. A field does not leave its record.
+		record := &c.next.records[slot.Record-1]
+		isProse := match.IsDistinctive(before) || match.IsDistinctive(after)
+		if record.IsEntry() || !record.Loose && !isProse {
+			e.hash = form.Mix(e.hash, uint64(record.Identity()))
+		}
 	}
 	if block := c.marks[k].block; c.next.Feed && kind == Added && block >= 0 {
 		e.Item = c.items[block]

@@ -210,6 +210,9 @@ func (c *Comparison) excuseInRotation(k int, key uint32) {
 	m.edit, slot.Order.Pending = 0, false
 }
 
+// labelWords is the most words in the label of a list.
+const labelWords = 3
+
 // isLabel reports whether slot k holds a few plain words, such as "See more", that
 // are there just when the muted list after them is.
 func (c *Comparison) isLabel(k int, keys []uint32) bool {

@@ -14,7 +14,7 @@ const (
 	TimeMoves         // a time keeps pace with the visits
 	IDRenews          // an identifier is replaced
 	CountGrows        // a count goes up a little
-	BadgeFlips        // a word or two come or go
+	BadgeFlips        // a word or two come, go or take turns
 )
 
 // Reason returns that for which the motion is ignored.
@@ -44,6 +44,9 @@ func motionOf(was, now *Block, v *Visit) Motion {
 			return BadgeFlips
 		}
 		return NoMotion
+	}
+	if isBadge(was) && isBadge(now) {
+		return BadgeFlips
 	}
 	x, y := was.Get(), now.Get()
 	if !sameShape(was, now) || offerDiffers(x, y) {
@@ -76,6 +79,20 @@ func motionOf(was, now *Block, v *Visit) Motion {
 
 func isBadge(b *Block) bool {
 	return b.Present() && b.Values == nil && 0 < b.Words && b.Words <= badgeWords
+}
+
+// CountFell reports whether a block has a lower count than before, as one of seats
+// or goods may, and one of reviews does not.
+func CountFell(was, now *Block) bool {
+	if !sameShape(was, now) {
+		return false
+	}
+	for i, n := range now.Get().Numerals {
+		if old := was.Numerals[i]; n.Measure == form.Count && old.Measure == form.Count && n.Value < old.Value {
+			return true
+		}
+	}
+	return false
 }
 
 func grewALittle(old, now form.Numeral) bool {

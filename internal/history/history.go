@@ -82,7 +82,8 @@ type change struct {
 // learn records a change that is more than a form of noise.
 func (h *History) learn(c *change, v *Visit) {
 	h.changedAt = v.Number
-	if h.unmuted {
+	if h.unmuted { // it only remembers its blocks, so that they find it again
+		h.variants.learn(c.was.Key(), c.now.Key(), false, true, v)
 		return
 	}
 	learnsNovelty := !v.Off.Has(reason.Chaotic) && !offerDiffers(c.was.Get(), c.now.Get())

@@ -76,7 +76,7 @@ func (s *Slot) JudgeChange(was *Block, clues Clues, v *Visit) Verdict {
 
 	// What differs between back-to-back fetches is evidence for this very
 	// verdict. A change between visits is evidence only for the next.
-	learns := plain == reason.None && v.Learns
+	learns := v.Learns && (plain == reason.None || c.Shared != NoMotion)
 	if learns && v.Repeat {
 		h.learn(&c, v)
 	}

@@ -1,6 +1,10 @@
 package history
 
-import "github.com/cif/cif/internal/reason"
+import (
+	"slices"
+
+	"github.com/cif/cif/internal/reason"
+)
 
 // Muted returns the foremost reason for which a change of the slot's text may be
 // ignored on a visit, through learning or feedback, or None.
@@ -31,7 +35,8 @@ func (s *Slot) Muted(v *Visit) reason.Reason {
 // from learning more. What it holds now becomes the accepted block, so that the
 // next change alerts, and not the call itself.
 func (s *Slot) Unmute(v *Visit) {
-	s.Past = &History{changedAt: v.Number, unmuted: true}
+	known := slices.Clone(s.Past.variants.known)
+	s.Past = &History{changedAt: v.Number, unmuted: true, variants: variants{known: known}}
 	s.Past.accept(&s.Now)
 }
 

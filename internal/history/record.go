@@ -24,9 +24,12 @@ type Record struct {
 	Name, Address string
 }
 
-// Key names the record by the surest identity that it has.
+// Identity returns the surest hash that the record has.
+func (r *Record) Identity() uint32 { return cmp.Or(r.ID, r.Link, r.Title) }
+
+// Key names the record among those of all lists.
 func (r *Record) Key() uint32 {
-	return max(uint32(form.Mix(uint64(r.List), uint64(cmp.Or(r.ID, r.Link, r.Title)))), 1)
+	return max(uint32(form.Mix(uint64(r.List), uint64(r.Identity()))), 1)
 }
 
 // IsEntry reports whether the record is a thing of its own, with a link or an id,

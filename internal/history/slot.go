@@ -168,7 +168,7 @@ func (s *Slot) ownHistory(accepted *Block, v *Visit) *History {
 // Spare reports whether the slot is empty and only waits for its block to
 // return, and since which visit.
 func (s *Slot) Spare() (since int32, spare bool) {
-	if s.Now.Present() || s.Past.accepted.Present() || s.Past.told.any() {
+	if s.Now.Present() || s.Past.accepted.Present() || s.Past.told.any() || s.Past.unmuted {
 		return 0, false
 	}
 	return s.Past.changedAt, true

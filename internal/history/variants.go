@@ -119,7 +119,11 @@ func JoinPool(slots []*Slot, was []*Block, v *Visit) {
 		}
 	}
 	for i, s := range slots {
-		own := &s.ownHistory(was[i], v).variants
+		h := s.ownHistory(was[i], v)
+		if h.unmuted {
+			continue
+		}
+		own := &h.variants
 		own.Evidence, own.differedAt, own.returned = best.Evidence, best.differedAt, true
 		if key := s.Now.Key(); reported[key] && !own.knows(key, v) {
 			own.see(key, v.Number, false)

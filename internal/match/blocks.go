@@ -1,6 +1,10 @@
 package match
 
-import "github.com/cif/cif/internal/history"
+import (
+	"slices"
+
+	"github.com/cif/cif/internal/history"
+)
 
 // A matcher pairs one group of slots with one of blocks: those of a record, or
 // those that are in none. Its fields mean what those of an Input do.
@@ -40,6 +44,7 @@ func (m *matcher) pairBlocks() {
 		m.eachGap(m.findReflow)
 	}
 	m.pairMoved()
+	m.eachGap(m.pairBlank)
 	m.eachGap(func(g gap) { m.pairRemembered(g, false) })
 	m.pairRemembered(m.unpaired(), true)
 	m.eachGap(m.pairAlike)
@@ -47,6 +52,14 @@ func (m *matcher) pairBlocks() {
 	m.eachGap(func(g gap) { m.pairByPlace(g, Edited) })
 	m.pairByID(Stray)
 	m.eachGap(func(g gap) { m.pairByPlace(g, Guessed) })
+}
+
+// pairBlank pairs a lone block with the noise that it replaced, as a date does "Today".
+func (m *matcher) pairBlank(g gap) {
+	filled := slices.DeleteFunc(g.olds, func(i int) bool { return m.OldID[i] == 0 })
+	if len(filled) == 1 && len(g.news) == 1 && m.Old[filled[0]].Now.Blank {
+		m.pair(filled[0], g.news[0], Edited)
+	}
 }
 
 // pairFields pairs the blocks of a gap that are the same field of their record.

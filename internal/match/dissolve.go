@@ -58,14 +58,14 @@ func (s *side) setGroups(other *side, kept []bool) {
 		}
 		name := s.namingSlot(r)
 		namedThere := name != None && onlyThere[around][s.ids[name]]
-		if namedThere || s.textStays(r, shares[r], name != None && kept[name]) {
+		if namedThere || s.textStays(r, shares[r]) {
 			s.group[r] = around
 		}
 	}
 }
 
-// A share is how many of a record's bytes are in kept blocks.
-type share struct{ kept, all int32 }
+// A share is how many of a record's bytes are in kept blocks, and in how many.
+type share struct{ kept, all, blocks int32 }
 
 func (s *side) keptShares(kept []bool) []share {
 	if kept == nil {
@@ -77,27 +77,34 @@ func (s *side) keptShares(kept []bool) []share {
 		own.all += s.slots[i].Now.Size
 		if kept[i] {
 			own.kept += s.slots[i].Now.Size
+			own.blocks++
 		}
 	}
 	for r := int32(len(shares) - 1); r > 0; r-- {
 		parent := &shares[s.parent(r)]
-		parent.all, parent.kept = parent.all+shares[r].all, parent.kept+shares[r].kept
+		parent.all += shares[r].all
+		parent.kept += shares[r].kept
+		parent.blocks += shares[r].blocks
 	}
 	return shares
 }
 
-// largestCard is the most bytes in a record that a link and a title identify. A
-// larger one is a part of the page, whose first link says little.
-const largestCard = 400
+const (
+	// largestCard is the most bytes in a record that its link identifies. A larger
+	// one is a part of the page, whose first link says little.
+	largestCard = 400
+	// mostByChance is how many lines two cards may share, as a title and a place.
+	mostByChance = 2
+)
 
 // textStays reports whether the other capture has so much of a record's text that
 // it cannot be an entry that came or went.
-func (s *side) textStays(r int32, text share, nameStays bool) bool {
+func (s *side) textStays(r int32, text share) bool {
 	record := s.record(r)
 	if record.ID != 0 {
 		return false
 	}
-	isOtherCard := record.Link != 0 && text.all <= largestCard && !nameStays
+	isOtherCard := record.Link != 0 && text.all <= largestCard && text.blocks <= mostByChance
 	return !isOtherCard && leastSharedPart*text.kept >= text.all
 }
 

@@ -1,0 +1,225 @@
+package cif_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/cif/cif"
+)
+
+// card returns an entry of a listing, with a link made of its title.
+func card(title string, lines ...string) string {
+	html := fmt.Sprintf(`<li><h3><a href="/%s">%s</a></h3>`, strings.ReplaceAll(title, " ", "-"), title)
+	for _, line := range lines {
+		class, text, _ := strings.Cut(line, "=")
+		html += fmt.Sprintf(`<p class="%s">%s</p>`, class, text)
+	}
+	return html + "</li>"
+}
+
+func list(cards ...string) string { return "<ul>" + strings.Join(cards, "") + "</ul>" }
+
+var goods = strings.Split("Trail stove,Canvas tent,Wool blanket,Brass lantern,Folding stool,Water filter,Oak paddle,Dry bag", ",")
+
+// shelf returns a card for each of the goods.
+func shelf(lines func(i int) []string) (cards []string) {
+	for i, name := range goods {
+		cards = append(cards, card(name, lines(i)...))
+	}
+	return cards
+}
+
+func (w *watcher) seeSite(content string) cif.Result {
+	c := capture(site(content))
+	c.URL = "https://shop.example/all"
+	return w.take(c)
+}
+
+func TestAnEditNamesItsRecordAndHeading(t *testing.T) {
+	page := func(price string) string {
+		return "<h2>Camping</h2>" + list(card("Canvas tent", "price=$59"), card("Trail stove", "price="+price), card("Dry bag", "price=$39"))
+	}
+	w := watch(t, cif.Options{})
+	w.seeSite(page("$59"))
+	edits := w.seeSite(page("$39")).Edits
+	require.Len(t, edits, 1)
+	assert.Equal(t, &cif.Record{Title: "Trail stove", Link: "https://shop.example/Trail-stove"}, edits[0].Record)
+	assert.Equal(t, "Notice board › Camping", edits[0].Heading)
+}
+
+func TestAnEditInATableNamesItsColumn(t *testing.T) {
+	table := func(depth string) string {
+		return "<table><tr><th>Berth<th>Length<th>Depth<tr><td>North<td>9 m<td>2 m<tr><td>South<td>12 m<td>" + depth + "</table>"
+	}
+	w := watch(t, cif.Options{})
+	w.seeSite(table("3 m"))
+	edits := w.seeSite(table("4 m")).Edits
+	require.Len(t, edits, 1)
+	assert.Equal(t, "South", edits[0].Record.Title)
+	assert.Equal(t, "Depth", edits[0].Column)
+}
+
+func TestARecordThatReplacesAnotherIsNoEditOfIt(t *testing.T) {
+	flat := func(link, rent string) string {
+		return `<li><h3><a href="/` + link + `">Two rooms with a balcony</a></h3><p>` + rent + "</p></li>"
+	}
+	w := watch(t, cif.Options{})
+	w.seeSite(list(card("Attic", "rent=€500"), flat("a", "€700"), card("Cottage", "rent=€900")))
+	r := w.seeSite(list(card("Attic", "rent=€500"), flat("b", "€750"), card("Cottage", "rent=€900")))
+	assert.Empty(t, r.Diff.Changed)
+	assert.Equal(t, []string{"Two rooms with a balcony", "€750"}, r.Diff.Added)
+	assert.Equal(t, []string{"€700"}, r.Diff.Removed, "no text is both added and removed")
+	assert.Equal(t, cif.BlockCounts{Added: 2, Removed: 2}, r.Blocks)
+	assert.Equal(t, []cif.Item{{Title: "Two rooms with a balcony", Link: "https://shop.example/b"}}, r.Events)
+}
+
+func TestARecordThatReturnsAlertsWithAllItsText(t *testing.T) {
+	lasting := shelf(func(int) []string { return []string{"place=Harbour", "kind=Second hand"} })
+	with := list(append([]string{card("Spare mast", "place=Yard", "kind=Second hand")}, lasting...)...)
+	w := watch(t, cif.Options{})
+	w.seeSite(list(lasting...))
+	for range 3 {
+		assert.Equal(t, []string{"Spare mast", "Yard", "Second hand"}, w.seeSite(with).Diff.Added)
+		r := w.seeSite(list(lasting...))
+		assert.Equal(t, []string{"Spare mast", "Yard", "Second hand"}, r.Diff.Removed)
+		assert.Equal(t, "Spare mast", r.Edits[1].Record.Title)
+		w.seeSite(list(lasting...))
+	}
+}
+
+func TestAShuffleHidesNothing(t *testing.T) {
+	g, w := newGenerator(1), watch(t, cif.Options{})
+	shuffled := func(cards []string) string {
+		cards = slices.Clone(cards)
+		g.Shuffle(len(cards), func(i, j int) { cards[i], cards[j] = cards[j], cards[i] })
+		return list(cards...)
+	}
+	left := shelf(func(i int) []string { return []string{"state=" + []string{"Zivo bela", "Nuka"}[i%2]} })
+	right := []string{card("Anchor", "state=Nuka"), card("Bilge pump", "state=Nuka"), card("Compass", "state=Nuka"), card("Fender", "state=Nuka")}
+	see := func() cif.Result {
+		return w.seeSite("<h2>Ashore</h2>" + shuffled(left) + "<h2>Afloat</h2>" + shuffled(right))
+	}
+	for range 12 {
+		see()
+	}
+	require.False(t, see().Changed)
+
+	left[0], left[1] = card(goods[0], "state=Nuka"), card(goods[1], "state=Zivo bela")
+	assert.Equal(t, cif.BlockCounts{Modified: 2}, see().Blocks, "two records trade a field")
+	left = append(left, card("Spare mast", "state=Nuka"))
+	assert.Equal(t, cif.BlockCounts{Added: 2}, see().Blocks, "a new record")
+	assert.False(t, see().Changed, "which does not alert again as moved")
+	left, right = left[1:], append(right, left[0])
+	r := see()
+	assert.Equal(t, []string{goods[0]}, r.Diff.Moved, "a record goes to the other list")
+	assert.Empty(t, r.Events)
+}
+
+func TestAListLearnsAFieldOnce(t *testing.T) {
+	age := func(minutes int) string {
+		switch {
+		case minutes < 60:
+			return fmt.Sprintf("%dm", minutes)
+		case minutes < 24*60:
+			return fmt.Sprintf("%dh", minutes/60)
+		}
+		return "Mar 1"
+	}
+	for name, c := range map[string]struct {
+		line func(visit, i int) string
+		want string
+	}{
+		"counts that grow":  {func(visit, i int) string { return fmt.Sprintf("n=(%d)", 40*i+visit*(1+i%3)) }, ".!......"},
+		"counts that fall":  {func(visit, i int) string { return fmt.Sprintf("n=(%d)", 90+i-visit) }, ".!!!!!!!"},
+		"ages":              {func(visit, i int) string { return "age=" + age(5+i*i*28+60*visit) }, "........"},
+		"ids":               {func(visit, i int) string { return fmt.Sprintf("ref=k%xz", 7919*(visit+1)*(i+3)) }, ".!!....."},
+		"stamps":            {func(visit, i int) string { return fmt.Sprint("at=", start.Unix()+int64(3600*visit-601-i)) }, "........"},
+		"badges that flip":  {func(visit, i int) string { return "state=" + []string{"Zivo", "Nuka", "Belo"}[(visit+i)%3] }, ".!!....."},
+		"badges that stay":  {func(visit, i int) string { return map[bool]string{true: "state=Zivo"}[i < visit] }, ".!!!!!!!"},
+		"labels that roam":  {func(visit, i int) string { return map[bool]string{true: "label=Nuka"}[(visit+i)%4 == 0] }, ".!!....."},
+		"prices that creep": {func(visit, i int) string { return fmt.Sprintf("price=$%d", 40*i+visit+1) }, ".!!!!!!!"},
+	} {
+		w, heard := watch(t, cif.Options{}), ""
+		for visit := range len(c.want) {
+			r := w.seeSite(list(shelf(func(i int) []string { return []string{"about=Made to last", c.line(visit, i)} })...))
+			heard += map[bool]string{false: ".", true: "!"}[r.Changed]
+		}
+		assert.Equal(t, c.want, heard, name)
+	}
+}
+
+func TestAListThatThePageIsForIsNeverMuted(t *testing.T) {
+	g, w := newGenerator(1), watch(t, cif.Options{})
+	for visit := range 12 {
+		var cards []string
+		for range 8 {
+			cards = append(cards, card(g.word()+" "+g.word(), "about="+g.sentence()))
+		}
+		if r := w.seeSite(list(cards...)); visit > 0 {
+			assert.Len(t, r.Events, 8, "visit %d", visit)
+			assert.NotEqual(t, cif.TypeRedesign, r.Type)
+		}
+	}
+}
+
+func TestSuggestionsAreMutedAsAList(t *testing.T) {
+	g, w := newGenerator(1), watch(t, cif.Options{})
+	page := func(price string) string {
+		drawn := make([]string, 4)
+		for i := range drawn {
+			drawn[i] = card(g.word()+" "+g.word(), fmt.Sprintf("price=$%d", 10+g.IntN(80)))
+		}
+		return "<p>" + price + "</p><h2>Zivo nuka</h2>" + list(drawn...)
+	}
+	for range 4 {
+		w.seeSite(page("$120"))
+	}
+	r := w.seeSite(page("$120"))
+	assert.False(t, r.Changed)
+	require.Len(t, w.state.Muted(), 1)
+	assert.Equal(t, w.state.Muted()[0].Key, r.Ignored[0].Key)
+	assert.Equal(t, cif.Diff{Added: []string{}, Removed: []string{}, Moved: []string{}, Changed: []cif.Change{{Before: "$120", After: "$99"}}}, w.seeSite(page("$99")).Diff)
+}
+
+func TestAnItemThatLeavesAFeedEarlyWasWithdrawn(t *testing.T) {
+	feed := func(days ...int) cif.Capture {
+		body := "<rss><channel><title>Notices</title>"
+		for _, day := range days {
+			body += fmt.Sprintf("<item><title>Notice %d</title><link>https://club.example/%[1]d</link><pubDate>%s</pubDate></item>",
+				day, time.Date(2026, time.January, day, 9, 0, 0, 0, time.UTC).Format(time.RFC1123Z))
+		}
+		return cif.Capture{Body: []byte(body + "</channel></rss>"), ContentType: "application/rss+xml"}
+	}
+	for name, c := range map[string]struct {
+		before, after []int
+		removed       int
+	}{
+		"the oldest":                 {[]int{4, 3, 2, 1}, []int{4, 3, 2}, 0},
+		"the oldest, from the start": {[]int{1, 2, 3, 4}, []int{2, 3, 4}, 0},
+		"one in the middle":          {[]int{4, 3, 2, 1}, []int{4, 2, 1}, 1},
+		"the newest":                 {[]int{4, 3, 2, 1}, []int{3, 2, 1}, 1},
+	} {
+		w := watch(t, cif.Options{})
+		w.take(feed(c.before...))
+		assert.Equal(t, cif.BlockCounts{Removed: c.removed}, w.take(feed(c.after...)).Blocks, name)
+	}
+}
+
+func TestAPureShuffleOfShortRowsModifiesNone(t *testing.T) {
+	rows := make([]string, 5000)
+	for i := range rows {
+		rows[i] = fmt.Sprintf("<tr><td>%d<td>%d", i, i%7)
+	}
+	w := watch(t, cif.Options{})
+	w.seeSite("<table>" + strings.Join(rows, "") + "</table>")
+	newGenerator(1).Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
+	counts := w.seeSite("<table>" + strings.Join(rows, "") + "</table>").Blocks
+	assert.Equal(t, cif.BlockCounts{Moved: counts.Moved}, counts)
+	assert.Positive(t, counts.Moved)
+}
