@@ -21,7 +21,7 @@ func TestResultJSON(t *testing.T) {
 	assert.Equal(t, cif.TypeInitial, first.Type)
 	r := w.see("<h1>Oars</h1><p>Updated 9 minutes ago<h2>Plans</h2><p>Price: $120<p>Brand new")
 	assert.Equal(t, r.Edits, r.DiffEdits)
-	r.DiffEdits = nil
+	r.DiffEdits, r.Offer, r.OfferBefore = nil, nil, nil
 	data, err := json.Marshal(r)
 	require.NoError(t, err)
 	// 11 + 9 bytes of 50 are edited. The hash is that of the five lines.

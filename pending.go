@@ -51,7 +51,11 @@ func (d *Detector) compareText(s State, doc *Document) *pending {
 }
 
 // appears reports whether the document is of a page that was known not to be there.
-func (p *pending) appears() bool { return !p.state.hasBaseline() && p.state.absent }
+// So is one that was refused for what it said, until someone edited it.
+func (p *pending) appears() bool {
+	s := &p.state
+	return !s.hasBaseline() && (s.absent || s.health.Refused() && s.health.Edited(p.doc.content.Health))
+}
 
 // renews reports whether the document was read from another source, or under
 // another selection, than the baseline.
