@@ -1,6 +1,8 @@
 package cif
 
 import (
+	"cmp"
+
 	"github.com/cif/cif/internal/condition"
 	"github.com/cif/cif/internal/document"
 	"github.com/cif/cif/internal/offer"
@@ -69,7 +71,7 @@ type offerState struct {
 func (s *offerState) code(c *pack.Codec) {
 	hasSeen, isAccepted := s.seen != nil, s.accepted == s.seen
 	hasAccepted := s.accepted != nil && !isAccepted
-	c.Flags(&hasSeen, &isAccepted, &hasAccepted, &s.reader.Data)
+	c.Flags(&hasSeen, &isAccepted, &hasAccepted)
 	if hasSeen {
 		pack.Optional(c, &s.seen, true).Code(c)
 	}
@@ -79,7 +81,7 @@ func (s *offerState) code(c *pack.Codec) {
 	if c.Reading() && isAccepted {
 		s.accepted = s.seen
 	}
-	c.String(&s.reader.Language)
+	s.reader.Code(c)
 	s.page.Code(c)
 	s.acceptedPrice.Code(c)
 	s.history.Code(c)
@@ -92,6 +94,7 @@ func (s *offerState) see(d *document.Document, when conditions) {
 	s.reader = offer.TextReader{Language: d.Page.Language, Data: len(blocks) > 0 && blocks[0].Flags&page.Keyed != 0}
 	s.page = condition.Page{}
 	if when.NeedsOffer() {
+		s.reader.FindColumns(&d.Page, d.Selected)
 		s.page = condition.Describe(d, s.reader)
 	}
 }
@@ -109,6 +112,9 @@ func (p *pending) applyOffers(r *Result, edits []Edit, final bool) (failing []bo
 	r.Offer = newOffer(next.seen)
 	for i := range edits {
 		edits[i].Price = next.priceChange(&edits[i])
+		if next.seen != nil && offer.IsLine(cmp.Or(edits[i].After, edits[i].Before)) {
+			edits[i].Heading = next.seen.Name // it stands last, but under no heading of the page
+		}
 	}
 	failing, history := p.applyConditions(r, &next, len(edits) > 0)
 

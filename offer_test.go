@@ -2,6 +2,8 @@ package cif_test
 
 import (
 	"fmt"
+	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -125,5 +127,52 @@ func TestAnEditOfAPriceHasBothAmounts(t *testing.T) {
 		require.Len(t, r.Edits, 1, name)
 		assert.Equal(t, c.want, r.Edits[0].Price, name)
 		assert.Nil(t, r.Offer, name)
+	}
+}
+
+func TestAnUpgradeRaisesNoAlertAndHidesNoPrice(t *testing.T) {
+	stored, err := os.ReadFile("testdata/offer-v1.json")
+	require.NoError(t, err)
+	page := func(stated, shown string) string {
+		return productPage(fmt.Sprintf(offerFormats["json-ld"], stated, "USD", "InStock", ""), `<p>From $`+shown+`</p>`)
+	}
+	upgraded := func(opts cif.Options) *watcher {
+		w := watch(t, opts)
+		require.NoError(t, w.state.UnmarshalJSON(stored))
+		return w
+	}
+	w := upgraded(cif.Options{})
+	r := w.see(page("149.00", "120"))
+	assert.False(t, r.Changed)
+	assert.NotNil(t, r.Offer)
+	assert.Nil(t, r.OfferBefore)
+	assert.False(t, w.see(page("149.00", "120")+" ").Changed)
+	assert.True(t, w.see(page("139.00", "120")).Changed)
+
+	assert.True(t, upgraded(cif.Options{}).see(page("149.00", "110")).Changed)
+}
+
+func TestTermsThatGoBackAndForthAlertEachTime(t *testing.T) {
+	stated := func(price, availability string) string {
+		return productPage(fmt.Sprintf(offerFormats["json-ld"], price, "", availability, ""), `<p class="price">$60</p>`+addToCart)
+	}
+	unshown := func(price, currency string) string {
+		return productPage(fmt.Sprintf(offerFormats["json-ld"], price, currency, "InStock", ""), "")
+	}
+	box := func(text string) string { return productPage("", text) }
+	inChrome := func(text string) string {
+		return strings.Replace(box(""), "</main>", `</main><footer><p class="price">$60</p>`+text+`</footer>`, 1)
+	}
+	for name, pages := range map[string][2]string{
+		"a button with no words": {box("<p>$60</p>" + addToCart), box("<p>$60</p><button disabled>Add to cart</button>")},
+		"a notice":               {box("<p>$60</p>" + addToCart), box("<p>$60</p><p>Sold out</p>")},
+		"stated stock":           {stated("60", "InStock"), stated("60", "OutOfStock")},
+		"a stated price":         {stated("60", "InStock"), stated("55", "InStock")},
+		"with no currency":       {unshown("60", ""), unshown("55", "")},
+		"with a rare currency":   {unshown("60", "XPF"), unshown("55", "XPF")},
+		"a box taken for chrome": {inChrome("<p>In stock</p>"), inChrome("<p>Sold out</p>")},
+	} {
+		w := watch(t, cif.Options{})
+		assert.Equal(t, ".!!!!!!!!!", w.alertsOn(func(page string) string { return page }, slices.Repeat(pages[:], 5)...), name)
 	}
 }

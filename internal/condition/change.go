@@ -1,6 +1,7 @@
 package condition
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -42,7 +43,8 @@ func (s Set) Judge(change *Change, history History) Verdict {
 		if s.NeedsOffer() && change.hasOwnOffer(&g) {
 			own, key = change.subjectOf(&g, history, s.has(removed)), g.key
 		}
-		own.Added, own.Removed = g.whole == engine.Added, g.whole == engine.Removed
+		own.Added = s.has(added) && g.cameOrWent(engine.Added)
+		own.Removed = s.has(removed) && g.cameOrWent(engine.Removed)
 		own.Texts = g.newTexts(s.has(removed))
 
 		passes := s.passes(&own)
@@ -56,6 +58,9 @@ func (s Set) Judge(change *Change, history History) Verdict {
 			pageAlerts = pageAlerts || passes
 		} else {
 			v.History.note(key, &own, passes)
+			if g.whole == engine.Removed {
+				delete(v.History, key)
+			}
 		}
 	}
 	v.History.note(pageKey, &page, pageAlerts)
@@ -88,9 +93,15 @@ func (c *Change) pageSubject(history History) subject {
 }
 
 // hasOwnOffer reports whether a group's price and stock are in its own text, and not the page's.
+// On a product's page that holds of its variants, but not of the suggestions that link elsewhere.
 func (c *Change) hasOwnOffer(g *group) bool {
-	hasOneOffer := c.Page.Price.Amount != "" || c.Page.Availability != value.UnknownStock
-	return !c.Page.Product && (g.record != nil || !hasOneOffer)
+	if !c.Page.Product {
+		hasOneOffer := c.Page.Price.Amount != "" || c.Page.Availability != value.UnknownStock
+		return g.record != nil || !hasOneOffer
+	}
+	_, texts := g.versions()
+	isVariant := g.record != nil && g.record.Link == "" || g.record == nil && offer.IsVariantLine(texts[0])
+	return isVariant && (len(c.Reader.Payable(texts...)) > 0 || c.Reader.Availability(texts...) != value.UnknownStock)
 }
 
 // subjectOf reads a group's price and stock from its text. What was removed has
@@ -105,8 +116,13 @@ func (c *Change) subjectOf(g *group, history History, asksForRemovals bool) subj
 	was, s.Price = c.pricesOf(g, before, after)
 	s.Reference = history.reference(g.key, was, s.Price)
 
-	// Lists mark what is sold out, and seldom the rest.
 	s.Availability = c.Reader.Availability(after...)
+	if c.Page.Product { // what a variant does not state is as for the product
+		s.Price, s.Availability = cmp.Or(s.Price, c.Page.Price), cmp.Or(s.Availability, c.Page.Availability)
+		return s
+	}
+
+	// Lists mark what is sold out, and seldom the rest.
 	lostMark := c.Reader.Availability(before...) == value.OutOfStock
 	isUnmarked := c.Page.Stocked && g.record != nil && (s.Price.Amount != "" || !c.Page.Priced)
 	if s.Availability == value.UnknownStock && (lostMark || isUnmarked) {

@@ -61,8 +61,8 @@ func (c comparison) admits(a, b *big.Rat) bool { return c&(less<<(a.Cmp(b)+1)) !
 type subject struct {
 	// Added and Removed say that the whole subject came or went.
 	Added, Removed bool
-	// Texts are the new texts of its edits. For a set that asks for removals, they
-	// are the old ones.
+	// Texts are the new texts of its edits. For a set that asks for removals, the
+	// old ones are among them.
 	Texts []string
 
 	// Price is empty if the subject has none. Reference is what a drop is measured from.

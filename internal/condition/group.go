@@ -1,6 +1,12 @@
 package condition
 
-import "github.com/cif/cif/internal/engine"
+import (
+	"slices"
+	"unicode/utf8"
+
+	"github.com/cif/cif/internal/engine"
+	"github.com/cif/cif/internal/worddiff"
+)
 
 // A group is the edits of one record, or one edit outside any.
 type group struct {
@@ -32,11 +38,43 @@ func groupsOf(edits []engine.Edit) (groups []group) {
 	return groups
 }
 
-// newTexts returns the text of the added and modified blocks, and if asked that
-// of the removed ones.
+// Lengths of text, in characters, below which it is a label or a badge.
+const (
+	shortestSentence = 50
+	shortestNotice   = 20
+)
+
+// cameOrWent reports whether a group counts as added, or as removed. Besides one
+// that came or went whole, that is a record that gained or lost a sentence, and
+// a text in the place of an unrelated one.
+func (g *group) cameOrWent(how engine.Kind) bool {
+	isOneBlock := g.record == nil || len(g.record.Texts) == 1
+	return g.whole == how || slices.ContainsFunc(g.edits, func(e *engine.Edit) bool {
+		if e.Kind == engine.Modified {
+			return isOneBlock && isReplacement(e.Before, e.After)
+		}
+		return e.Kind == how && utf8.RuneCountInString(e.Before+e.After) >= shortestSentence
+	})
+}
+
+// isReplacement reports whether two texts share only the odd word.
+func isReplacement(before, after string) bool {
+	const mostKept = 0.25 // of the shorter
+	shorter := min(utf8.RuneCountInString(before), utf8.RuneCountInString(after))
+	kept := 0
+	for _, step := range worddiff.Compare(before, after) {
+		kept += utf8.RuneCountInString(step.Kept)
+	}
+	return shorter >= shortestNotice && float64(kept) <= mostKept*float64(shorter)
+}
+
+// newTexts returns the text of the added and modified blocks, and if asked the
+// text that went.
 func (g *group) newTexts(withRemoved bool) (texts []string) {
 	for _, e := range g.edits {
 		switch {
+		case e.Kind == engine.Modified && withRemoved:
+			texts = append(texts, e.After, e.Before)
 		case e.Kind == engine.Added, e.Kind == engine.Modified:
 			texts = append(texts, e.After)
 		case e.Kind == engine.Removed && withRemoved:

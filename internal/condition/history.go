@@ -39,9 +39,8 @@ func (h History) reference(key subjectKey, was, now offer.Price) (highest offer.
 // note keeps the reference of a subject, if a later drop is to be measured from it.
 func (h History) note(key subjectKey, s *subject, alerted bool) {
 	startsAnew := alerted && s.Price.Amount != ""
-	isGone := s.Removed && key != pageKey
 	delete(h, key)
-	if !startsAnew && !isGone && s.Reference.Amount.Cmp(s.Price.Amount) > 0 && len(h) < longestHistory {
+	if !startsAnew && s.Reference.Amount.Cmp(s.Price.Amount) > 0 && len(h) < longestHistory {
 		h[key] = s.Reference
 	}
 }

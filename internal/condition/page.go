@@ -26,7 +26,7 @@ type Page struct {
 // Describe looks through the content of a document.
 func Describe(d *document.Document, reader offer.TextReader) Page {
 	var own Page
-	if d.Offer != nil {
+	if d.Offer != nil && !listsOffer(d, reader) {
 		price := offer.Price{Amount: d.Offer.Price, Currency: d.Offer.Currency}
 		own = Page{price, d.Offer.Availability, true, d.Offer.HasPrice(), d.Offer.Availability != value.UnknownStock}
 	}
@@ -53,6 +53,32 @@ func Describe(d *document.Document, reader offer.TextReader) Page {
 		p.Availability = value.UnknownStock
 	}
 	return p
+}
+
+// listsOffer reports whether the page's offer is that of one of many linked
+// records in its content. The page may then be a listing that passes for a product's.
+func listsOffer(d *document.Document, reader offer.TextReader) bool {
+	const leastListed = 4
+	isContent := make([]bool, 0, len(d.Page.Blocks))
+	for _, section := range d.Sections {
+		isContent = append(isContent, slices.Repeat([]bool{section.ID.Type().Main()}, len(section.Blocks))...)
+	}
+	listed, hasOwn, next := 0, false, int32(0)
+	for _, record := range d.Page.Records {
+		if record.Link == "" || record.First < next || !isContent[record.First] {
+			continue
+		}
+		next = record.End // those inside it are not read again
+		var texts []string
+		for _, b := range d.Page.Blocks[record.First:record.End] {
+			texts = append(texts, b.Text)
+		}
+		if price := first(reader.Payable(texts...)); price.Amount != "" {
+			listed++
+			hasOwn = hasOwn || price.Amount.Cmp(d.Offer.Price) == 0
+		}
+	}
+	return hasOwn && listed >= leastListed
 }
 
 // labelsOf returns the blocks of the content that are not prose.

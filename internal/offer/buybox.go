@@ -171,10 +171,16 @@ func (v *view) settingsOf(tags []tag) []setting {
 	}
 	for i := range settings {
 		s := &settings[i]
-		s.wrapped = v.placeOf(s.element).own.has(priced) && len(v.textOf(s.element)) <= s.length+fewMarks
+		s.wrapped = v.placeOf(s.element).own.has(priced) && v.holdsOnly(s.element, s.length+fewMarks)
 		s.besideName = v.nameLine >= 0 && v.placeOf(s.element).shared == tightest
 	}
 	return settings
+}
+
+// holdsOnly reports whether the text of an element has at most so many bytes.
+func (v *view) holdsOnly(i int32, most int) bool {
+	e := &v.elements[i]
+	return int(e.endRun-e.firstRun) <= most && len(v.textOf(i)) <= most
 }
 
 // isConversion reports whether a price may be the one before it in another currency.

@@ -18,7 +18,10 @@ type reading struct {
 func newReading(o *outline) *reading {
 	title := wordsOf(o.title)
 	maps.Copy(title, wordsOf(o.metadata.openGraph.name))
-	r := &reading{view: newView(o, title), claims: o.metadata.claims(title, o.language)}
+	r := &reading{view: newView(o, title)}
+	headline := r.headline()
+	maps.Copy(title, wordsOf(headline))
+	r.claims = o.metadata.claims(subject{title, headline != ""}, o.language)
 	r.box = r.readBuyBox()
 	return r
 }

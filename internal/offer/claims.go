@@ -27,14 +27,28 @@ type statement struct {
 	ranged bool
 }
 
-// claims reads what has been gathered. title holds the words of the page's title.
-func (m *metadata) claims(title wordSet, language string) claims {
+// A subject is what a page says that it is about.
+type subject struct {
+	// words are those of its title and its headline.
+	words       wordSet
+	hasHeadline bool
+}
+
+// excludes reports whether a product is plainly another thing, such as an advert.
+func (s subject) excludes(product *item) bool {
+	ofName, _ := s.words.overlap(product.name)
+	return s.hasHeadline && product.kind == productKind && product.name != "" && ofName == 0
+}
+
+// claims reads what has been gathered.
+func (m *metadata) claims(about subject, language string) claims {
 	var linked item
 	for _, script := range m.scripts {
 		readJSONLD(&linked, script)
 	}
 	linkedProducts, markedProducts := linked.products(nil), m.microdata.products(nil)
 	resolveReferences(linkedProducts)
+	linkedProducts, markedProducts = slices.DeleteFunc(linkedProducts, about.excludes), slices.DeleteFunc(markedProducts, about.excludes)
 	if len(markedProducts) == 0 && m.unscoped == 1 {
 		markedProducts = []*item{&m.loose}
 	}
@@ -44,8 +58,8 @@ func (m *metadata) claims(title wordSet, language string) claims {
 	}
 	c := claims{byPrice: map[Amount]*Offer{}, article: linked.holds(articleKind) || m.microdata.holds(articleKind)}
 	for _, s := range [...]statement{
-		ownProduct(linkedProducts, JSONLD, title, language),
-		ownProduct(markedProducts, Microdata, title, language),
+		ownProduct(linkedProducts, JSONLD, about.words, language),
+		ownProduct(markedProducts, Microdata, about.words, language),
 		{offers: openGraph.offers(nil, Offer{Source: OpenGraph}, language)},
 	} {
 		if len(s.offers) > 0 {

@@ -27,3 +27,11 @@ func (a *Amount) code(c *pack.Codec) {
 	c.String((*string)(a))
 	c.Require(strings.Trim(string(*a), "0123456789.") == "")
 }
+
+// Code writes or reads the reader.
+func (r *TextReader) Code(c *pack.Codec) {
+	c.String(&r.Language)
+	c.Flags(&r.Data)
+	pack.Int(c, &r.PriceColumn)
+	pack.Int(c, &r.StockColumn)
+}

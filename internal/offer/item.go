@@ -181,7 +181,7 @@ func currencyCode(text, language string) string {
 
 // availabilityOf reads a value of schema.org or of Open Graph, or else words.
 func availabilityOf(text string) value.Stock {
-	switch strings.NewReplacer(" ", "", "_", "", "-", "").Replace(localName(text)) {
+	switch strings.Map(dropGap, localName(text)) {
 	case "":
 		return value.UnknownStock
 	case "instock", "limitedavailability", "onlineonly", "instoreonly", "madetoorder", "availablefororder":
@@ -192,6 +192,13 @@ func availabilityOf(text string) value.Stock {
 		return value.Preorder
 	}
 	return value.Availability(text)
+}
+
+func dropGap(r rune) rune {
+	if r == ' ' || r == '_' || r == '-' {
+		return -1
+	}
+	return r
 }
 
 // cleanName returns a name as one line of text, apart from the source.

@@ -39,6 +39,7 @@ const (
 	adding
 	purchase
 	contact
+	examined // for all other marks
 )
 
 func (m mark) has(any mark) bool { return m&any != 0 }
@@ -106,7 +107,10 @@ func (e *element) ownMarks() mark {
 	if e.atom == atom.Body || e.atom == atom.Html { // their classes describe the whole page
 		return 0
 	}
-	return e.marks | marksOfStyle(e.style) | marksOfNames(e.class) | marksOfNames(e.id) | marksOfNames(e.label)
+	if e.allMarks == 0 {
+		e.allMarks = examined | e.marks | marksOfStyle(e.style) | marksOfNames(e.class) | marksOfNames(e.id) | marksOfNames(e.label)
+	}
+	return e.allMarks
 }
 
 func marksOfStyle(style string) (marks mark) {

@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -12,7 +13,7 @@ import (
 	"github.com/cif/cif/internal/value"
 )
 
-const maxNesting = 512
+const maxNesting = 100_000
 
 // shop returns a page about a trail stove, with more in its head and after its name.
 func shop(head, body string) string {
@@ -108,7 +109,8 @@ func TestReadsAvailability(t *testing.T) {
 		price + `<p>In stock</p>`:     "99 USD in visible",
 		price + `<p>Out of stock</p>`: "99 USD out visible",
 		price + `<button disabled>Sold out</button>`:                                          "99 USD out visible",
-		price + `<button disabled>Add to cart</button>`:                                       "99 USD visible",
+		price + `<button disabled>Add to cart</button>`:                                       "99 USD out visible",
+		price + `<select><option>Size</select><button disabled>Add to cart</button>`:          "99 USD visible",
 		price + `<button>Pre-order</button>`:                                                  "99 USD preorder visible",
 		price + `<p hidden>Out of stock</p>` + buy:                                            "99 USD in visible",
 		price + `<select><option>S: sold out<option>M</select>` + buy:                         "99 USD in visible",
@@ -175,6 +177,7 @@ func TestFindsNoOfferOnOtherPages(t *testing.T) {
 		"described listing":   shop(jsonLD(`{"@type": "ItemList", "itemListElement": [`+pan("Pan")+`]}`), cards(5)),
 		"listing of products": shop(jsonLD(`[`+pan("Pan")+`,`+pan("Pot")+`]`), cards(2)),
 		"listing as a range":  shop(stove(`{"@type": "AggregateOffer", "lowPrice": 20.5}`), cards(5)),
+		"an advert":           shop(jsonLD(pan("Gas can")), ""),
 		"plans":               shop("", plan("Solo", "$9")+plan("Team", "$29")),
 		"one monthly plan":    shop("", `<p class="price">$9 per month</p>`),
 		"price list":          shop("", `<table><tr><td>Tea<td class="price">$3<tr><td>Soup<td class="price">$7<tr><td>Pie<td class="price">$9</table>`),
@@ -228,6 +231,45 @@ func TestAmountsCompareExactly(t *testing.T) {
 	assert.Zero(t, Amount("010.50").Cmp("10.5"))
 }
 
+// hardPages grow with n in ways that could make the work quadratic.
+var hardPages = map[string]func(n int) string{
+	"cards":    func(n int) string { return shop("", cards(n)) },
+	"one line": func(n int) string { return shop("", strings.Repeat("<b>$1</b><sup>99</sup> ", n)) },
+	"buttons":  func(n int) string { return shop("", strings.Repeat(`<p class="price">$5</p>`+buy, n)) },
+	"variants": func(n int) string { return shop(stove("["+strings.Repeat(`{"price": 5},`, n)+"{}]"), "") },
+	"products": func(n int) string { return shop(strings.Repeat(stove(`{"price": 5}`), n), "") },
+	"items":    func(n int) string { return shop("", strings.Repeat(`<p itemscope><b itemprop="price">5</b></p>`, n)) },
+	"a long class": func(n int) string {
+		return shop("", `<p class="`+strings.Repeat("price ", n)+`">`+strings.Repeat("12<i></i>34 <br>", n))
+	},
+	"nested buttons": func(n int) string {
+		return shop("", "$5"+strings.Repeat(`<b role="button">`, n)+strings.Repeat("word", n))
+	},
+	"nested items": func(n int) string {
+		return shop("", strings.Repeat(`<b itemscope itemprop="offers" itemtype="Product"><i itemprop="price">$5`, n))
+	},
+}
+
+// BenchmarkGrowth reports the ratio of the times for pages of two sizes, which
+// is 10 if growth is linear.
+func BenchmarkGrowth(b *testing.B) {
+	const size, factor = 4000, 10
+	for name, page := range hardPages {
+		b.Run(name, func(b *testing.B) {
+			var times [2]time.Duration
+			sources := [...]string{page(size), page(factor * size)}
+			for b.Loop() {
+				for i, source := range sources {
+					begun := time.Now()
+					Read(source, maxNesting)
+					times[i] += time.Since(begun)
+				}
+			}
+			b.ReportMetric(float64(times[1])/float64(times[0]), "x-time")
+		})
+	}
+}
+
 func TestMemoryGrowsLinearly(t *testing.T) {
 	allocated := func(source string) uint64 {
 		var before, after runtime.MemStats
@@ -238,14 +280,7 @@ func TestMemoryGrowsLinearly(t *testing.T) {
 		runtime.ReadMemStats(&after)
 		return after.TotalAlloc - before.TotalAlloc
 	}
-	for name, page := range map[string]func(n int) string{
-		"cards":    func(n int) string { return shop("", cards(n)) },
-		"one line": func(n int) string { return shop("", strings.Repeat("<b>$1</b><sup>99</sup> ", n)) },
-		"buttons":  func(n int) string { return shop("", strings.Repeat(`<p class="price">$5</p>`+buy, n)) },
-		"variants": func(n int) string { return shop(stove("["+strings.Repeat(`{"price": 5},`, n)+"{}]"), "") },
-		"products": func(n int) string { return shop(strings.Repeat(stove(`{"price": 5}`), n), "") },
-		"items":    func(n int) string { return shop("", strings.Repeat(`<p itemscope><b itemprop="price">5</b></p>`, n)) },
-	} {
+	for name, page := range hardPages {
 		const size, factor = 500, 8
 		small, large := allocated(page(size)), allocated(page(factor*size))
 		assert.Less(t, large, 2*factor*small, name)
@@ -277,4 +312,20 @@ func requireSound(t *testing.T, source string) {
 	if found.Offer != nil && found.Offer.HasPrice() {
 		require.Regexp(t, `^\d+(\.\d+)?$`, found.Offer.Price)
 	}
+}
+
+func FuzzTextReader(f *testing.F) {
+	f.Add("Rope\t[struck out: $12.00] $9.50\tIn stock", "Rope\t1.299,00 €\tno")
+	f.Fuzz(func(t *testing.T, before, after string) {
+		r := TextReader{PriceColumn: 2, StockColumn: 3}
+		require.LessOrEqual(t, r.Availability(before, after), value.Preorder)
+		for _, price := range r.Payable(before, after) {
+			require.Regexp(t, `^\d+(\.\d+)?$`, price.Amount)
+		}
+		if was, now, found := r.Change(before, after, "Price"); found {
+			require.NotZero(t, was.Amount.Cmp(now.Amount))
+		}
+		_, _, found := r.Change(before, before, "Price")
+		require.False(t, found)
+	})
 }

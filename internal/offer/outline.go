@@ -45,8 +45,9 @@ type element struct {
 	// names a control that has no text.
 	target, caption string
 	block           bool
-	// marks are those that its name and attributes give, classes aside.
-	marks mark
+	// marks are those that its name and attributes give, classes aside. allMarks
+	// is zero until ownMarks has been called.
+	marks, allMarks mark
 }
 
 // A run is text between two tags.
@@ -71,6 +72,9 @@ const (
 // start is enough to tell so.
 const longestRun = 200
 
+// clip bounds a word or an attribute, which may be looked at once for each element near it.
+func clip(text string) string { return text[:min(len(text), 2*longestRun)] }
+
 var outlines = sync.Pool{New: func() any { return new(outline) }}
 
 func newOutline() *outline {
@@ -82,6 +86,10 @@ func newOutline() *outline {
 
 // release gives up the outline, and its hold on the source.
 func (o *outline) release() {
+	const mostKept = 1 << 16 // so that one huge page does not pin its memory
+	if max(cap(o.elements), cap(o.runs)) > mostKept {
+		return
+	}
 	clear(o.elements)
 	*o = outline{elements: o.elements[:0], runs: o.runs[:0], text: o.text[:0]}
 	outlines.Put(o)
@@ -172,7 +180,8 @@ func (o *outline) Open(e *markup.Element) {
 	}
 	o.elements = append(o.elements, element{
 		atom: e.Atom, parent: o.open, firstRun: int32(len(o.runs)), block: e.Block(),
-		class: a.class, id: a.id, style: a.style, label: label, target: cmp.Or(a.onClick, a.href), caption: a.caption, marks: marksOfTag(e, &a),
+		class: clip(a.class), id: clip(a.id), style: clip(a.style), label: clip(label),
+		target: cmp.Or(a.onClick, a.href), caption: a.caption, marks: marksOfTag(e, &a),
 	})
 	o.open = int32(len(o.elements) - 1)
 	o.passTag()
@@ -250,7 +259,7 @@ func (o *outline) writeWord(word string) bool {
 	if len(o.text)-int(last.start) > longestRun {
 		return false
 	}
-	o.text = append(o.text, word...)
+	o.text = append(o.text, clip(word)...)
 	last.end = int32(len(o.text))
 	return true
 }

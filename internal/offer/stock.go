@@ -1,6 +1,7 @@
 package offer
 
 import (
+	"slices"
 	"unicode/utf8"
 
 	"github.com/cif/cif/internal/lexicon"
@@ -17,6 +18,8 @@ type stock struct {
 	text string
 	// marked says that the markup calls the notice one of stock.
 	marked bool
+	// wordless says that only the state of the button tells it.
+	wordless bool
 }
 
 // readStock reads the button, and the notices near it and the given line.
@@ -31,12 +34,25 @@ func (v *view) readStock(b button, line int) stock {
 		if working {
 			return stock{availability: value.InStock, text: b.text}
 		}
+		if b.disabled && !b.enquiry && !v.awaitsChoice(b) {
+			return stock{availability: value.OutOfStock, wordless: true}
+		}
 	case value.InStock:
 		notice.certain = working
 	default:
 		notice.certain = !working
 	}
 	return notice
+}
+
+// awaitsChoice reports whether a button may be disabled only until a size or a
+// colour has been picked.
+func (v *view) awaitsChoice(b button) bool {
+	const mostLines = 30
+	first := max(b.line-mostLines, min(v.nameLine, b.line), 0)
+	return slices.ContainsFunc(v.lines[first:b.line], func(l line) bool {
+		return v.nearMarks(v.runs[l.firstRun].element).has(choice | control)
+	})
 }
 
 // stockNotice returns the first of the weightiest statements of stock in the buy box.

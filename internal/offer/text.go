@@ -1,7 +1,6 @@
 package offer
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/cif/cif/internal/lexicon"
@@ -29,6 +28,8 @@ type TextReader struct {
 	Language string
 	// Data says that the blocks are the keys and values of JSON or XML.
 	Data bool
+	// These are set by FindColumns.
+	PriceColumn, StockColumn Column
 }
 
 func (r TextReader) prices(text string) []value.Price {
@@ -62,6 +63,9 @@ func (r TextReader) Payable(blocks ...string) (payable []Price) {
 			}
 		}
 		followsPrice = followsPrice && from == len(text)
+		if amount := r.bareAmount(r.PriceColumn.cellOf(text)); from == 0 && amount != "" {
+			payable = append(payable, Price{Amount: amount})
+		}
 	}
 	return payable
 }
@@ -94,7 +98,7 @@ func (r TextReader) Change(before, after, column string) (was, now Price, found 
 		return was, now, true
 	}
 	was, now, found = firstDifference(r.all(before), r.all(after))
-	if found || !mentions(column, lexicon.PriceLabels) {
+	if found || !namesPrice(column) {
 		return was, now, found
 	}
 	return firstDifference(r.bareCells(before), r.bareCells(after))
@@ -110,8 +114,8 @@ func (r TextReader) all(text string) (all []Price) {
 // bareCells returns the cells of a row that are numbers.
 func (r TextReader) bareCells(row string) (numbers []Price) {
 	for cell := range strings.SplitSeq(row, "\t") {
-		if amount, ok := value.Amount(cell, r.Language); ok {
-			numbers = append(numbers, Price{Amount: Amount(amount)})
+		if amount := r.bareAmount(cell); amount != "" {
+			numbers = append(numbers, Price{Amount: amount})
 		}
 	}
 	return numbers
@@ -133,6 +137,7 @@ func firstDifference(before, after []Price) (was, now Price, found bool) {
 // Availability returns the strongest statement of stock in a run of blocks.
 func (r TextReader) Availability(blocks ...string) (stock value.Stock) {
 	for _, text := range blocks {
+		stock = max(stock, stockOfAnswer(r.StockColumn.cellOf(text)))
 		for cell := range strings.SplitSeq(text, "\t") {
 			stock = max(stock, r.availabilityOfCell(cell))
 		}
@@ -146,9 +151,8 @@ func (r TextReader) availabilityOfCell(cell string) value.Stock {
 	}
 	stock := value.Availability(cell)
 	answer := strings.ToLower(strings.Trim(cell[strings.LastIndex(cell, ":")+1:], ` "`))
-	isDenied := slices.Contains([]string{"false", "no", "0"}, answer) // "in_stock: false"
 	switch {
-	case !isDenied:
+	case !isDenial(answer): // as in "in_stock: false"
 		return stock
 	case stock == value.InStock:
 		return value.OutOfStock

@@ -16,15 +16,18 @@ type terms struct {
 	// holds the pieces of text that it was read from.
 	shown    Offer
 	evidence []string
+	// wordless says that no text tells its availability.
+	wordless bool
 }
 
 // linePrefix starts each line of [Finding.Unshown].
 const linePrefix = "Offer"
 
 // IsLine reports whether a text looks like a line of [Finding.Unshown].
-func IsLine(text string) bool {
-	return strings.HasPrefix(text, linePrefix+": ") || strings.HasPrefix(text, linePrefix+" (")
-}
+func IsLine(text string) bool { return strings.HasPrefix(text, linePrefix+": ") || IsVariantLine(text) }
+
+// IsVariantLine reports whether a text looks like the line of one variant.
+func IsVariantLine(text string) bool { return strings.HasPrefix(text, linePrefix+" (") }
 
 // Unshown returns lines such as "Offer: 129.99 USD, in stock" for what the
 // watched text of the page does not show, with one more for each variant. So
@@ -32,7 +35,7 @@ func IsLine(text string) bool {
 // these. isWatched reports whether the watched text holds a piece of text.
 func (f *Finding) Unshown(isWatched func(text string) bool) []string {
 	t := &f.terms
-	isBoxWatched := !slices.ContainsFunc(t.evidence, func(text string) bool { return !isWatched(text) })
+	isBoxWatched := !t.wordless && !slices.ContainsFunc(t.evidence, func(text string) bool { return !isWatched(text) })
 	switch {
 	case !isBoxWatched:
 		return spellLines(distinct(append(slices.Clone(t.stated), t.shown)))
@@ -61,7 +64,7 @@ func (r *reading) terms(chosen *Offer) (t terms) {
 		t.evidence = append(t.evidence, strings.Clone(r.runText(price.run)))
 	}
 	stock := r.readStock(r.box.button, line)
-	t.shown.Availability = stock.availability
+	t.shown.Availability, t.wordless = stock.availability, stock.wordless
 	if stock.availability != value.UnknownStock {
 		t.evidence = append(t.evidence, strings.Clone(stock.text))
 	}

@@ -146,3 +146,16 @@ func (v *view) inHeadline(i int32) bool {
 	}
 	return false
 }
+
+// headline returns the product's name if that is an h1 and no link, as a logo is.
+func (v *view) headline() string {
+	if v.nameLine < 0 {
+		return ""
+	}
+	element := v.runs[v.nameRun].element
+	isLink := (v.elements[element].marks | v.elements[v.elements[element].parent].marks).has(link)
+	if isLink || !v.inHeadline(element) {
+		return ""
+	}
+	return v.lines[v.nameLine].text
+}
