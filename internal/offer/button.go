@@ -34,11 +34,13 @@ const (
 	linesBelowName = 200
 )
 
+// longestCaption is the most bytes in the words of a button.
+const longestCaption = 64
+
 // findButton returns the button nearest to the product's name, and the lines
 // of all that buy.
 func (v *view) findButton() (best button, buying []int) {
 	const (
-		longestCaption = 64
 		// These are distances in lines.
 		enquiryHandicap = 40
 		hiddenHandicap  = 400

@@ -3,6 +3,7 @@ package offer
 import (
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/cif/cif/internal/lexicon"
@@ -28,6 +29,7 @@ const (
 // its own near what may be a product's name. It looks at a bounded number of
 // words, and spares most pages the cost of [Read].
 func MayHave(p *page.Page) bool {
+	g := gate{Page: p}
 	title, names := "", 0
 	for i := 0; i < len(p.Blocks) && names < mostNames; i++ {
 		b := &p.Blocks[i]
@@ -36,12 +38,24 @@ func MayHave(p *page.Page) bool {
 			title = b.Text
 		case mayBeName(b, title):
 			names++
-			if hasBoxAround(p, i) {
+			if g.hasBoxAround(i) {
 				return true
 			}
 		}
 	}
-	return names == 0 && hasBoxAround(p, 0)
+	return names == 0 && g.hasBoxAround(0)
+}
+
+// A gate looks through a page's blocks for signs of a buy box.
+type gate struct {
+	*page.Page
+	// reached is the end of the blocks that have been searched for a price with a button.
+	reached int
+}
+
+// around returns the blocks from so many above one to so many below it.
+func (g *gate) around(i, above, below int) []page.Block {
+	return g.Blocks[max(i-above, 0):min(i+below, len(g.Blocks))]
 }
 
 func mayBeName(b *page.Block, title string) bool {
@@ -51,80 +65,80 @@ func mayBeName(b *page.Block, title string) bool {
 }
 
 // hasBoxAround reports whether a price or a notice of stock is close to a
-// block, or a price and a button are within reach of it.
-func hasBoxAround(p *page.Page, name int) bool {
-	first := max(name-blocksAboveName, 0)
-	reach := p.Blocks[first:min(name+blocksWithBuyer, len(p.Blocks))]
-	near := reach[:min(name-first+blocksBelowName, len(reach))]
-	for i := range near {
-		if isSoldOutNotice(&near[i]) {
-			return true
-		}
-	}
-	price := firstUnlisted(reach, func(b *page.Block) bool { return mayBePrice(b, p.Language) })
-	if 0 <= price && price < len(near) && !isProse(near[price].Text) {
+// block, or an amount and a button are within reach of it.
+func (g *gate) hasBoxAround(name int) bool {
+	near := g.around(name, blocksAboveName, blocksBelowName)
+	if hasUnlisted(near, g.isPriceLabel) || hasUnlisted(g.around(name, noticeAbove, noticeBelow+1), isSoldOutNotice) {
 		return true
 	}
-	if price >= 0 && firstUnlisted(reach, isAction(lexicon.EnquiryActions)) >= 0 {
-		return true
+	if name+blocksBelowName < g.reached {
+		return false
 	}
-	hasAmount := price >= 0 || slices.ContainsFunc(near, func(b page.Block) bool { return isNumber(b.Text) || mayBePrice(&b, p.Language) })
-	return hasAmount && firstUnlisted(reach, isAction(lexicon.BuyActions)) >= 0
-}
-
-// isProse tells a sentence from a label, and from a row of a table that lays out a page.
-func isProse(text string) bool {
-	return utf8.RuneCountInString(text) >= shortestProse && !strings.Contains(text, "\t")
+	reach := g.around(name, blocksAboveName, blocksWithBuyer)
+	g.reached = name + blocksWithBuyer
+	if hasUnlisted(reach, g.isPriceLabel) {
+		return hasUnlisted(reach, isAction(lexicon.BuyActions)) || hasUnlisted(reach, isAction(lexicon.EnquiryActions))
+	}
+	hasAmount := slices.ContainsFunc(near, func(b page.Block) bool { return isNumber(b.Text) || g.hasPrice(&b, longestLine) })
+	return hasAmount && hasUnlisted(reach, isAction(lexicon.BuyActions))
 }
 
 func isSoldOutNotice(b *page.Block) bool {
-	return b.Field == 0 && len(b.Text) <= shortestProse && value.Availability(b.Text) == value.OutOfStock
+	return len(b.Text) <= shortestProse && value.Availability(b.Text) == value.OutOfStock
 }
 
 // isAction returns a test for a control or a link with one of the captions of a list.
 func isAction(captions lexicon.List) func(*page.Block) bool {
 	return func(b *page.Block) bool {
 		isControl := b.Flags&page.Control != 0 || b.Linked > 0
-		return isControl && len(b.Text) <= longestLine && mentions(b.Text, captions)
+		return isControl && len(b.Text) <= longestCaption && mentions(b.Text, captions)
 	}
 }
 
-// firstUnlisted returns the first block that fits and is not one of many in a list, or -1.
-func firstUnlisted(blocks []page.Block, fits func(*page.Block) bool) int {
-	var fitting []int
+// hasUnlisted reports whether a block fits that is not one of many in a list.
+func hasUnlisted(blocks []page.Block, fits func(*page.Block) bool) bool {
 	inField := map[uint32]int{}
 	for i := range blocks {
 		b := &blocks[i]
-		if inField[b.Field] < leastListed && fits(b) {
-			fitting = append(fitting, i)
-			if b.Field != 0 {
-				inField[b.Field]++
-			}
+		if inField[b.Field] == leastListed || !fits(b) {
+			continue
+		}
+		if b.Field == 0 {
+			return true
+		}
+		inField[b.Field]++
+	}
+	for _, count := range inField {
+		if count < leastListed {
+			return true
 		}
 	}
-	for _, i := range fitting {
-		if inField[blocks[i].Field] < leastListed {
-			return i
-		}
-	}
-	return -1
+	return false
 }
 
 func isNumber(text string) bool { return strings.Trim(text, "0123456789., ") == "" }
 
-// mayBePrice also takes a number with cents, whose currency a style sheet may
-// draw, and a currency alone, whose amount may be in the next block.
-func mayBePrice(b *page.Block, language string) bool {
-	text := b.Text
-	isLong := len(text) > longestRow || len(text) > longestLine && isProse(text)
-	isLink := int(b.Linked) == len(text) && b.Flags&page.Control == 0
-	if isLong || isLink {
-		return false
-	}
-	if !hasDigit(text) {
-		return isCurrency(text)
-	}
+// isPriceLabel reports whether a block is a price with a few words, or a row of
+// a table that lays out a page. It also takes a number with cents, whose currency
+// a style sheet may draw, and a sign alone, whose amount may be in the next block.
+func (g *gate) isPriceLabel(b *page.Block) bool {
 	const centsAndMark = len(".00")
-	endsInCents := len(text) > centsAndMark && isMark(text[len(text)-centsAndMark]) && isNumber(text)
-	return endsInCents || len(value.Prices(text, language)) > 0
+	text := b.Text
+	first, length := utf8.DecodeRuneInString(text)
+	switch {
+	case length == len(text):
+		return unicode.Is(unicode.Sc, first)
+	case len(text) > centsAndMark && isMark(text[len(text)-centsAndMark]) && isNumber(text):
+		return true
+	case strings.Contains(text, "\t"):
+		return g.hasPrice(b, longestRow)
+	}
+	const longest = shortestProse + len("$1,000.00")
+	return len(text) <= longestLine && utf8.RuneCountInString(text) < longest && g.hasPrice(b, longestLine)
+}
+
+// hasPrice reports whether a block of at most so many bytes has a price outside a link.
+func (g *gate) hasPrice(b *page.Block, longest int) bool {
+	isLink := int(b.Linked) == len(b.Text) && b.Flags&page.Control == 0
+	return len(b.Text) <= longest && !isLink && len(value.Prices(b.Text, g.Language)) > 0
 }

@@ -55,9 +55,11 @@ func (v *view) awaitsChoice(b button) bool {
 	})
 }
 
+// How many lines above and below the name, the price and the button a notice of stock may be.
+const noticeAbove, noticeBelow = 2, 10
+
 // stockNotice returns the first of the weightiest statements of stock in the buy box.
 func (v *view) stockNotice(b button, line int) (found stock) {
-	const linesAbove, linesBelow = 2, 10
 	first, last := line, line
 	if b.found {
 		first, last = min(first, b.line), max(last, b.line)
@@ -66,7 +68,7 @@ func (v *view) stockNotice(b button, line int) (found stock) {
 		first = min(first, v.nameLine)
 	}
 	heaviest := -1
-	for i := max(first-linesAbove, 0); i < min(last+linesBelow, len(v.lines)); i++ {
+	for i := max(first-noticeAbove, 0); i < min(last+noticeBelow, len(v.lines)); i++ {
 		notice := v.noticeOn(i, b)
 		if notice.availability == value.UnknownStock {
 			continue
