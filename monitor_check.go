@@ -114,7 +114,7 @@ func (c *check) get(ctx context.Context, req Request, render bool) (capture Capt
 		c.usage.Renders++
 		if req.Screenshot {
 			c.usage.Screenshots++
-			req.Watch, req.Ignore = screenshotSelectors(c.target.Options)
+			req = withScreenshotSelectors(req, c.target.Options)
 		}
 		capture, err = c.Renderer.Render(ctx, req)
 	} else {
@@ -126,11 +126,16 @@ func (c *check) get(ctx context.Context, req Request, render bool) (capture Capt
 	return c.secrets.hideInCapture(capture), c.secrets.hideInError(err)
 }
 
-// screenshotSelectors returns the CSS selector lists of what to watch and what
-// to ignore in a screenshot.
-func screenshotSelectors(opts Options) (watch, ignore string) {
-	if cmp.Or(opts.Selector.Kind, SelectCSS) == SelectCSS {
-		watch = opts.Selector.Expr
+// withScreenshotSelectors adds to a request what to watch and what to ignore in
+// its screenshot.
+func withScreenshotSelectors(req Request, opts Options) Request {
+	switch cmp.Or(opts.Selector.Kind, SelectCSS) {
+	case SelectCSS:
+		req.Watch = opts.Selector.Expr
+	case SelectXPath:
+		req.WatchXPath = opts.Selector.Expr
+	default: // other selectors pick no elements
 	}
-	return watch, strings.Join(opts.IgnoreSelectors, ", ")
+	req.Ignore = strings.Join(opts.IgnoreSelectors, ", ")
+	return req
 }

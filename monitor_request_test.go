@@ -78,7 +78,10 @@ func TestStepsNeedTheRenderer(t *testing.T) {
 }
 
 func TestAScreenshotIsAskedForWithTheTargetsSelectors(t *testing.T) {
-	for selector, want := range map[cif.Selector]string{{Expr: "main"}: "main", {Kind: cif.SelectXPath, Expr: "//main"}: ""} {
+	for selector, want := range map[cif.Selector]cif.Request{
+		{Expr: "main"}:                          {Watch: "main"},
+		{Kind: cif.SelectXPath, Expr: "//main"}: {WatchXPath: "//main"},
+	} {
 		w := newWorld(t, "<p>£5")
 		w.monitor.Engines = engines
 		w.target.Options = cif.Options{Visual: cif.VisualAlways, Selector: selector, IgnoreSelectors: []string{".ad", "#clock"}}
@@ -88,7 +91,8 @@ func TestAScreenshotIsAskedForWithTheTargetsSelectors(t *testing.T) {
 			return cif.Capture{}, errors.New("no browser")
 		})
 		require.Error(t, w.charge("£5"))
-		assert.Equal(t, cif.Request{URL: w.target.URL, Screenshot: true, Watch: want, Ignore: ".ad, #clock"}, asked)
+		want.URL, want.Screenshot, want.Ignore = w.target.URL, true, ".ad, #clock"
+		assert.Equal(t, want, asked)
 	}
 }
 
