@@ -91,3 +91,23 @@ func TestAWARCFileComesByURLAndTime(t *testing.T) {
 		"warc: record 5: unexpected EOF",
 	}, got)
 }
+
+func TestTheSpellingsOfATimeInASeries(t *testing.T) {
+	load := func(at string) (*eval.Series, error) {
+		dir := t.TempDir()
+		manifest := `{"snapshots": [{"file": "a.html", "at": "` + at + `"}]}`
+		require.NoError(t, os.WriteFile(filepath.Join(dir, "series.json"), []byte(manifest), 0o600))
+		require.NoError(t, os.WriteFile(filepath.Join(dir, "a.html"), []byte("<p>Oars"), 0o600))
+		return eval.Load(dir)
+	}
+	for _, at := range []string{
+		"2026-03-02T08:00:00Z", "2026-03-02t08:00:00z", "2026-03-02 08:00:00Z", "2026-03-02T08:00:00+0000",
+		"2026-03-02 09:00:00.000000+01:00", "2026-03-02 09:00:00+01", "2026-03-02 03:00:00 -0500",
+	} {
+		s, err := load(at)
+		require.NoError(t, err, at)
+		assert.Equal(t, time.Date(2026, time.March, 2, 8, 0, 0, 0, time.UTC), s.Snapshots[0].Capture.Time.UTC(), at)
+	}
+	_, err := load("2026-03-02 08:00:00")
+	assert.ErrorContains(t, err, `a.html: "at" is "2026-03-02 08:00:00", and must be a time with its zone`)
+}

@@ -24,7 +24,7 @@ type manifest struct {
 	}
 	Snapshots []struct {
 		File        string
-		At          time.Time
+		At          string
 		ContentType string `json:"content_type"`
 		Status      int
 		Repeat      bool
@@ -59,9 +59,33 @@ func (s *Series) openManifest(read reader) (source, error) {
 		if !filepath.IsLocal(file) {
 			return source{}, fmt.Errorf("%s: the file %q is outside the series", manifestName, e.File)
 		}
-		c := cif.Capture{ContentType: e.ContentType, URL: m.URL, Time: e.At, Status: e.Status, Repeat: e.Repeat}
+		at, err := parseTime(e.At)
+		if err != nil {
+			return source{}, fmt.Errorf("%s: %s: %w", manifestName, e.File, err)
+		}
+		c := cif.Capture{ContentType: e.ContentType, URL: m.URL, Time: at, Status: e.Status, Repeat: e.Repeat}
 		e.Label = Label(strings.ToLower(strings.TrimSpace(string(e.Label))))
 		src.entries = append(src.entries, entry{Snapshot{e.File, c, e.Truth}, file})
 	}
 	return src, nil
+}
+
+// timeLayouts are RFC 3339 without its "T", with each usual spelling of the offset.
+var timeLayouts = []string{"2006-01-0215:04:05Z07:00", "2006-01-0215:04:05Z0700", "2006-01-0215:04:05Z07"}
+
+// timeSeparators may stand between the date, the time and the offset.
+var timeSeparators = strings.NewReplacer("T", "", " ", "")
+
+// parseTime reads a time as RFC 3339, Python, SQL or git write it. Empty is zero.
+func parseTime(text string) (time.Time, error) {
+	if text == "" {
+		return time.Time{}, nil
+	}
+	compact := timeSeparators.Replace(strings.ToUpper(text))
+	for _, layout := range timeLayouts {
+		if at, err := time.Parse(layout, compact); err == nil {
+			return at, nil
+		}
+	}
+	return time.Time{}, fmt.Errorf(`"at" is %q, and must be a time with its zone, such as "2026-03-02T08:00:00Z"`, text)
 }
