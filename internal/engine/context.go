@@ -20,16 +20,25 @@ func (c *Comparison) addContext() {
 }
 
 // subjects returns, for each record's number, the record that its blocks are said
-// to be in. A line of a card is in the card, though it is also in a list of lines.
+// to be in.
 func (c *Comparison) subjects() []int32 {
 	subjects := make([]int32, len(c.next.records)+1)
-	for r, record := range c.next.records {
-		subjects[r+1] = int32(r + 1)
-		if around := subjects[record.Parent]; record.Loose && around != 0 {
-			subjects[r+1] = around
+	for r := int32(1); int(r) < len(subjects); r++ {
+		subjects[r] = r
+		if around := subjects[c.next.records[r-1].Parent]; around != 0 && c.isPartOf(r, around) {
+			subjects[r] = around
 		}
 	}
 	return subjects
+}
+
+// isPartOf reports whether a person would see a record as a part of one around it.
+// So is a line of a card, a value of an element of data, and all in an entry that
+// came or went.
+func (c *Comparison) isPartOf(r, around int32) bool {
+	inner, outer := &c.next.records[r-1], &c.next.records[around-1]
+	cameOrWent := c.presence[around].came(inAccepted) || c.presence[around].went(inAccepted)
+	return inner.Loose || outer.ID != 0 && !inner.IsEntry() || outer.IsEntry() && cameOrWent
 }
 
 func (c *Comparison) addRecords() {
@@ -80,22 +89,18 @@ func (c *Comparison) newSubject(r int32) *Record {
 	return record
 }
 
-// markEvents marks the new records that are entries in their own right. What is
-// inside a new record with a link or an id is part of it, and a new record with
-// neither is only a group if it holds some that have one.
+// markEvents marks the new records that are entries in their own right. One with
+// no link and no id is only a group if it holds some that have one.
 func (c *Comparison) markEvents(records []*Record) {
 	isNew := func(r int32) bool { return records[r] != nil && records[r].Whole == Added }
-	isEntry := func(r int32) bool { return c.next.records[r-1].IsEntry() }
-	inEntry := make([]bool, len(records))
 	for r := int32(1); int(r) < len(records); r++ {
-		parent := c.next.records[r-1].Parent
-		inEntry[r] = inEntry[parent] || isNew(parent) && isEntry(parent)
-		if !isNew(r) || inEntry[r] {
+		if !isNew(r) {
 			continue
 		}
-		records[r].IsEvent = isEntry(r) || !isNew(parent)
-		if isEntry(r) && isNew(parent) {
-			records[parent].IsEvent = false
+		record := &c.next.records[r-1]
+		records[r].IsEvent = record.IsEntry() || !isNew(record.Parent)
+		if record.IsEntry() && isNew(record.Parent) {
+			records[record.Parent].IsEvent = false
 		}
 	}
 }

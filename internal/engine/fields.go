@@ -36,7 +36,7 @@ func (t fieldTally) shows(motion history.Motion, holders int) bool {
 		wanders := t.came > 0 && t.went > 0 && 2*t.went >= hadIt
 		return t.moved >= leastMoved && (wanders || leastMoved*replaced >= holders)
 	}
-	return t.moved >= leastMoved && 2*t.moved >= holders
+	return t.moved >= leastMoved
 }
 
 // surveyFields finds each slot's motion, and returns those that are their list's.

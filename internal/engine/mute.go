@@ -21,34 +21,35 @@ type Mute struct {
 // nextVisit is the occasion on which a mute would next apply.
 func (k *Knowledge) nextVisit() *history.Visit { return &history.Visit{Number: k.visits + 1} }
 
-// Muted lists all that is muted, in the page's order.
+// Muted lists all that is muted, in the page's order. What a list mutes as a whole
+// is not listed again for each of its slots.
 func (k *Knowledge) Muted() (mutes []Mute) {
 	v := k.nextVisit()
 	topics := k.mutedTopics(v)
 	listed := map[uint32]bool{}
 	list := func(key uint32, why reason.Reason, slot *history.Slot) {
-		if why != reason.None && !listed[key] && (slot.Now.Present() || slot.Accepted().Present()) {
+		if why != reason.None && !listed[key] {
 			listed[key] = true
 			mutes = append(mutes, Mute{key, why, slot.Text(), document.SectionID(slot.Section)})
 		}
 	}
 	for i := range k.slots {
 		slot := &k.slots[i]
-		inRotation := false
+		covered := false
 		if slot.Record != 0 && topics != nil {
 			for _, t := range topics[k.records[slot.Record-1].List] {
-				inRotation = inRotation || t.Motion == history.NoMotion
-				if t.Motion == history.NoMotion || t.Field == slot.Field {
+				covered = covered || t.Covers(slot)
+				if t.Covers(slot) && slot.Text() != "" {
 					list(t.Key(), t.Reason(), slot)
 				}
 			}
 		}
-		if slot.Past != nil && !inRotation {
-			if why := slot.Muted(v); why != reason.None && !k.returnsTooRarely(slot, v) {
-				mutes = append(mutes, Mute{slot.ID, why, slot.Text(), document.SectionID(slot.Section)})
+		if slot.Past != nil && !k.returnsTooRarely(slot, v) {
+			if why := slot.Muted(v); !covered || why == reason.Feedback {
+				list(slot.ID, why, slot)
 			}
 		}
-		if slot.Order.Key != 0 && !inRotation {
+		if slot.Order.Key != 0 && slot.Now.Present() && !covered {
 			list(slot.Order.Key, slot.Order.Reason(v), slot)
 		}
 	}
@@ -98,26 +99,39 @@ func (k *Knowledge) Unmute(key uint32) (*Knowledge, bool) {
 	}
 	next := new(*k)
 	next.slots, next.lessons = slices.Clone(k.slots), slices.Clone(k.lessons)
-	inList := make([]bool, len(k.records)+1)
+	v := &history.Visit{Number: k.visits}
 	for i := range next.lessons {
 		if l := &next.lessons[i]; l.Key() == key {
 			l.Unmute()
-			for r, record := range k.records {
-				inList[r+1] = l.Motion == history.NoMotion && record.List == l.List || inList[record.Parent]
-			}
+			next.unmuteSlots(l.Topic, v)
 		}
 	}
-	v := &history.Visit{Number: k.visits}
 	for i := range next.slots {
 		slot := &next.slots[i]
-		if slot.Past != nil && (slot.ID == key || inList[slot.Record]) {
+		if slot.Past != nil && slot.ID == key {
 			slot.Unmute(v)
 		}
-		if slot.Order.Key == key || inList[slot.Record] {
+		if slot.Order.Key == key {
 			slot.Order.Unmute()
 		}
 	}
 	return next, true
+}
+
+// unmuteSlots undoes what the slots under a topic have learned on their own.
+func (k *Knowledge) unmuteSlots(t history.Topic, v *history.Visit) {
+	for i := range k.slots {
+		slot := &k.slots[i]
+		if slot.Record == 0 || k.records[slot.Record-1].List != t.List || !t.Covers(slot) {
+			continue
+		}
+		if slot.Past != nil && (slot.Now.Present() || slot.Accepted().Present()) {
+			slot.Unmute(v)
+		}
+		if t.Motion == history.NoMotion {
+			slot.Order.Unmute()
+		}
+	}
 }
 
 // nameLearners gives a name to each slot and run that has learned something, so

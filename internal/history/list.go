@@ -20,6 +20,9 @@ func (t Topic) Key() uint32 {
 	return max(uint32(form.Mix(uint64(t.List), uint64(t.Field)<<8|uint64(t.Motion))), 1)
 }
 
+// Covers reports whether the topic is about a slot of its list.
+func (t Topic) Covers(s *Slot) bool { return t.Motion == NoMotion || t.Field == s.Field }
+
 // Reason returns that for which the topic is muted.
 func (t Topic) Reason() reason.Reason {
 	if t.Motion == NoMotion {

@@ -25,7 +25,7 @@ func (s *Slot) Muted(v *Visit) reason.Reason {
 		return reason.Cyclic
 	case tracking != 0:
 		return reason.Clock
-	case h.currencies != nil:
+	case slices.ContainsFunc(h.currencies, func(b Block) bool { return b.Skeleton == s.Now.Skeleton }):
 		return reason.Currency
 	}
 	return reason.None
