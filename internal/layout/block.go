@@ -6,6 +6,7 @@ import (
 	"github.com/cif/cif/internal/lexicon"
 	"github.com/cif/cif/internal/page"
 	"github.com/cif/cif/internal/value"
+	"github.com/cif/cif/internal/words"
 )
 
 // Lengths of blocks, in bytes.
@@ -25,7 +26,7 @@ func isHeading(b *page.Block) bool { return b.Heading != 0 }
 func isRow(b *page.Block) bool     { return strings.Contains(b.Text, "\t") }
 func isControl(b *page.Block) bool { return b.Flags&page.Control != 0 }
 
-func hasDigit(b *page.Block) bool { return strings.ContainsAny(b.Text, "0123456789") }
+func hasDigit(b *page.Block) bool { return words.HasNumber(b.Text) }
 
 // addresses counts the links and images of b.
 func addresses(b *page.Block) int32 { return b.EndTarget - b.FirstTarget }

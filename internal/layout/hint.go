@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/cif/cif/internal/lexicon"
+	"github.com/cif/cif/internal/page"
 )
 
 // A hint is what a word in a class name or an id suggests.
@@ -59,6 +60,12 @@ var hints = sync.OnceValue(func() *hintIndex {
 	}
 	return index
 })
+
+// hintsOf returns what an element's class and id suggest.
+func hintsOf(element *page.Region) hint {
+	index := hints()
+	return index.in(element.Class) | index.in(element.ID)
+}
 
 // in reads the words of a name such as "site-footer" or "mainNav".
 func (index *hintIndex) in(name string) (found hint) {

@@ -34,7 +34,6 @@ type labeller struct {
 	labels []Type
 	// kept marks the blocks that are content wherever they stand.
 	kept  []bool
-	hints []hint    // of each region
 	sums  []measure // of the blocks before each
 	all   span
 	total measure
@@ -59,18 +58,9 @@ func newLabeller(p *page.Page) *labeller {
 		l.sums[i+1] = l.sums[i].plus(&p.Blocks[i])
 	}
 	l.total = l.sums[n]
-	l.readHints()
 	l.findMain()
 	l.findHeadline()
 	return l
-}
-
-func (l *labeller) readHints() {
-	index := hints()
-	l.hints = make([]hint, len(l.Regions))
-	for i := range l.Regions {
-		l.hints[i] = index.in(l.Regions[i].Class) | index.in(l.Regions[i].ID)
-	}
 }
 
 func (l *labeller) findMain() {

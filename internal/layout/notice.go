@@ -1,5 +1,7 @@
 package layout
 
+import "github.com/cif/cif/internal/page"
+
 const (
 	// leastNoticeSize tells a notice from a caption such as "Error" or "Added".
 	leastNoticeSize = 20
@@ -13,24 +15,31 @@ func (l *labeller) keepNotices() {
 	for i := range l.Regions {
 		r := &l.Regions[i]
 		s := span{r.First, r.End}
-		isMarked := r.Role == "alert"
-		isHinted := r.Role == "status" || l.hints[i]&hintNotice != 0
-		if isMarked && l.isNotice(s) || isHinted && l.isAboveContent(s) && l.isNotice(s) {
-			for k := s.first; k < s.end; k++ {
-				l.kept[k] = true
-			}
+		if !l.hasNoticeShape(s) || !l.isMarkedNotice(r) {
+			continue
+		}
+		if l.any(s, speaksOfCookies) || l.any(s, isCopyright) {
+			continue
+		}
+		for k := s.first; k < s.end; k++ {
+			l.kept[k] = true
 		}
 	}
+}
+
+// isMarkedNotice takes the role of an alert anywhere, and weaker marks above the content.
+func (l *labeller) isMarkedNotice(r *page.Region) bool {
+	if r.Role == "alert" {
+		return true
+	}
+	return l.isAboveContent(span{r.First, r.End}) && (r.Role == "status" || hintsOf(r)&hintNotice != 0)
 }
 
 // isAboveContent reports whether s comes before the declared content or the headline.
 func (l *labeller) isAboveContent(s span) bool { return s.end <= max(l.main.first, l.headline) }
 
-func (l *labeller) isNotice(s span) bool {
+func (l *labeller) hasNoticeShape(s span) bool {
 	m := l.measure(s)
 	isMenu := m.isLinkDense() && l.links(s) > leastMenuLinks
-	if m.size < leastNoticeSize || m.size >= noticeSize || isMenu {
-		return false
-	}
-	return !l.any(s, speaksOfCookies) && !l.any(s, isCopyright)
+	return leastNoticeSize <= m.size && m.size < noticeSize && !isMenu
 }

@@ -50,15 +50,20 @@ type region struct {
 // isOuter reports whether r belongs to the page, and not to its content.
 func (r *region) isOuter() bool { return !r.inMain && !r.inArticle }
 
-// maxBlocksRead bounds the regions whose text the rules read, so that deep
-// nesting cannot make them read the page again and again.
-const maxBlocksRead = 400
+const (
+	// maxBlocksRead bounds the regions whose text the rules read.
+	maxBlocksRead = 400
+	// mostReadings is how many times the regions that are put to the rules may add
+	// up to the page, so that deep nesting cannot make them read it again and again.
+	mostReadings = 32
+)
 
 // labelRegions labels the elements that are chrome by landmark or by name,
 // from the outermost in.
 func (l *labeller) labelRegions() {
 	var article span
 	var r region
+	unread := mostReadings * int64(l.total.size)
 	for i := range slices.Backward(l.Regions) {
 		element := &l.Regions[i]
 		s := span{element.First, element.End}
@@ -73,10 +78,12 @@ func (l *labeller) labelRegions() {
 			continue
 		}
 		r.landmark = landmarkOf(element)
-		if l.hints[i] != 0 && l.mayBeNamed(&r) {
-			r.hints = l.hints[i]
+		if l.mayBeNamed(&r) {
+			r.hints = hintsOf(element)
 		}
-		if r.landmark != noLandmark || r.hints != 0 {
+		isCandidate := r.landmark != noLandmark || r.hints != 0
+		if isCandidate && unread >= int64(r.size) {
+			unread -= int64(r.size)
 			l.labelRegion(&r)
 		}
 	}

@@ -74,6 +74,9 @@ const (
 	CurrencyWord // a code that is also a word, as "TOP" is; no value
 	CurrencyKey  // a sign that stored states know by its own spelling
 
+	// CurrencyEnd holds the last token of each currency. No file names it.
+	CurrencyEnd
+
 	// Words of an offer.
 
 	Negation // "not" in stock

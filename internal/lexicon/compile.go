@@ -129,6 +129,9 @@ func (c *compiler) add(h header, phrase string) error {
 		return fmt.Errorf("the value %q is too long", h.Value)
 	}
 	c.addSense(phrase, h.Sense)
+	if h.Class&AnyCurrency != 0 {
+		c.draftOf(extend(0, Fold(words.Last(phrase)))).classes |= CurrencyEnd
+	}
 	if h.Class&joinable != 0 {
 		c.addSense(strings.ReplaceAll(phrase, " ", ""), h.Sense)
 	}

@@ -17,7 +17,7 @@ func tally(c *value.Cell, i int) int {
 		return 0
 	}
 	isAllowance := c.Follows(i, captionReach, lexicon.Allowance) || c.Is(end, lexicon.Allowance)
-	inSentence := c.IsLowerCase(i-1) || c.IsLowerCase(end)
+	inSentence := c.IsLowerCase(i-1) || c.IsLowerCase(end) && !c.Is(end, lexicon.Lately)
 	inByline := c.Has(lexicon.Byline | lexicon.AgoAfter | lexicon.AgoBefore)
 	if isAllowance || inSentence && !inByline {
 		return 0
@@ -57,11 +57,16 @@ func audience(c *value.Cell, i int) int {
 	if _, stampEnd := c.Stamp(i); stampEnd > 0 || isLimit(c, i) { // "Viewed 3 March"
 		return 0
 	}
+	if isAllowanceWord(c, i+2) { // "3 users online at once"
+		return 0
+	}
 	return i + 1
 }
 
 // isLimit reports whether the number at i is a bound, as in "up to 10 users online".
-func isLimit(c *value.Cell, i int) bool { return c.Is(i-1, lexicon.Allowance) && c.IsWord(i-1) }
+func isLimit(c *value.Cell, i int) bool { return isAllowanceWord(c, i-1) }
+
+func isAllowanceWord(c *value.Cell, i int) bool { return c.Is(i, lexicon.Allowance) && c.IsWord(i) }
 
 // verbReach is how many terms may part people from what they do. Some
 // languages put the object between them, and some have a term for each letter.
@@ -79,11 +84,22 @@ func crowd(c *value.Cell, i int) int {
 	}
 	for j := i - verbReach; j < end+verbReach; j++ {
 		verb, _ := c.Phrase(j, lexicon.Attending)
-		if verb.Languages&people.Languages != 0 {
+		if verb.Languages&people.Languages != 0 && isOneClause(c, min(j, end), max(j, i)) {
 			return end
 		}
 	}
 	return 0
+}
+
+// isOneClause reports whether no mark parts the terms from i up to end, as one
+// does in "Sleeps 4 people, reading lamp".
+func isOneClause(c *value.Cell, i, end int) bool {
+	for ; i < end; i++ {
+		if c.IsAmong(i, ",.;|·•") {
+			return false
+		}
+	}
+	return true
 }
 
 // popularity is "12 sold" or "seen 80 times".
@@ -105,7 +121,7 @@ func popularity(c *value.Cell, i int) int {
 const quotaStep = 50
 
 // smallQuotas are the other numbers that they use.
-var smallQuotas = []uint64{5, 10, 20, 25, 30, 40, 75}
+var smallQuotas = []uint64{5, 10, 15, 20, 25, 30, 40, 75}
 
 var separators = strings.NewReplacer(",", "", ".", "")
 

@@ -28,6 +28,12 @@ var noisy = []struct{ rule, text, noise string }{
 	{"age", "a month ago", "a month ago"},
 	{"age", "1 day, 2 hours ago", "1 day, 2 hours ago"},
 	{"age", "Frissítve 5 perccel ezelőtt", "5 perccel ezelőtt"},
+	{"age", "5 mins. ago", "5 mins. ago"},
+	{"age", "3 ч. назад", "3 ч. назад"},
+	{"countdown", "2 hrs. left", "2 hrs"},
+	{"tally", "Popular: 56 views today", "56 views"},
+	{"popularity", "Schon 80-mal angesehen", "80-mal angesehen"},
+	{"popularity", "Read by 1,032 people", "Read by 1,032 people"},
 	{"recently", "Publié hier", "hier"},
 	{"countdown", "Auction ends in 40m", "40m"},
 	{"countdown", "3 days left", "3 days"},
@@ -81,6 +87,9 @@ func TestContentIsNoNoise(t *testing.T) {
 		"450 sold of 500",
 		"Up to 10 users online",
 		"A table for 4 people",
+		"Sleeps 4 people, reading lamp",
+		"3 users online at once",
+		"Takes 5 mins. Ago Ltd makes it",
 		"Last viewed 3 March",
 		"3日前まで",
 	} {
@@ -132,4 +141,19 @@ func TestAPromisedTimeIsNoTiming(t *testing.T) {
 		_, noise := first(value.Cell{Record: true}, text, 0)
 		assert.Equal(t, want, noise, text)
 	}
+}
+
+func FuzzAt(f *testing.F) {
+	for _, c := range noisy {
+		f.Add(c.text, "en", false)
+	}
+	f.Fuzz(func(t *testing.T, text, language string, isData bool) {
+		c := value.Cell{Language: language, Record: isData}
+		c.Split(text)
+		for i := range c.Terms {
+			if match, end := At(&c, i, 0); end != 0 && (end <= i || end > len(c.Terms)) {
+				t.Fatalf("%s ends at %d, from %d of %d", match.Rule, end, i, len(c.Terms))
+			}
+		}
+	})
 }

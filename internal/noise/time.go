@@ -50,11 +50,20 @@ func composedAge(c *value.Cell, i int) (step int64, end int) {
 	if end == 0 {
 		return 0, 0
 	}
+	end = skipStop(c, end, lexicon.AgoAfter)
 	past := c.SenseOf(i, lexicon.AgoBefore).Languages | c.SenseOf(end, lexicon.AgoAfter).Languages
 	if past&d.Languages == 0 {
 		return 0, 0
 	}
 	return d.Step, c.Skip(end, lexicon.AgoAfter)
+}
+
+// skipStop moves past the full stop of "mins." at i, if a word of the class follows.
+func skipStop(c *value.Cell, i int, class lexicon.Class) int {
+	if c.At(i).Text == "." && c.At(i).Glued && c.Is(i+1, class) && c.IsLowerCase(i+1) {
+		return i + 1
+	}
+	return i
 }
 
 // wholeAge reads an age that the lexicon has as one phrase.
@@ -102,7 +111,7 @@ func countdown(c *value.Cell, i int) int {
 		caption--
 	}
 	before := c.SenseOf(caption, lexicon.UntilBefore|lexicon.Expires)
-	after := c.SenseOf(end, lexicon.UntilAfter)
+	after := c.SenseOf(skipStop(c, end, lexicon.UntilAfter), lexicon.UntilAfter)
 	if (before.Languages|after.Languages)&d.Languages == 0 {
 		return 0
 	}

@@ -53,7 +53,7 @@ func (c *Cell) halfDay(i int, class lexicon.Class, afterDate bool) (hour, end in
 }
 
 // face reads "15:07:09", "15h07", "3시 7분" or, where the language or a word such
-// as "kl." tells it from a decimal, "15.07".
+// as "kl." or "pm" tells it from a decimal, "15.07".
 func (c *Cell) face(i int, afterDate, isAnnounced bool) (f face, end int) {
 	digits := c.Digits(i)
 	separator := ":"
@@ -61,7 +61,7 @@ func (c *Cell) face(i int, afterDate, isAnnounced bool) (f face, end int) {
 		if !strings.Contains(digits, ".") {
 			return c.faceWithUnits(i, afterDate)
 		}
-		if !isAnnounced && !c.locale.languages.Has(lexicon.DottedTime) {
+		if !isAnnounced && !c.locale.languages.Has(lexicon.DottedTime) && !c.isGluedHalfDay(i+1) {
 			return face{}, 0
 		}
 		separator = "."
@@ -73,6 +73,11 @@ func (c *Cell) face(i int, afterDate, isAnnounced bool) (f face, end int) {
 		return face{}, 0
 	}
 	return face{hours, minutes, rest[:min(len(rest), clockDigits)]}, i + 1
+}
+
+func (c *Cell) isGluedHalfDay(i int) bool {
+	hour, _ := c.halfDay(i, lexicon.HalfDay, false)
+	return c.At(i).Glued && hour >= 0
 }
 
 func (c *Cell) faceWithUnits(i int, afterDate bool) (f face, end int) {

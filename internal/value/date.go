@@ -44,6 +44,26 @@ func (s *Stamp) readDate(c *Cell, i int) (end int) {
 	return c.skipPhrase(end, lexicon.AfterDay)
 }
 
+// readYearless reads "3/2" or "02.03.", which are dates only before a time of day.
+func (s *Stamp) readYearless(c *Cell, i int) (end int) {
+	first, second := c.Digits(i), c.Digits(i+2)
+	switch c.At(i + 1).Text {
+	case "/":
+		end = i + 3
+	case ".":
+		first, second, _ = strings.Cut(first, ".")
+		end = i + 2
+	default:
+		return 0
+	}
+	parts := dateParts{numbers: [3]int{smallNumber(first), smallNumber(second)}, count: 3, named: -1}
+	timeFollows := strings.Contains(c.Digits(c.gap(end).end), ":")
+	if !timeFollows || parts.numbers[0] > longestMonth || !s.setDate(&parts, 0) {
+		return 0
+	}
+	return end
+}
+
 func (p *dateParts) readFirst(c *Cell, i int) (end int) {
 	if end = p.readMonth(c, i); end > 0 {
 		return end
@@ -94,7 +114,8 @@ func (p *dateParts) takesNumber(c *Cell, first, i int) bool {
 	if p.named < 0 {
 		return first < i && c.IsAmong(first, "-/.")
 	}
-	return p.count == 1 || p.numbers[0] > longestMonth || len(c.Digits(i)) == yearDigits
+	isHyphenated := i == first+1 && c.At(first).Text == "-" && c.At(first-1).Glued && c.At(i).Glued // "02-Mar-26"
+	return p.count == 1 || isHyphenated || p.numbers[0] > longestMonth || len(c.Digits(i)) == yearDigits
 }
 
 func (p *dateParts) readMonth(c *Cell, i int) (end int) {

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/cif/cif/internal/lexicon"
+	"github.com/cif/cif/internal/words"
 )
 
 // cells serve the functions that take a text.
@@ -12,7 +13,7 @@ var cells = sync.Pool{New: func() any { return new(Cell) }}
 
 // anyTerm reports whether the test holds at some term of a line with a digit.
 func anyTerm(text, language string, test func(c *Cell, i int) bool) bool {
-	if !hasDigit(text) {
+	if !words.HasNumber(text) {
 		return false
 	}
 	c := cells.Get().(*Cell)
@@ -31,17 +32,19 @@ func anyTerm(text, language string, test func(c *Cell, i int) bool) bool {
 
 // HasPrice reports whether text holds a price. language is the page's tag, or empty.
 func HasPrice(text, language string) bool {
-	return anyTerm(text, language, func(c *Cell, i int) bool {
-		price, _ := c.Price(i)
-		return price.Amount != ""
-	})
+	return mayHoldPrice(text) && anyTerm(text, language, startsPrice)
+}
+
+func startsPrice(c *Cell, i int) bool {
+	price, _ := c.Price(i)
+	return price.Amount != ""
 }
 
 // MayBePrice reports whether text is a number and a currency, and no more. It
 // takes a sign that is also a word, as in "R 199" or "TOP 10", so it is a reason
 // to watch a text, and never to mute one.
 func MayBePrice(text string) bool {
-	return anyTerm(text, "", func(c *Cell, i int) bool {
+	return mayHoldPrice(text) && anyTerm(text, "", func(c *Cell, i int) bool {
 		if i > 0 {
 			return false
 		}

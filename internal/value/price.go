@@ -3,9 +3,9 @@ package value
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/cif/cif/internal/lexicon"
+	"github.com/cif/cif/internal/words"
 )
 
 // A Price is an amount of money.
@@ -33,7 +33,7 @@ func Prices(text, language string) []Price { return pricesIn(text, language, fal
 func DataPrices(text, language string) []Price { return pricesIn(text, language, true) }
 
 func pricesIn(text, language string, isData bool) (prices []Price) {
-	if !hasDigit(text) {
+	if !mayHoldPrice(text) && (!isData || !words.HasNumber(text)) {
 		return nil
 	}
 	c := cells.Get().(*Cell)
@@ -55,13 +55,36 @@ func pricesIn(text, language string, isData bool) (prices []Price) {
 	return prices
 }
 
-func hasDigit(text string) bool {
-	for _, r := range text {
-		if unicode.IsDigit(r) {
+// mayHoldPrice reports whether a number in text stands beside a part of a price.
+// It spares most texts the work of a Cell.
+func mayHoldPrice(text string) bool {
+	for number := range words.Numbers(text) {
+		if endsCurrency(words.Last(text[:number.Start])) || goesOnAsPrice(text[number.End:]) {
 			return true
 		}
 	}
 	return false
+}
+
+func endsCurrency(token string) bool {
+	return isCurrencySymbol(token) || lexicon.Phrase(0).Next(lexicon.Fold(token)).Classes()&lexicon.CurrencyEnd != 0
+}
+
+// goesOnAsPrice reports whether the text after a number may start with a
+// currency, or with what only the figure of a price has.
+func goesOnAsPrice(rest string) bool {
+	next := words.First(rest)
+	switch {
+	case next == "":
+		return false
+	case next == "," || next == "." || next == ":":
+		after := words.First(rest[1:])
+		return after != "" && strings.Contains(dashes, after)
+	case isCurrencySymbol(next), strings.Contains(myriads, next), slices.Contains(raisedDigits, next):
+		return true
+	}
+	phrase := lexicon.Phrase(0).Next(lexicon.Fold(next))
+	return phrase != 0 && (phrase.Classes()|phrase.Onward())&lexicon.AnyCurrency != 0
 }
 
 // Price reads an amount with a currency before or after it, an amount that only

@@ -64,7 +64,13 @@ func (c *Cell) dateAndTime(i int) (s Stamp, end int) {
 		return s, max(end, s.readDate(c, c.gap(end).end))
 	}
 	if end = s.readDate(c, i); end == 0 {
+		end = s.readYearless(c, i)
+	}
+	if end == 0 {
 		return Stamp{}, 0
+	}
+	if timeEnd := s.readFileTime(c, end); timeEnd > 0 {
+		return s, timeEnd
 	}
 	between := c.gap(end)
 	timeEnd := s.readTime(c, between.end, between)
@@ -72,6 +78,25 @@ func (c *Cell) dateAndTime(i int) (s Stamp, end int) {
 		return s, c.skipWeekday(end)
 	}
 	return s, s.readLateYear(c, timeEnd)
+}
+
+// readFileTime reads the time in "2026-03-02_08-07-09", as the names of files have it.
+func (s *Stamp) readFileTime(c *Cell, i int) (end int) {
+	const terms = 6 // three numbers, each after a mark
+	if !c.IsAmong(i, "_T") || i+terms > len(c.Terms) {
+		return 0
+	}
+	at, err := time.Parse("15-04-05", c.Span(i+1, i+terms))
+	if err != nil {
+		return 0
+	}
+	s.setTime(at)
+	return s.readZone(c, i+terms)
+}
+
+func (s *Stamp) setTime(at time.Time) {
+	s.HasTime, s.HasSeconds = true, true
+	s.Minute, s.Second = at.Hour()*minutesPerHour+at.Minute(), at.Second()
 }
 
 // A gap is what stands between a date and its time.
@@ -128,15 +153,16 @@ func (s *Stamp) readLateYear(c *Cell, i int) (end int) {
 // isRecentYear tells a year from other runs of four digits.
 func isRecentYear(year int) bool { return 1970 <= year && year < 2100 }
 
+const dateLayout, timeLayout = "20060102", "150405"
+
 // readCompact reads "20260302", "20260302080700" and "20260302T080700Z".
 func (s *Stamp) readCompact(c *Cell, i int) (end int) {
-	const dateLayout, timeLayout = "20060102", "150405"
 	digits := c.Digits(i)
 	if len(digits) != len(dateLayout) && len(digits) != len(dateLayout+timeLayout) {
 		return 0
 	}
 	end = i + 1
-	if c.At(end).Glued && c.At(end).Text == "T" && len(c.Digits(end+1)) == len(timeLayout) {
+	if c.At(end).Glued && c.IsAmong(end, "T-_") && isCompactTime(c.Digits(end+1)) {
 		digits += c.Digits(end + 1)
 		end += 2
 	}
@@ -151,8 +177,7 @@ func (s *Stamp) readCompact(c *Cell, i int) (end int) {
 	}
 	read := Stamp{HasDate: true, Year: at.Year(), Month: int(at.Month()), Day: at.Day()}
 	if hasTime {
-		read.HasTime, read.HasSeconds = true, true
-		read.Minute, read.Second = at.Hour()*minutesPerHour+at.Minute(), at.Second()
+		read.setTime(at)
 		end = read.readZone(c, end)
 	}
 	if c.Identifier(i) > end {
@@ -160,6 +185,12 @@ func (s *Stamp) readCompact(c *Cell, i int) (end int) {
 	}
 	*s = read
 	return end
+}
+
+// isCompactTime tells "080709" from the serial number in "20260302-994511".
+func isCompactTime(digits string) bool {
+	_, err := time.Parse(timeLayout, digits)
+	return err == nil
 }
 
 // The lengths of a Unix time of our days.

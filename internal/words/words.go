@@ -44,6 +44,72 @@ func All(text string) iter.Seq[Token] {
 	}
 }
 
+// First returns the first token of text, or "".
+func First(text string) string {
+	for token := range All(text) {
+		return text[token.Start:token.End]
+	}
+	return ""
+}
+
+// Last returns the last word or mark of text. If text ends with a number, it
+// returns only the last digit.
+func Last(text string) string {
+	end := len(text)
+	for end > 0 && text[end-1] <= ' ' {
+		end--
+	}
+	start := end
+	for start > 0 {
+		_, size := utf8.DecodeLastRuneInString(text[:start])
+		kind, _, alone := classify(text[start-size : start])
+		isPartOfWord := kind == Word && !alone
+		if isPartOfWord || start == end {
+			start -= size
+		}
+		if !isPartOfWord {
+			break
+		}
+	}
+	return text[start:end]
+}
+
+// Numbers yields the tokens of text that are numbers, and reads no others.
+func Numbers(text string) iter.Seq[Token] {
+	return func(yield func(Token) bool) {
+		for start := nextDigit(text, 0); start < len(text); {
+			_, size := utf8.DecodeRuneInString(text[start:])
+			end := runEnd(text, start+size, Number)
+			if !yield(Token{start, end, Number}) {
+				return
+			}
+			start = nextDigit(text, end)
+		}
+	}
+}
+
+// firstForeignDigit is the first byte of the lowest digit outside ASCII, the Arabic zero.
+const firstForeignDigit = 0xd9
+
+// nextDigit returns the offset of the first digit from i on, or the length of text.
+func nextDigit(text string, i int) int {
+	for ; i < len(text); i++ {
+		if isDigit(text[i]) {
+			break
+		}
+		if text[i] < firstForeignDigit {
+			continue
+		}
+		if r, _ := utf8.DecodeRuneInString(text[i:]); unicode.IsDigit(r) {
+			break
+		}
+	}
+	return i
+}
+
+// HasNumber reports whether text holds a digit of any script.
+func HasNumber(text string) bool { return nextDigit(text, 0) < len(text) }
+
 // runEnd returns where the token of that kind ends which goes on at i.
 func runEnd(text string, i int, kind Kind) int {
 	for i < len(text) {

@@ -1,6 +1,7 @@
 package words_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -26,4 +27,21 @@ func TestAll(t *testing.T) {
 		}
 		assert.Equal(t, want, strings.Join(got, " "))
 	}
+}
+
+// FuzzShortcuts holds the functions that read a part of a text to All.
+func FuzzShortcuts(f *testing.F) {
+	for _, text := range []string{"", "US $1,299.00 or 5 zł ", "価格１２０円です", "ราคา ๑๒ บาท", "a\xff1 é"} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		all := slices.Collect(words.All(text))
+		if len(all) > 0 && all[len(all)-1].Kind != words.Number {
+			last := all[len(all)-1]
+			assert.Equal(t, text[last.Start:last.End], words.Last(text))
+		}
+		numbers := slices.DeleteFunc(all, func(t words.Token) bool { return t.Kind != words.Number })
+		assert.True(t, slices.Equal(numbers, slices.Collect(words.Numbers(text))))
+		assert.Equal(t, len(numbers) > 0, words.HasNumber(text))
+	})
 }
