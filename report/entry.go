@@ -82,8 +82,8 @@ func continues(first, next cif.Edit) bool {
 }
 
 func newEntry(edits []cif.Edit) entry {
-	first := edits[0]
-	n := entry{kind: first.Kind, heading: clean(first.Heading), parts: slices.Clone(edits)}
+	first := withoutDelimiters(edits[0])
+	n := entry{kind: first.Kind, heading: clean(first.Heading), parts: append([]cif.Edit{first}, edits[1:]...)}
 	if first.Record == nil {
 		return n
 	}

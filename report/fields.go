@@ -9,6 +9,19 @@ import (
 	"github.com/cif/cif"
 )
 
+// withoutDelimiters drops the comma, or the like, that each cell of a row of CSV
+// ends with. Reports put a bar between cells.
+func withoutDelimiters(row cif.Edit) cif.Edit {
+	both := row.Before + row.After
+	for _, delimiter := range [...]string{",\t", ";\t", "|\t"} {
+		if strings.Count(both, delimiter) == strings.Count(both, "\t") {
+			row.Before, row.After = strings.ReplaceAll(row.Before, delimiter, "\t"), strings.ReplaceAll(row.After, delimiter, "\t")
+			break
+		}
+	}
+	return row
+}
+
 // changedCells returns an edit for each cell that differs in a record's row, with
 // its column. It returns nil if the row is better shown whole: when the title does
 // not say which row it is, or the headers do not say which cells.

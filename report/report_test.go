@@ -177,6 +177,7 @@ func TestARecordReadsAsItsFields(t *testing.T) {
 		"~ Town: Olso | 4 → Oslo | 4\n":            row("Oslo", "Olso\t4", "Oslo\t4", "Town"),
 		"# shop.items\n~ Kettle, stock: 4 → 3\n":   row("Kettle", "shop.items[].stock: 4", "shop.items[].stock: 3", ""),
 		"~ Terms, lastmod: May → June\n":           row("Terms", "lastmod: May", "lastmod: June", ""),
+		"~ Oslo, fee: 7.25 → 7.50\n":               row("Oslo", "Oslo,\t7.25,\tNO", "Oslo,\t7.50,\tNO", "fee"),
 		"# a › b\n+ name: \"Oar\" · id: 7\n":       added(&cif.Record{Title: "Oar"}, "a[].b[].id: 7", `a[].b[].name: "Oar"`),
 		"+ Oar · Photo of an Oar · $9\n":           added(&cif.Record{Title: "Oar"}, "Photo of an Oar", "Oar", "$9"),
 		"+ 9:00 | Dry\n+ 10:00 | Dry\n":            added(&cif.Record{Title: "Dry"}, "9:00\tDry", "10:00\tDry"),
