@@ -69,6 +69,9 @@ func seal(kind string, opts Options, data, text []byte) ([]byte, error) {
 }
 
 func unseal(kind string, data []byte) (*envelope, error) {
+	if e := unsealQuickly(data); e != nil && e.check(kind, nil) == nil && e.Sum == e.checksum() {
+		return e, nil
+	}
 	var e envelope
 	err := json.Unmarshal(data, &e)
 	if err := e.check(kind, err); err != nil {

@@ -36,6 +36,8 @@ type Comparison struct {
 	window   feedWindow
 	// isBaseline says that the visit is the first, and has no edits.
 	isBaseline bool
+	// atRest says that the visit leaves all slots as they are, so that there are no marks.
+	atRest bool
 	// subheading is what firstSubheading found, plus one.
 	subheading int
 
@@ -79,13 +81,34 @@ func (e *Engine) Compare(k *Knowledge, v Visit) *Comparison {
 		Repeat: v.Repeat, Review: v.Review, Learns: !v.Review && k.visits > 0,
 	}
 	c.matchSections()
-	c.place(c.oldSlots())
+	old := c.oldSlots()
+	if c.doc == nil && c.restsOn(old) {
+		c.hash = k.stable
+		return c
+	}
+	c.place(old)
 	c.decide()
 	c.listEdits()
 	c.listIgnored()
 	c.hash = c.stableHash()
 	c.measure()
 	return c
+}
+
+// restsOn reports whether seeing the last capture again changes nothing in its
+// slots. Most visits end here.
+func (c *Comparison) restsOn(slots []history.Slot) bool {
+	if len(c.before.lessons) > 0 {
+		return false
+	}
+	for i := range slots {
+		if !slots[i].Rests(&c.visit) {
+			return false
+		}
+		c.visit.Anchored = c.visit.Anchored || slots[i].IsContent() && slots[i].Now.Present()
+	}
+	c.next.slots, c.atRest = slots, true
+	return true
 }
 
 func (e *Engine) reader(at time.Time, language string) *form.Reader {

@@ -44,6 +44,9 @@ func (c *Comparison) Learn(o Outcome) (*Knowledge, [32]byte) {
 // commit returns the knowledge of slots after the visit.
 func (c *Comparison) commit(o Outcome) *Knowledge {
 	next := c.next
+	if c.atRest {
+		return &next
+	}
 	kept := next.slots[:0]
 	for k := range next.slots {
 		slot, edit := &next.slots[k], c.marks[k].edit

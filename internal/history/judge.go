@@ -24,6 +24,20 @@ type Verdict struct {
 	Ignored reason.Reason
 }
 
+// Rests reports whether JudgeStill would find no edit in the slot, and learn
+// nothing of it or its order.
+func (s *Slot) Rests(v *Visit) bool {
+	if s.Order.Seen() || s.Order.Pending || s.Now.Stale(v.At) != s.Now.Values {
+		return false
+	}
+	h := s.Past
+	if h == nil {
+		return true
+	}
+	settled := h.accepted.Hash == s.Now.Hash && h.accepted.Values == s.Now.Values
+	return settled && !v.Repeat && h.tokens == nil && !h.forgettable(v)
+}
+
 // JudgeStill judges a slot whose text is as on the last capture. It may still
 // differ from the accepted text, and its excuse may have run out.
 func (s *Slot) JudgeStill(v *Visit) Verdict {

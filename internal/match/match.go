@@ -106,6 +106,24 @@ func (p *Pairs) pairGroup(in *Input, olds, news []int) {
 		}
 		return
 	}
+	// Most of a page keeps still. Its ends are paired here, but for a margin that
+	// the passes need to place the blocks beside it.
+	const margin = 16
+	head, tail, most := 0, 0, min(len(olds), len(news))
+	for head < most && same(olds[head], news[head]) {
+		head++
+	}
+	for head+tail < most && same(olds[len(olds)-1-tail], news[len(news)-1-tail]) {
+		tail++
+	}
+	head, tail = max(head-margin, 0), max(tail-margin, 0)
+	for k := range head {
+		p.pair(olds[k], news[k], Equal)
+	}
+	for k := 1; k <= tail; k++ {
+		p.pair(olds[len(olds)-k], news[len(news)-k], Equal)
+	}
+	olds, news = olds[head:len(olds)-tail], news[head:len(news)-tail]
 	m := newMatcher(in, olds, news)
 	m.pairBlocks()
 	p.adopt(m, olds, news)
