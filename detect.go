@@ -81,7 +81,7 @@ func (d *Detector) read(ctx context.Context, s State, c *Capture) (*Document, er
 	}
 	doc.body = xxhash.Sum64(c.Body)
 	if !s.saw(doc) || d.opts.Visual != "" && s.opts.Visual == "" {
-		content, err := n.normalize(ctx, c, page.CurrentEdition)
+		content, err := n.normalize(ctx, c, page.CurrentEdition, s.sumFor(doc))
 		if err != nil {
 			return nil, err
 		}

@@ -65,7 +65,7 @@ func (d *Document) visit(known *engine.Knowledge) engine.Visit {
 	}
 	// If the earlier edition cannot read the page, then the page has changed, and
 	// any difference counts. The limits bound the work, so it needs no context.
-	former, err := d.detector.normalizer.normalize(context.Background(), d.capture, known.Edition)
+	former, err := d.detector.normalizer.normalize(context.Background(), d.capture, known.Edition, 0)
 	if err == nil && former.Fault == "" {
 		v.Former = former
 	}

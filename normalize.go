@@ -125,11 +125,12 @@ func (n *normalizer) fingerprint(rendered bool) uint64 {
 }
 
 // normalize reads a capture's body in the given edition. A body that is text
-// and cannot be read gives a document with a fault, and no error.
-func (n *normalizer) normalize(ctx context.Context, c *Capture, edition page.Edition) (*document.Document, error) {
+// and cannot be read gives a document with a fault, and no error. A
+// document whose Sum is known has nothing else.
+func (n *normalizer) normalize(ctx context.Context, c *Capture, edition page.Edition, known uint64) (*document.Document, error) {
 	ctx = input.WithEdition(ctx, edition)
 	doc, err := document.Read(ctx, &input.Source{
-		Body: c.Body, ContentType: c.ContentType, URL: c.URL, Edition: edition,
+		Body: c.Body, ContentType: c.ContentType, URL: c.URL, Edition: edition, Known: known,
 		Extract: bind(ctx, n.extract, c), ExtractFeed: bind(ctx, n.feed, c),
 		ExtractPDF: bind(ctx, n.pdf, c), ExtractBinary: bind(ctx, n.binary, c),
 	}, &n.reader)

@@ -115,6 +115,8 @@ func (p *pending) finish(how ending) (Result, State) {
 	next.health = s.health.After(p.doc.content.Health, "")
 	if !s.saw(p.doc) {
 		next.remember(p.doc)
+	} else if p.doc.capture.Status != statusNotModified {
+		next.body = p.doc.body // it may differ in what nobody reads
 	}
 	next.absent = false
 	r.setHashes(next.contentHash, next.stableHash)

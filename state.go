@@ -19,6 +19,7 @@ type State struct {
 
 	// The last usable capture.
 	body, digest, fingerprint, look uint64
+	sum                             uint64 // its document.Document.Sum
 	contentHash, stableHash         [32]byte
 	size                            int // of its main content
 	rendered, complete              bool
@@ -59,8 +60,17 @@ func (s *State) saw(doc *Document) bool {
 	if !s.hasBaseline() || s.fingerprint != doc.fingerprint {
 		return false
 	}
-	sameBody := doc.content.Fault == "" && s.body == doc.body && !s.outdated()
-	return sameBody || doc.capture.Status == statusNotModified
+	isSame := s.body == doc.body || s.sum != 0 && s.sum == doc.content.Sum
+	return isSame && doc.content.Fault == "" && !s.outdated() || doc.capture.Status == statusNotModified
+}
+
+// sumFor returns the sum with which a document that is yet to be read would be
+// one that s saw, or zero.
+func (s *State) sumFor(doc *Document) uint64 {
+	if !s.hasBaseline() || s.fingerprint != doc.fingerprint || s.outdated() {
+		return 0
+	}
+	return s.sum
 }
 
 // readsAs reports whether the document differs from the last usable one in its markup alone.
@@ -72,6 +82,7 @@ func (s *State) readsAs(doc *Document) bool {
 // remember makes doc the last usable capture.
 func (s *State) remember(doc *Document) {
 	content := doc.content
+	s.sum = content.Sum
 	if s.digest != content.Digest {
 		s.digest, s.contentHash = content.Digest, content.ContentHash()
 	}
@@ -105,6 +116,7 @@ func (s *State) code(c *pack.Codec) {
 	s.visual.Code(c, int32(known.Visits()))
 	if c.Version() > pack.FirstVersion {
 		s.offers.code(c)
+		pack.Hash(c, &s.sum, 8)
 	}
 }
 

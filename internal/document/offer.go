@@ -17,6 +17,7 @@ func (d *Document) readOffer(r *input.Reading, labels layout.Labels, maxNesting 
 	if r.Format != input.HTML || !r.StatesOffer && !offer.MayHave(r.Whole) {
 		return
 	}
+	d.Sum = 0 // it does not cover all that an offer is read from
 	found := offer.Read(r.Markup, maxNesting)
 	d.Offer = found.Offer
 	if d.Offer == nil || d.Selected {

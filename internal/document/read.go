@@ -9,7 +9,8 @@ import (
 	"github.com/cif/cif/internal/page"
 )
 
-// Read makes the document of a source. It fails as [input.Read] does.
+// Read makes the document of a source. It fails as [input.Read] does. If the
+// document is the one that the source knows, it has only its Sum.
 func Read(ctx context.Context, src *input.Source, opts *input.Options) (*Document, error) {
 	reading, err := input.Read(ctx, src, opts)
 	if err != nil {
@@ -17,7 +18,10 @@ func Read(ctx context.Context, src *input.Source, opts *input.Options) (*Documen
 	}
 	defer reading.Release()
 
-	d := &Document{Hashed: reading.Hashed}
+	d := &Document{Sum: reading.Sum, Hashed: reading.Hashed}
+	if d.Sum != 0 && d.Sum == src.Known {
+		return d, nil
+	}
 	var labels layout.Labels
 	if reading.Whole != nil {
 		labels = labelWhole(reading)

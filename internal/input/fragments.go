@@ -30,14 +30,6 @@ func newFragmentWriter(sink *htmlSink, m *matcher, base page.Base) *fragmentWrit
 	return w
 }
 
-// page returns the page with the records of its data, or if it has none, of its HTML.
-func (w *fragmentWriter) page() (*page.Page, error) {
-	if len(w.records) > 0 {
-		return w.Page()
-	}
-	return w.sink.page(w.base)
-}
-
 // exclude sets an element aside if an ignore selector matches it.
 func (w *fragmentWriter) exclude(n *html.Node) bool {
 	ignored := w.sink.opts.Ignored

@@ -57,7 +57,6 @@ func (r *reader) readWhole(wantsTree bool) (root *html.Node, err error) {
 	// The whole page only tells of its health if a part is watched.
 	isWatched := !wantsTree && r.extract == nil
 	sink := r.newSink(isWatched)
-	defer sink.release()
 	produce := func() error { return r.scan(sink) }
 	if wantsTree {
 		b := markup.NewBuilder(asBrowsers)
@@ -85,8 +84,15 @@ func (r *reader) readWhole(wantsTree bool) (root *html.Node, err error) {
 	}
 	r.StatesOffer = sink.statesOffer
 	r.base = r.base.Within(sink.base)
-	r.Whole, err = sink.page(r.base)
+	r.Whole, err = r.pageOf(sink)
 	return root, err
+}
+
+// pageOf returns a sink's page, which gets its lists when all has been read.
+func (r *reader) pageOf(sink *htmlSink) (*page.Page, error) {
+	p, err := sink.page()
+	r.outlined = append(r.outlined, outlinedPage{p, sink})
+	return p, err
 }
 
 // revealIfNeeded goes over the markup again, if nearly all of it was hidden, as
@@ -104,11 +110,12 @@ func (r *reader) revealIfNeeded(sink *htmlSink, produce func() error) error {
 var sinks = sync.Pool{New: func() any { return new(htmlSink) }}
 
 // newSink returns a sink with a writer of its own. One that is not watched
-// spares itself the records and the hidden text.
+// spares itself the hidden text.
 func (r *reader) newSink(isWatched bool) *htmlSink {
 	h := sinks.Get().(*htmlSink)
 	h.opts, h.edition, h.isWatched = r.opts, r.src.Edition, isWatched
 	r.restart(h, reveal{})
+	r.sinks = append(r.sinks, h)
 	return h
 }
 
@@ -143,8 +150,8 @@ func (h *htmlSink) release() {
 	sinks.Put(h)
 }
 
-// page returns all that the sink has received.
-func (h *htmlSink) page(base page.Base) (*page.Page, error) {
+// page returns all that the sink has received, but for the lists.
+func (h *htmlSink) page() (*page.Page, error) {
 	h.Break()
 	h.outline.stop()
 	if repeated := h.repeatedAlts(); len(repeated) > 0 && !h.w.Full() {
@@ -162,9 +169,6 @@ func (h *htmlSink) page(base page.Base) (*page.Page, error) {
 		hidden, _ := h.hidden.Page() // it has no limit
 		p.Hidden = hidden.Blocks
 	}
-	if h.isWatched && h.edition.FindsRecords() {
-		h.lists.findLists(p, &h.outline, base)
-	}
 	return p, nil
 }
 
@@ -178,7 +182,7 @@ func ShownText(edition page.Edition, produce func(markup.Sink)) string {
 	h.opts, h.edition = &unlimited, edition
 	h.reset(w, reveal{})
 	produce(h)
-	p, _ := h.page(page.Base{})
+	p, _ := h.page()
 	return p.Text
 }
 

@@ -46,6 +46,8 @@ type Source struct {
 	ContentType, URL string
 	// Edition is the way to read it.
 	Edition page.Edition
+	// Known is the Sum of a reading that the caller has no use for again, or zero.
+	Known uint64
 	// Extract is that of a selector that is not CSS. The others are for a body
 	// that turns out to be a feed, a PDF or other binary data. Any may be nil.
 	Extract, ExtractFeed, ExtractPDF, ExtractBinary Extractor
@@ -69,6 +71,10 @@ type Reading struct {
 	StatesOffer bool
 	// Hashed says that the one block of Part is the hash of a binary body.
 	Hashed bool
+
+	// Sum is a hash of all of a reading of HTML but its Markup, and zero for other
+	// formats. If it is the source's Known, the pages have no lists.
+	Sum uint64
 
 	writers []*page.Writer
 }
@@ -102,6 +108,15 @@ type reader struct {
 	// extract is the engine that picks parts of the source, or nil.
 	extract Extractor
 	isFeed  bool // what extract picks are the items of a feed
+
+	sinks []*htmlSink
+	// outlined holds the pages of HTML, which await their lists.
+	outlined []outlinedPage
+}
+
+type outlinedPage struct {
+	page *page.Page
+	sink *htmlSink // that wrote it
 }
 
 // Read reads a source with the reader of its format.
@@ -109,10 +124,31 @@ func Read(ctx context.Context, src *Source, opts *Options) (*Reading, error) {
 	r := &reader{ctx: ctx, src: src, opts: opts, kind: Sniff(src), base: page.NewBase(src.URL)}
 	r.Format = r.kind.Format
 	r.chooseEngine()
+	defer r.releaseSinks()
 	if err := r.read(); err != nil {
 		return nil, err
 	}
-	return &r.Reading, nil
+	pages := 1
+	if r.Part != nil {
+		pages++
+	}
+	if len(r.outlined) == pages { // all are of HTML
+		r.Sum = r.sum()
+	}
+	isKnown := r.Sum != 0 && r.Sum == src.Known
+	if !isKnown && src.Edition.FindsRecords() {
+		for _, o := range r.outlined {
+			o.sink.lists.findLists(o.page, &o.sink.outline, r.base)
+		}
+	}
+	reading := r.Reading // a copy, which keeps no sink alive
+	return &reading, nil
+}
+
+func (r *reader) releaseSinks() {
+	for _, sink := range r.sinks {
+		sink.release()
+	}
 }
 
 func (r *reader) chooseEngine() {

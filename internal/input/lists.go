@@ -124,7 +124,7 @@ func (f *listFinder) visitRecord(parent *box, children []child, at place) {
 		record.End = parent.end
 	}
 	inside := place{record: int32(len(f.page.Records)), key: f.page.Lists[list].Key}
-	f.page.Records = append(f.page.Records, record)
+	f.page.Records = append(page.Roomy(f.page.Records), record)
 	f.extents = append(f.extents, extent{firstLink: c.firstLink, endLink: last.endLink, isRow: c.atom == atom.Tr})
 
 	heading := f.heading

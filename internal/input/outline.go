@@ -7,6 +7,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/cif/cif/internal/markup"
+	"github.com/cif/cif/internal/page"
 )
 
 // An outline is the tree of the elements that hold blocks, and the links in
@@ -94,7 +95,7 @@ func (o *outline) open(e *markup.Element, class string) bool {
 		parent.inHead = e.Atom == atom.Thead
 		return false
 	}
-	o.boxes = append(o.boxes, box{
+	o.boxes = append(page.Roomy(o.boxes), box{
 		atom: e.Atom, class: classKey(class), firstLink: int32(len(o.links)),
 		hasHeading: headingLevel(e.Atom) != 0, isHeader: parent.inHead,
 	})

@@ -50,7 +50,6 @@ func (r *reader) readExtracted() error {
 
 func (r *reader) readFragments(fragments []Fragment, selected bool) error {
 	sink := r.newSink(true)
-	defer sink.release()
 	m := r.newMatcher()
 	defer m.cancel()
 	var w *fragmentWriter
@@ -64,7 +63,7 @@ func (r *reader) readFragments(fragments []Fragment, selected bool) error {
 	if err := r.revealIfNeeded(sink, produce); err != nil {
 		return err
 	}
-	p, err := w.page()
+	p, err := r.pageOfFragments(w)
 	if err != nil {
 		return err
 	}
@@ -77,6 +76,15 @@ func (r *reader) readFragments(fragments []Fragment, selected bool) error {
 	}
 	r.setPart(part)
 	return nil
+}
+
+// pageOfFragments returns the page with the records of its data, or if it has
+// none, with those of its HTML.
+func (r *reader) pageOfFragments(w *fragmentWriter) (*page.Page, error) {
+	if len(w.records) > 0 {
+		return w.Page()
+	}
+	return r.pageOf(w.sink)
 }
 
 // setPart works out what follows from a part's blocks and from whether it matched.

@@ -64,7 +64,7 @@ func (w *dataWriter) startList(at spot, columns []string) *dataList {
 // startRecord adds a record that starts with the next block, and returns the spot inside it.
 func (l *dataList) startRecord() spot {
 	record := int32(len(l.w.records))
-	l.w.records = append(l.w.records, page.Record{List: l.index, First: int32(l.w.Len())})
+	l.w.records = append(page.Roomy(l.w.records), page.Record{List: l.index, First: int32(l.w.Len())})
 	l.members = append(l.members, record)
 	return spot{record, l.w.lists[l.index].Key}
 }
@@ -73,7 +73,7 @@ func (l *dataList) startRecord() spot {
 func (l *dataList) endRecord(fields []field) *page.Record {
 	r := &l.w.records[l.members[len(l.members)-1]]
 	r.End = int32(l.w.Len())
-	l.fields = append(l.fields, fields)
+	l.fields = append(page.Roomy(l.fields), fields)
 	return r
 }
 

@@ -50,7 +50,7 @@ const (
 
 // Release gives up the Writer, and with it the Regions of its page.
 func (w *Writer) Release() {
-	entries := max(cap(w.page.Regions), cap(w.page.Targets))
+	entries := max(cap(w.page.Blocks), cap(w.page.Regions), cap(w.page.Targets))
 	if cap(w.buf) > mostBytesKept || entries > mostEntriesKept {
 		return
 	}
@@ -112,10 +112,19 @@ func (w *Writer) finishBlock() {
 	b.Flags |= w.Always
 	b.EndTarget = int32(len(w.page.Targets))
 	b.TargetHash = hashTargets(0, w.page.Targets[b.FirstTarget:])
-	w.page.Blocks = append(w.page.Blocks, *b)
+	w.page.Blocks = append(Roomy(w.page.Blocks), *b)
 	w.ends = append(w.ends, int32(len(w.buf)))
 	w.buf = append(w.buf, '\n')
 	w.start, w.compose, w.block = len(w.buf), false, Block{FirstTarget: b.EndTarget}
+}
+
+// Roomy returns s with room for another element. It doubles, where append would
+// copy a long slice five times as often.
+func Roomy[E any](s []E) []E {
+	if len(s) < cap(s) {
+		return s
+	}
+	return slices.Grow(s, len(s))
 }
 
 // hashTargets adds targets to the hash of those before them. The hash has 24
