@@ -86,9 +86,16 @@ func TestVariantsShareAStableHash(t *testing.T) {
 func TestAccuracyOnRealPages(t *testing.T) {
 	c := score(t, corpus(t, "terms", "web"))
 	t.Logf("caught %v, false alerts %v", c.Recall(), c.FalseAlertRate())
-	assert.GreaterOrEqual(t, c.Recall().Value, 0.99)
 	assert.LessOrEqual(t, c.FalseAlertRate().Value, 0.02)
-	c.Missed, c.NotShown, c.FalseAlerts = 0, 0, 0
+	c.FalseAlerts = 0
+	assert.Equal(t, faultless(c), c)
+}
+
+func TestAccuracyOnListsAndData(t *testing.T) {
+	c := score(t, corpus(t, "wild"))
+	t.Logf("caught %v, false alerts %v", c.Recall(), c.FalseAlertRate())
+	assert.LessOrEqual(t, c.FalseAlertRate().Value, 0.05)
+	c.FalseAlerts = 0
 	assert.Equal(t, faultless(c), c)
 }
 

@@ -115,12 +115,17 @@ func (t *turnover) count(p presence, replaced, isNewcomer bool) {
 	}
 }
 
+// priceWords is the most words in a line that states a price, with its tax and its unit.
+const priceWords = 8
+
 // firstOwnPrice returns the position of the first price that is in no record and
 // was there before: the price of what the page is about.
 func (c *Comparison) firstOwnPrice() int {
 	for k := range c.next.slots {
 		slot := &c.next.slots[k]
-		if slot.Record == 0 && slot.IsContent() && slot.Now.Get().Prices != 0 && slot.Now.IsDatum() && c.marks[k].was.Now.Present() {
+		isPrice := slot.Now.Get().Prices != 0 && slot.Now.Words <= priceWords
+		standsAlone := slot.Record == 0 || c.next.records[slot.Record-1].Loose
+		if isPrice && standsAlone && slot.IsContent() && c.marks[k].was.Now.Present() {
 			return k
 		}
 	}

@@ -1,0 +1,66 @@
+package history_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/cif/cif/internal/form"
+	"github.com/cif/cif/internal/history"
+	"github.com/cif/cif/internal/page"
+)
+
+func block(text string, at time.Time) *history.Block {
+	if text == "" {
+		return &history.Block{}
+	}
+	reader := form.Reader{Visit: at, Language: "en"}
+	return &history.Block{Hash: page.Hash(text), Text: text, Size: int32(len(text)), Reading: reader.Read(text, 0)}
+}
+
+func TestMotions(t *testing.T) {
+	last := time.Date(2026, time.March, 2, 8, 7, 0, 0, time.UTC)
+	v := &history.Visit{Config: &config, Number: 2, Last: last, At: last.Add(24 * time.Hour)}
+	for _, c := range []struct {
+		was, now string
+		want     history.Motion
+	}{
+		{"(31)", "(33)", history.CountGrows},
+		{"(1,200)", "(1,350)", history.CountGrows},
+		{"(31)", "(30)", history.NoMotion},
+		{"(31)", "(310)", history.NoMotion},
+		{"$31", "$33", history.NoMotion},
+		{"5h", "1d", history.TimeMoves},
+		{"5h", "6h", history.NoMotion},
+		{"6d", "Feb 24", history.TimeMoves},
+		{"By 12 March 2026", "By 13 March 2026", history.TimeMoves},
+		{"By 12 March 2026", "By 19 March 2026", history.NoMotion},
+		{"ref a81f3c", "ref 0be27d", history.IDRenews},
+		{"", "Top seller", history.BadgeFlips},
+		{"", "Sold out", history.NoMotion},
+	} {
+		assert.Equal(t, c.want, history.MotionOf(block(c.was, v.Last), block(c.now, v.At), v), "%q to %q", c.was, c.now)
+	}
+}
+
+func TestNewTextIsAnEditWhateverTheScore(t *testing.T) {
+	var slot history.Slot
+	number := int32(1)
+	see := func(text string) bool {
+		was := slot.Now
+		slot.Now, number = *block(text, time.Time{}), number+1
+		v := &history.Visit{Config: &config, Number: number, Learns: true, Page: history.Page{Anchored: true}}
+		verdict := slot.JudgeChange(&was, history.Clues{Text: text}, v)
+		if verdict.Edit {
+			slot.Report(true, v)
+		}
+		return verdict.Edit
+	}
+	slot.Now = *block("Row further", time.Time{})
+	var edits []bool
+	for _, text := range []string{"Made to last", "Row further", "Made to last", "Row further", "Now in oak", "Made to last"} {
+		edits = append(edits, see(text))
+	}
+	assert.Equal(t, []bool{true, true, false, false, true, false}, edits)
+}
