@@ -16,8 +16,8 @@ type Capture struct {
 	// Time is when the page was fetched. Zero turns off the rules that need it.
 	Time time.Time
 
-	// Repeat marks a fetch made right after the last one. What differs between
-	// the two is learned as noise at once, unless it is a price or availability.
+	// Repeat marks a fetch made right after the last one. A difference between
+	// the two is strong evidence of noise, and agreement on a change of news.
 	Repeat bool
 	// Rendered marks HTML that a browser has built by running the page's scripts.
 	Rendered bool

@@ -3,8 +3,8 @@
 // Pages differ on every load: tokens, clocks, counters, adverts, A/B copy. For
 // each URL, cif learns what is stable, its Content Invariance Field, and says
 // what changed, what it ignored and why. A missed edit is worse than a false
-// alert, so it mutes the smallest thing that explains the noise, and never
-// learns to mute a price or availability.
+// alert, so it mutes the smallest thing that explains the noise, and only while
+// there is evidence for it. [State.Muted] lists what is muted.
 //
 // There are three ways in, each built on the one before:
 //

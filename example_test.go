@@ -20,18 +20,17 @@ func Example() {
 	det, _ := cif.NewDetector(cif.Options{})
 	var state cif.State // one for each URL; it marshals to JSON
 	for _, page := range []string{
-		"<p>Team plan: $49</p><p>Updated 3 minutes ago</p>",
-		"<p>Team plan: $49</p><p>Updated 9 minutes ago</p>",
-		"<p>Team plan: $59</p><p>Updated just now</p>",
+		`<ul><li><h3>Trail stove</h3>$59<li><h3>Dry bag</h3>$19</ul><p>Updated 3 minutes ago`,
+		`<ul><li><h3>Trail stove</h3>$59<li><h3>Dry bag</h3>$19</ul><p>Updated 9 minutes ago`,
+		`<ul><li><h3>Trail stove</h3>$39<li><h3>Dry bag</h3>$19</ul><p>Updated just now`,
 	} {
 		result, next, _ := det.Detect(context.Background(), state, cif.Capture{Body: []byte(page)})
-		fmt.Println(result.Type, result.Diff.Changed)
 		state = next
+		for _, edit := range result.Edits {
+			fmt.Printf("%s: %s → %s\n", edit.Record.Title, edit.Before, edit.After)
+		}
 	}
-	// Output:
-	// initial []
-	// unchanged []
-	// content_change [{Team plan: $49 Team plan: $59}]
+	// Output: Trail stove: $59 → $39
 }
 
 // A field gates costly work, and learns that a slogan has two variants.
@@ -66,15 +65,23 @@ func ExampleDetector_MarkNoise() {
 		result, state, _ = det.Detect(context.Background(), state, cif.Capture{Body: []byte(page)})
 		return result
 	}
-	see("<p>Wind 12 knots, 3 berths free")
-	alert := see("<p>Wind 15 knots, 3 berths free")
-	state, _ = det.MarkNoise(state, alert.Edits...)
+	see("<p>Wind 12 knots<p>A berth is $30")
+	alert := see("<p>Wind 15 knots<p>A berth is $35")
+	for _, edit := range alert.Edits {
+		if strings.HasPrefix(edit.After, "Wind") { // and not the price that changed with it
+			state, _ = det.MarkNoise(state, edit)
+		}
+	}
+	fmt.Println(see("<p>Wind 9 knots<p>A berth is $40").Diff.Changed)
 
-	fmt.Println(see("<p>Wind 9 knots, 3 berths free").Ignored[0].Reason)
-	fmt.Println(see("<p>Wind 9 knots, 2 berths free").Changed)
+	mute := state.Muted()[0]
+	fmt.Println(mute.Reason, mute.Text)
+	state, _ = det.Unmute(state, mute.Key)
+	fmt.Println(see("<p>Wind 20 knots<p>A berth is $40").Diff.Changed)
 	// Output:
-	// feedback
-	// true
+	// [{A berth is $35 A berth is $40}]
+	// feedback Wind 9 knots
+	// [{Wind 9 knots Wind 20 knots}]
 }
 
 func ExampleMonitor() {

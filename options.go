@@ -105,8 +105,8 @@ const (
 // included, so start from [DefaultLearning].
 type Learning struct {
 	// Window is the number of observations that the statistics cover, from 2 to
-	// 1,000. In the token model, a cyclic slot is stable again after half as
-	// many still visits, and a chaotic one after a quarter.
+	// 1,000. In the token model, variants stay muted for at most four fifths as
+	// many still visits, and are remembered for twice as many.
 	Window int `json:"window"`
 	// Alpha is how far each observation moves a section's weight.
 	Alpha float64 `json:"alpha"`
@@ -136,7 +136,7 @@ type Limits struct {
 	MaxJSONDepth int `json:"max_json_depth,omitempty"`
 	// MaxPixels is the size of a screenshot. The default is 64 million.
 	MaxPixels int `json:"max_pixels,omitempty"`
-	// MaxSelectTime is the time of an XPath or jq expression. The default is 5 s.
+	// MaxSelectTime is the time of a CSS, XPath or jq selector. The default is 5 s.
 	MaxSelectTime time.Duration `json:"max_select_time,omitempty"`
 	// MaxDiffBytes is the text in a result's diff, and again in its list of what
 	// was ignored. More is cut, and is no error. The default is 64 KiB.

@@ -71,8 +71,8 @@ const (
 	TypeStructureChange ResultType = "structure_change" // sections came, went or moved
 	TypeRedesign        ResultType = "redesign"         // most stable text was replaced at once
 	TypeUnusable        ResultType = "unusable"         // no version of the page; see Fault
-	// TypeRebaselined is a new body under another selector, scope, source or
-	// version of cif. The diff is given, but may be due to that alone.
+	// TypeRebaselined is a new body under another selector, scope or source.
+	// The diff is given, but may be due to that alone.
 	TypeRebaselined ResultType = "rebaselined"
 )
 
@@ -153,7 +153,7 @@ const (
 	ReasonPattern        Reason = "pattern"         // matched by an ignore pattern
 	ReasonTarget         Reason = "target"          // only the address of a link or image
 	ReasonFeedback       Reason = "feedback"        // see [Detector.MarkNoise]
-	ReasonDropped        Reason = "dropped"         // an item left a feed, or came back
+	ReasonDropped        Reason = "dropped"         // an item dropped off the end of a feed, or came back
 	ReasonBelowThreshold Reason = "below_threshold" // a real edit, too small so far
 	ReasonSectionModel   Reason = "section_model"   // in a section that [ModelSection] mutes
 	ReasonVisualNoise    Reason = "visual_noise"    // an area of the screenshot that keeps changing
