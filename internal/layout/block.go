@@ -34,6 +34,11 @@ func addresses(b *page.Block) int32 { return b.EndTarget - b.FirstTarget }
 // unlinked is the length of what b has outside its links and controls.
 func unlinked(b *page.Block) int32 { return int32(len(b.Text)) - b.Linked }
 
+// staysOnPage reports whether b links to a place on its own page.
+func (l *labeller) staysOnPage(b *page.Block) bool {
+	return addresses(b) > 0 && strings.HasPrefix(l.Targets[b.FirstTarget], "#")
+}
+
 func (l *labeller) isMenuItem(b *page.Block) bool {
 	return isLink(b) && b.Linked <= menuItemSize*max(addresses(b), 1) && !l.isPriced(b)
 }

@@ -1,7 +1,5 @@
 package layout
 
-import "strings"
-
 // labelOutsideMain labels as chrome what stands outside the declared content,
 // but for a hero above it and for sections that read like more content.
 func (l *labeller) labelOutsideMain() {
@@ -100,10 +98,9 @@ func (l *labeller) labelBackLinks() {
 		if b.Linked == 0 || !l.isOpen(i) {
 			continue
 		}
-		staysOnPage := addresses(b) == 1 && strings.HasPrefix(l.Targets[b.FirstTarget], "#")
 		isLast := i == end-1 && (i == 0 || l.Blocks[i-1].Path != b.Path || !isLink(&l.Blocks[i-1]))
 		isAtEdge := i <= 1 || i < l.headline || isLast
-		if (isAtEdge || staysOnPage) && isBackLink(b) {
+		if (isAtEdge || l.staysOnPage(b)) && isBackLink(b) {
 			l.set(span{i, i + 1}, Navigation)
 		}
 	}

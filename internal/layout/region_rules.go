@@ -138,7 +138,19 @@ func (l *labeller) isMinorMenu(r *region) bool {
 }
 
 func (l *labeller) isNamedMenu(r *region) bool {
-	return l.isMinorMenu(r) && !l.any(r.span, l.isPriced) && !l.isCardsAmidContent(r)
+	if !l.isMinorMenu(r) || l.isDirectory(r) {
+		return false
+	}
+	return !l.any(r.span, l.isPriced) && !l.isCardsAmidContent(r)
+}
+
+// isDirectory reports whether r is a section of the declared content, with a
+// heading of its own, that lists other pages: "Browse by genre".
+func (l *labeller) isDirectory(r *region) bool {
+	first := &l.Blocks[r.first]
+	isUnderHeadline := r.inMain && 0 <= l.headline && l.headline < r.first
+	hasHeading := isHeading(first) && first.Linked == 0
+	return isUnderHeadline && hasHeading && !l.any(r.span, l.staysOnPage)
 }
 
 func (l *labeller) isTopBar(r *region) bool {
