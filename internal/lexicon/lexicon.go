@@ -42,9 +42,20 @@ func Fold(token string) uint64 {
 	}
 	lower := make([]byte, 0, 64)
 	for _, r := range token {
-		lower = utf8.AppendRune(lower, unicode.ToLower(r))
+		if r < utf8.RuneSelf {
+			lower = append(lower, lowerASCII(byte(r)))
+		} else {
+			lower = utf8.AppendRune(lower, unicode.ToLower(r))
+		}
 	}
 	return xxhash.Sum64(lower)
+}
+
+func lowerASCII(c byte) byte {
+	if 'A' <= c && c <= 'Z' {
+		return c | caseBit
+	}
+	return c
 }
 
 func isLowerASCII(token string) bool {

@@ -17,34 +17,51 @@ type rule struct {
 	reason reason.Reason
 	// needs spares most cells the rule: it is tried if a phrase of these may start in the cell.
 	needs lexicon.Class
+	// opens spares most terms the rule: it is tried at a number, and where a phrase of these may start.
+	opens lexicon.Class
 	// match returns the end of the noise that starts at term i, or 0 if none does.
 	match func(c *value.Cell, i int) (end int)
 }
 
+// What the noise of a rule may open with, besides a number.
+const (
+	numberOnly lexicon.Class = 0
+	anyTerm                  = ^numberOnly
+	ageOpeners               = lexicon.AgoBefore | lexicon.About | lexicon.Some | lexicon.Age
+)
+
 // rules are tried in order.
 var rules = [...]rule{
-	{"age", reason.Clock, lexicon.AgoBefore | lexicon.AgoAfter | lexicon.Age, age},
-	{"recently", reason.Clock, lexicon.Lately | lexicon.Age, recently},
-	{"countdown", reason.Countdown, lexicon.UntilBefore | lexicon.UntilAfter | lexicon.Expires, countdown},
-	{"timer", reason.Countdown, lexicon.Unit, timer},
-	{"tally", reason.Counter, lexicon.Counter, tally},
-	{"audience", reason.Counter, lexicon.Audience | lexicon.AudienceBefore, audience},
-	{"crowd", reason.Counter, lexicon.Attending, crowd},
-	{"popularity", reason.Counter, lexicon.Popularity, popularity},
-	{"time taken", reason.GenerationTime, lexicon.Made | lexicon.Timing | lexicon.TimingKey, timeTaken},
-	{"time made", reason.GenerationTime, lexicon.Made, timeMade},
-	{"request id", reason.RequestID, lexicon.Request, requestID},
-	{"greeting", reason.Visitor, lexicon.Greeting, greeting},
-	{"cart count", reason.Visitor, lexicon.Cart, cartCount},
+	{"age", reason.Clock, lexicon.AgoBefore | lexicon.AgoAfter | lexicon.Age, ageOpeners, age},
+	{"recently", reason.Clock, lexicon.Lately | lexicon.Age, lexicon.Lately | lexicon.Age, recently},
+	{"countdown", reason.Countdown, lexicon.UntilBefore | lexicon.UntilAfter | lexicon.Expires, lexicon.Some, countdown},
+	{"timer", reason.Countdown, lexicon.Unit, lexicon.Some, timer},
+	{"tally", reason.Counter, lexicon.Counter, lexicon.Counter, tally},
+	{"audience", reason.Counter, lexicon.Audience | lexicon.AudienceBefore, numberOnly, audience},
+	{"crowd", reason.Counter, lexicon.Attending, numberOnly, crowd},
+	{"popularity", reason.Counter, lexicon.Popularity, lexicon.Popularity, popularity},
+	{"time taken", reason.GenerationTime, lexicon.Made | lexicon.Timing | lexicon.TimingKey, numberOnly, timeTaken},
+	{"time made", reason.GenerationTime, lexicon.Made, value.StampOpeners, timeMade},
+	{"request id", reason.RequestID, lexicon.Request, anyTerm, requestID},
+	{"greeting", reason.Visitor, lexicon.Greeting, lexicon.Greeting, greeting},
+	{"cart count", reason.Visitor, lexicon.Cart, anyTerm, cartCount},
 }
 
-// needed is what any rule needs.
-var needed = func() (all lexicon.Class) {
+// openers are what any noise may open with, but for that which follows one of captions.
+var openers, captions = func() (openers, captions lexicon.Class) {
 	for _, r := range rules {
-		all |= r.needs
+		if r.opens == anyTerm {
+			captions |= r.needs
+		} else {
+			openers |= r.opens
+		}
 	}
-	return all
+	return openers, captions
 }()
+
+func (r *rule) mayMatch(c *value.Cell, i int) bool {
+	return c.Starts(r.needs) && (r.opens == anyTerm || c.Opens(i, r.opens))
+}
 
 // A Match is noise in a cell.
 type Match struct {
@@ -59,12 +76,12 @@ type Match struct {
 // At returns the noise that starts at term i and the position after it, or 0
 // if none starts there. It skips the rules whose reason is in off.
 func At(c *value.Cell, i int, off reason.Set) (m Match, end int) {
-	if !c.Starts(needed) {
+	if !c.Opens(i, openers) && !c.Has(captions) {
 		return Match{}, 0
 	}
 	for k := range rules {
 		r := &rules[k]
-		if !c.Starts(r.needs) || off.Has(r.reason) {
+		if !r.mayMatch(c, i) || off.Has(r.reason) {
 			continue
 		}
 		end = r.match(c, i)

@@ -19,7 +19,9 @@ const (
 // Identifier reads a run of letters and digits that is no number with a unit
 // and no version: "8f3a11c0", "web7", a UUID.
 func (c *Cell) Identifier(i int) (end int) {
-	if !c.At(i+1).Glued || !c.isAlphanumeric(i) {
+	next := c.At(i + 1)
+	endsAtMark := next.Kind == words.Mark && !c.IsNumber(i)
+	if !next.Glued || endsAtMark || !c.isAlphanumeric(i) {
 		return 0
 	}
 	hasDigits, hasLetters := c.IsNumber(i), c.IsWord(i)
@@ -40,7 +42,11 @@ func (c *Cell) Identifier(i int) (end int) {
 
 func (c *Cell) isAlphanumeric(i int) bool {
 	t := c.At(i)
-	return t.Kind != words.Mark && t.Text[0] < utf8.RuneSelf && !strings.ContainsAny(t.Text, ".,: ")
+	if t.Kind == words.Mark || t.Text[0] >= utf8.RuneSelf {
+		return false
+	}
+	isOneWord := t.Kind == words.Word && !t.compound
+	return isOneWord || !strings.ContainsAny(t.Text, ".,: ")
 }
 
 func (c *Cell) isInnerHyphen(i int) bool {

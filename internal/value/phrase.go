@@ -9,6 +9,13 @@ import (
 // It is a quick test that spares most cells a search.
 func (c *Cell) Starts(classes lexicon.Class) bool { return c.starts&classes != 0 }
 
+// Opens reports whether term i is a number, or may start a phrase of the classes.
+// It is a quick test that spares most terms a search.
+func (c *Cell) Opens(i int, classes lexicon.Class) bool {
+	t := c.At(i)
+	return t.starts&classes != 0 || t.Kind == words.Number
+}
+
 // Phrase reads the longest phrase of the classes that starts at term i and ends
 // with a term, in any language. It returns the sense that best fits the page.
 func (c *Cell) Phrase(i int, classes lexicon.Class) (sense lexicon.Sense, end int) {

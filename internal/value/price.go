@@ -90,7 +90,7 @@ func goesOnAsPrice(rest string) bool {
 // Price reads an amount with a currency before or after it, an amount that only
 // prices are spelled like, or in data an amount under a key that names a price.
 func (c *Cell) Price(i int) (price Price, end int) {
-	if !c.hasNumber {
+	if !c.hasNumber || !c.Opens(i, lexicon.AnyCurrency) && !c.isSymbol(i) {
 		return Price{}, 0
 	}
 	var f figure
@@ -117,9 +117,6 @@ func (c *Cell) Price(i int) (price Price, end int) {
 func (c *Cell) isInIdentifier(i, end int) bool { return c.Identifier(i) > max(end, i+2) }
 
 func (c *Cell) signThenFigure(i int) (f figure, s sign, end int) {
-	if c.At(i).starts&lexicon.AnyCurrency == 0 && !c.isSymbol(i) {
-		return figure{}, sign{}, 0
-	}
 	s = c.sign(i)
 	if s.end == 0 || !c.IsNumber(s.end) {
 		return figure{}, sign{}, 0

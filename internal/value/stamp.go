@@ -39,10 +39,12 @@ func (s Stamp) Time(year int) time.Time {
 	return time.Date(year, time.Month(s.Month), s.Day, 0, s.Minute-s.Offset, s.Second, 0, time.UTC)
 }
 
+// StampOpeners are what a stamp may start with, besides a number.
+const StampOpeners = lexicon.Month | lexicon.Weekday | lexicon.HalfDayBefore
+
 // Stamp reads a date and a time in either order, or one of them.
 func (c *Cell) Stamp(i int) (s Stamp, end int) {
-	const openers = lexicon.Month | lexicon.Weekday | lexicon.HalfDayBefore
-	if !c.hasNumber || !c.IsNumber(i) && c.At(i).starts&openers == 0 {
+	if !c.hasNumber || !c.Opens(i, StampOpeners) {
 		return Stamp{}, 0
 	}
 	if end = s.readCompact(c, i); end > 0 {

@@ -31,17 +31,36 @@ type Token struct {
 func All(text string) iter.Seq[Token] {
 	return func(yield func(Token) bool) {
 		for start := 0; start < len(text); {
-			kind, size, alone := classify(text[start:])
-			end := start + size
-			if !alone {
-				end = runEnd(text, end, kind)
+			if text[start] == ' ' {
+				start++
+				continue
 			}
+			kind, end := tokenAt(text, start)
 			if kind != space && !yield(Token{start, end, kind}) {
 				return
 			}
 			start = end
 		}
 	}
+}
+
+// tokenAt returns the kind and the end of the token that starts at start.
+func tokenAt(text string, start int) (kind Kind, end int) {
+	end = start
+	for end < len(text) && isLetter(text[end]) {
+		end++
+	}
+	if end > start && end < len(text) && text[end] < utf8.RuneSelf { // most words are ASCII
+		return Word, end
+	}
+	if end > start {
+		return Word, runEnd(text, end, Word)
+	}
+	kind, size, alone := classify(text[start:])
+	if alone {
+		return kind, start + size
+	}
+	return kind, runEnd(text, start+size, kind)
 }
 
 // First returns the first token of text, or "".
