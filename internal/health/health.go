@@ -78,6 +78,7 @@ var standInRules = []rule{
 	{"bare error", ErrorPage, always, (*capture).isBareError},
 	{"failure under the page's headline", ErrorPage, short, (*capture).failsUnderOwnHeadline},
 	{"notice of failure", ErrorPage, long, (*capture).isFailure},
+	{"like a waiting room", BotCheck, long, (*capture).mayBeWaitingRoom},
 }
 
 // partRules read a page of which a part may be missing.

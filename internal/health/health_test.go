@@ -95,6 +95,9 @@ func TestWallsNeverBecomeTheBaseline(t *testing.T) {
 		{"a challenge", always("b"), between(numbered("<h1>Verify you are human</h1><p>Case %d", places...)...)},
 		{"a waiting room in unknown words", always("b"), between(numbered(`<meta http-equiv=refresh content=30><h1>Þú ert í biðröð</h1><p>Á undan þér: %d`, places...)...)},
 		{"a waiting room within the site", ".bb.", between(numbered(site("Vous êtes dans la file d’attente", "<p>Position : %d"), 9, 4)...)},
+		{"one that only reloads", ".bb.", between(numbered(site("Biðröð", "<meta http-equiv=refresh content=9><p>Á undan þér: %d"), 9, 4)...)},
+		{"one that only runs a script", ".bb.", between(numbered("<script src=q.js></script><h1>Þú ert í biðröð</h1><p>Fjöldi gesta á undan þér: %d", 9, 4)...)},
+		{"a form that asks for the name first", ".i.", between(site("Zaloguj się", "<form>Podaj swój adres e-mail, aby kontynuować <input name=u></form>"))},
 		{"a waiting room at first", "bb", numbered(`<script src=q.js></script><h1>ただいま順番待ちです</h1><p>%d人`, 9, 4)},
 		{"a bare error", always("e"), between(repeat(len(places), "<h1>Bad Gateway</h1>")...)},
 	})
@@ -149,7 +152,7 @@ func TestSloppyMarkupIsNotCutOff(t *testing.T) {
 
 func TestAPartThatIsStillLoading(t *testing.T) {
 	for _, placeholder := range []string{
-		"<p>Loading…", "<p>Termine werden geladen...", `<p class="spinner">Hleður`, `<div class="skeleton"></div>`,
+		"<p>Loading…", "<p>Termine werden geladen...", `<p class="Spinner_root">Hleður`, `<div class="skeleton"></div>`,
 		`<div aria-busy="true"><p>Bíddu</div>`, `<p role=status>読み込み中`,
 	} {
 		assert.Equal(t, ".sss.", outcomes(t, cif.Options{}, between(repeat(3, lessons(placeholder))...)), placeholder)

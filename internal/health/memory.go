@@ -9,10 +9,10 @@ import (
 // Memory knows nothing. It holds no text.
 type Memory struct {
 	// These describe the last usable capture, if known is set.
-	known, framed  bool
-	endsMidTag     bool
-	headline, tail uint32
-	placeholders   int
+	known, framed       bool
+	endsMidTag, reloads bool
+	headline, tail      uint32
+	placeholders        int
 
 	// refusals counts the pages that have been refused since then. refused is
 	// the hash of the last one's content, and steady says that it came twice.
@@ -31,7 +31,7 @@ func (m Memory) After(p *Page, fault Fault) Memory {
 		m.refusals, m.refused, m.refusedKind, m.steady = 0, 0, 0, false
 	case fault == "":
 		m = Memory{known: true, framed: p.framed, headline: p.headlineHash(), tail: p.tail, placeholders: p.placeholders.count}
-		m.endsMidTag = p.Ending == markup.MidTag
+		m.endsMidTag, m.reloads = p.Ending == markup.MidTag, p.reloads
 	case p != nil && p.Total > 0:
 		m.refusals++
 		m.steady = p.hash == m.refused
@@ -52,7 +52,7 @@ func (m Memory) Edited(p *Page) bool {
 
 // Code reads or writes the memory.
 func (m *Memory) Code(c *pack.Codec) {
-	c.Flags(&m.known, &m.framed, &m.endsMidTag, &m.steady)
+	c.Flags(&m.known, &m.framed, &m.endsMidTag, &m.steady, &m.reloads)
 	pack.Int(c, &m.headline)
 	pack.Int(c, &m.tail)
 	pack.Int(c, &m.placeholders)

@@ -1,7 +1,6 @@
 package health
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/cif/cif/internal/layout"
@@ -58,7 +57,7 @@ func isLoader(r *page.Region, line *page.Block) bool {
 	if line.Linked > 0 || line.Heading != 0 {
 		return false
 	}
-	isNamed := slices.ContainsFunc(lexicon.LoaderNames.Phrases(), func(name string) bool { return strings.Contains(r.Class, name) })
+	isNamed := lexicon.LoaderNames.StartsWordOf(r.Class)
 	isStatus := r.Role == "status" || r.Role == "progressbar"
 	return isNamed || isStatus && lexicon.Placeholders.StartsWordOf(line.Text)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/cif/cif/internal/lexicon"
 	"github.com/cif/cif/internal/value"
+	"github.com/cif/cif/internal/words"
 )
 
 const (
@@ -48,11 +49,24 @@ func (c *capture) isWaitingRoom() bool {
 	return isNewAndBare || isInPlaceOfPage && c.says(lexicon.Queues)
 }
 
-// isSignIn reports whether the content asks for a password. On a new URL, it
-// must say little else, since a short page may have such a form at its side.
+// mayBeWaitingRoom reports whether a page under another headline has begun to
+// reload itself, or has become a number and a script with no way out.
+func (c *capture) mayBeWaitingRoom() bool {
+	m := c.past.Memory
+	if !m.known || c.keepsHeadline() {
+		return false
+	}
+	isDeadEnd := m.framed && !c.hasLinks
+	showsPlace := c.Scripted && slices.ContainsFunc(c.content, words.HasNumber)
+	return c.reloads && !m.reloads || isDeadEnd && showsPlace
+}
+
+// isSignIn reports whether the content asks for a password, or is headed "Log
+// in", as a form is that asks for the name first. On a new URL, it must have the
+// password and say little else, since a short page may have such a form at its side.
 func (c *capture) isSignIn() bool {
 	if c.replaces() {
-		return c.asksPassword
+		return c.asksPassword || lexicon.SignIns.Has(trimMarks(c.headline))
 	}
 	return c.asksPassword && c.isNotice() && !value.HasPrice(strings.Join(c.content, "\t"), "")
 }
@@ -80,7 +94,8 @@ func (c *capture) failsUnderOwnHeadline() bool {
 func (c *capture) isFailure() bool {
 	if c.replaces() {
 		saysSo := c.says(lexicon.Failures) || c.says(lexicon.Outages)
-		return saysSo && !(c.keepsHeadline() && c.isOwnNotice())
+		isOwnNews := c.keepsHeadline() && c.isOwnNotice()
+		return saysSo && !isOwnNews
 	}
 	leadsSo := c.leadsWith(lexicon.Failures) || c.leadsWith(lexicon.Outages)
 	return leadsSo && c.isNotice() && !c.isOwnNotice()

@@ -46,8 +46,13 @@ func (l *labeller) labelSuggestions(heading, boxEnd int32) (end int32) {
 	if boxEnd > end && l.isCards(span{heading + 1, boxEnd}) {
 		end = boxEnd
 	}
-	if heading > l.headline && l.isLessThanHalf(span{heading, end}) {
-		l.set(span{heading, end}, Sidebar)
+	list := span{heading, end}
+	if heading <= l.headline || !l.isLessThanHalf(list) {
+		return end
+	}
+	followsHeadline := 0 <= l.headline && heading <= l.headline+openingBlocks
+	if !followsHeadline || !l.leads(list, captionProse) {
+		l.set(list, Sidebar)
 	}
 	return end
 }

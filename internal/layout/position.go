@@ -50,7 +50,8 @@ func (l *labeller) readsAsContent(s span) bool {
 	if l.any(s, speaksOfCookies) || l.any(s, isCopyright) {
 		return false
 	}
-	isSection := m.prose() >= lineSize && l.any(s, isHeading)
+	isPrompt := s.blocks() <= boxBlocks && l.any(s, isControl) && l.opensAsPrompt(s)
+	isSection := m.prose() >= lineSize && l.any(s, isHeading) && !isPrompt
 	return isSection || l.any(s, l.isShortOffer) || s.blocks() <= buyBoxBlocks && l.any(s, l.isPriceTag)
 }
 
@@ -64,6 +65,9 @@ func (l *labeller) labelTopMenus() {
 		for first := run.first; first < run.end; {
 			menu := span{first, l.menuEnd(span{first, run.end})}
 			if l.links(menu) >= leastMenuLinks {
+				if l.main.covers(menu) {
+					l.keepCounts(menu)
+				}
 				l.set(menu, Navigation)
 			}
 			first = menu.end + 1

@@ -108,7 +108,7 @@ func (l *labeller) labelRegion(r *region) {
 		}
 		return
 	}
-	if r.hints&hintSuggestions != 0 && l.isMinorMenu(r) {
+	if r.hints&(hintSuggestions|hintSidebar) != 0 && l.isMinorMenu(r) {
 		l.suggestions = append(l.suggestions, r.span)
 	}
 }

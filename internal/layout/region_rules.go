@@ -29,7 +29,7 @@ var regionRules = [...]regionRule{
 	{name: "named footer", hints: hintFooter, holds: (*labeller).isNamedFooter, label: Footer},
 	{name: "named menu", hints: hintNavigation, holds: (*labeller).isNamedMenu, label: Navigation},
 	{name: "named header", hints: hintHeader, holds: (*labeller).isTopMenu, label: Navigation},
-	{name: "named sidebar", hints: hintSidebar, holds: (*labeller).isMinorMenu, label: Sidebar},
+	{name: "named sidebar", hints: hintSidebar, holds: (*labeller).isNamedSidebar, label: Sidebar},
 	{name: "named bar", hints: hintBar, holds: (*labeller).isTopBar, label: Announcement},
 }
 
@@ -44,6 +44,8 @@ const (
 	openingBlocks = 3
 	// leastChoices is more controls than a notice has, with a cross and an "OK".
 	leastChoices = 3
+	// leastGoods is more prices than one product has, with the one that is struck out.
+	leastGoods = 3
 )
 
 func (l *labeller) isNavigation(r *region) bool {
@@ -90,20 +92,24 @@ func (l *labeller) isPrompt(r *region) bool {
 	if r.linked == 0 || r.blocks() > maxBlocksRead || l.any(r.span, isBuyButton) {
 		return false
 	}
-	opening := span{r.first, min(r.first+openingBlocks, r.end)}
-	if l.any(opening, namesPrompt) {
+	if l.opensAsPrompt(r.span) {
 		return true
 	}
 	offersChoices := l.count(r.span, isControl) >= leastChoices || r.isLinkDense()
 	return r.isOuter() && offersChoices && !l.any(r.span, l.isOffer)
 }
 
+func (l *labeller) opensAsPrompt(s span) bool {
+	return l.any(span{s.first, min(s.first+openingBlocks, s.end)}, namesPrompt)
+}
+
 func (l *labeller) isMarkedAd(r *region) bool {
 	return r.blocks() <= boxBlocks && l.any(r.span, marksAd)
 }
 
+// isAd needs a label on goods, since a site of classifieds calls its own "ads".
 func (l *labeller) isAd(r *region) bool {
-	return r.size < adSize && (r.isLinkDense() || l.isMarkedAd(r))
+	return r.size < adSize && (l.isMarkedAd(r) || r.isLinkDense() && !l.isGoods(r))
 }
 
 // statesOffer reports whether r states a price or availability, like a buy box.
@@ -135,6 +141,18 @@ func (l *labeller) isCardsAmidContent(r *region) bool {
 func (l *labeller) isMinorMenu(r *region) bool {
 	otherProse := l.total.prose() - r.prose()
 	return l.isMenu(r) && (l.isLessThanHalf(r.span) || otherProse > storyProse)
+}
+
+// isNamedSidebar leaves a list of goods to labelNamedSuggestions, since it may lead the page.
+func (l *labeller) isNamedSidebar(r *region) bool { return l.isMinorMenu(r) && !l.isGoods(r) }
+
+// isGoods reports whether r is one of a list of priced things amid the content, or several.
+func (l *labeller) isGoods(r *region) bool {
+	if !l.isAmidContent(r) {
+		return false
+	}
+	prices := l.count(r.span, l.isPriced)
+	return prices >= leastGoods || prices > 0 && l.isCard(r.span)
 }
 
 func (l *labeller) isNamedMenu(r *region) bool {

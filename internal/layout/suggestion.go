@@ -25,7 +25,7 @@ func (l *labeller) labelNamedSuggestions() {
 		}
 		if mayLead && s.first > l.headline && s.first >= l.main.first {
 			mayLead = false
-			if l.leads(s) {
+			if l.leads(s, introSize) {
 				leadEnd = s.end
 				continue
 			}
@@ -34,16 +34,16 @@ func (l *labeller) labelNamedSuggestions() {
 	}
 }
 
-// leads reports whether the page has no more than an introduction before the
-// list s, and no story or offer of its own that the list could go with.
-func (l *labeller) leads(s span) bool {
+// leads reports whether the page has at most so many bytes of content before
+// the list s, and no story or offer of its own that the list could go with.
+func (l *labeller) leads(s span, mostBefore int32) bool {
 	intro := span{max(l.headline, l.main.first), s.first}
 	rest := span{s.end, l.all.end}
 	if l.declared {
 		rest.end = max(l.main.end, s.end)
 	}
 	isOutsideMain := l.declared && !l.main.covers(s)
-	if isOutsideMain || l.measureContent(intro).size > introSize {
+	if isOutsideMain || l.measureContent(intro).size > mostBefore {
 		return false
 	}
 	for run := range l.openRuns(intro) {

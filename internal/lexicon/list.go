@@ -62,6 +62,7 @@ const (
 
 	BotChecks
 	Queues
+	SignIns // a whole headline: "log in"
 	Failures
 	Outages    // what a real notice says too: "down for maintenance"
 	Apologies  // headlines with no subject: "oops"
@@ -109,7 +110,8 @@ var listNames = [numLists]string{
 	TestimonialsHeadings: "testimonials-heading", FeaturesHeadings: "features-heading", ActionHeadings: "action-heading",
 
 	BotChecks: "bot-check", Failures: "failure", BareErrors: "bare-error", ErrorKeys: "error-key",
-	NeedsScript: "needs-script", Placeholders: "placeholder", Queues: "queue", Outages: "outage", Apologies: "apology",
+	NeedsScript: "needs-script", Placeholders: "placeholder", Queues: "queue",
+	SignIns: "sign-in", Outages: "outage", Apologies: "apology",
 
 	PriceKeys: "price-key", AmountKeys: "amount-key", NotPriceKeys: "not-price-key",
 
