@@ -66,6 +66,15 @@ func (r *Renderer) start() (context.Context, error) {
 	return browser, nil
 }
 
+// Features that are switched off. A browser passes over those that it does not know.
+const (
+	callsHome = "Translate,AutofillServerCommunication,OptimizationHints,MediaRouter"
+	// preloads start processes for each new profile, for an address bar and a next
+	// tab that never come. They would double the cost of a simple page.
+	preloads = "SpareRendererForSitePerProcess,PreloadTopChromeWebUI,InitialWebUI,WebUIReloadButton," +
+		"WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup"
+)
+
 func flags(path string) []chromedp.ExecAllocatorOption {
 	return append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(path), chromedp.DisableGPU,
@@ -73,7 +82,7 @@ func flags(path string) []chromedp.ExecAllocatorOption {
 		chromedp.Flag("hide-scrollbars", true),
 		chromedp.Flag("disable-popup-blocking", false),
 		chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("disable-features", "Translate,AutofillServerCommunication,OptimizationHints,MediaRouter"),
+		chromedp.Flag("disable-features", callsHome+","+preloads),
 		// Without this, a request's cookies would go to every port of its host.
 		chromedp.Flag("enable-features", "NetworkService,NetworkServiceInProcess,EnablePortBoundCookies"),
 		// The proxy is the only way out: the browser resolves no name and sends no UDP.
