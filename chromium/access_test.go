@@ -3,6 +3,7 @@ package chromium
 import (
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/http/httputil"
 	"net/netip"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/cif/cif"
 	"github.com/cif/cif/internal/access"
+	"github.com/cif/cif/internal/netguard"
 	"github.com/cif/cif/internal/testproxy"
 )
 
@@ -104,4 +106,47 @@ func TestAPageGoesThroughItsProxy(t *testing.T) {
 	_, err = through(server.URL, strings.Replace(proxy.URL, testproxy.Password, "wrong-secret", 1))
 	require.ErrorContains(t, err, "407")
 	assert.NotContains(t, err.Error(), "secret")
+}
+
+func TestProxiesFromTheEnvironment(t *testing.T) {
+	proxy := testproxy.Start(t, site(t, map[string]string{"/": "<p>Text"}, nil))
+	t.Setenv("HTTP_PROXY", proxy.URL)
+	t.Setenv("NO_PROXY", "other.invalid")
+	assert.Nil(t, New(Options{}).route, "the environment counts only on request")
+	r := renderer(t, Options{AllowPrivate: true, ProxyFromEnvironment: true})
+	c, err := r.Render(t.Context(), cif.Request{URL: "http://shop.invalid/"})
+	require.NoError(t, err)
+	assert.Equal(t, "Text", words(c.Body))
+	assert.Contains(t, proxy.Hosts(), "shop.invalid")
+}
+
+// A tunnel carries a page's HTTPS and WebSockets.
+func TestTunnelsAreHeldToTheRule(t *testing.T) {
+	server := site(t, map[string]string{"/": "Text"}, nil)
+	inner := testproxy.OtherHost(t, func(http.ResponseWriter, *http.Request) { t.Error("the private server was reached") })
+	innerAddress := inner.Listener.Addr().String()
+	socksURL, err := startProxy(t.Context(), netguard.Rule{AllowPrivate: true}, nil, &lastError{})
+	require.NoError(t, err)
+	rule := netguard.Rule{Allow: []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32"), netip.MustParsePrefix("::1/128")}}
+	byName := strings.Replace(server.Listener.Addr().String(), "127.0.0.1", "localhost", 1) // our SOCKS server takes only names
+	tunnel := func(proxyURL, address string) (net.Conn, error) {
+		via, _ := netguard.ParseProxy(proxyURL) // nil for a direct connection
+		return rule.Tunnel(t.Context(), netguard.Through(via), address)
+	}
+
+	for _, proxyURL := range []string{"", socksURL, testproxy.Start(t, server).URL} {
+		conn, err := tunnel(proxyURL, byName)
+		require.NoError(t, err, proxyURL)
+		fmt.Fprint(conn, "GET / HTTP/1.0\r\n\r\n")
+		answer, _ := io.ReadAll(conn)
+		assert.Contains(t, string(answer), "Text", proxyURL)
+		conn.Close()
+
+		_, err = tunnel(proxyURL, innerAddress)
+		require.ErrorIs(t, err, ErrPrivateAddress, "a private host through %q", proxyURL)
+	}
+	for _, scheme := range []string{"http", "https", "socks5"} {
+		_, err = tunnel(scheme+"://"+innerAddress, byName)
+		require.ErrorIs(t, err, ErrPrivateAddress, "a private %s proxy", scheme)
+	}
 }

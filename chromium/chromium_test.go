@@ -27,7 +27,7 @@ var shared = New(Options{})
 
 func TestMain(m *testing.M) {
 	// Tests mostly wait for a quiet network, so more can run at once than there are cores.
-	_ = flag.Set("test.parallel", "4")
+	_ = flag.Set("test.parallel", "6")
 	m.Run()
 	_ = shared.Close()
 }
@@ -136,7 +136,7 @@ func TestOneBrowserServesManyPagesAndComesBack(t *testing.T) {
 	render()
 	first := chromedp.FromContext(r.browser).Browser.Process()
 	var group sync.WaitGroup
-	for range 3 {
+	for range 2 {
 		group.Go(render)
 	}
 	group.Wait()

@@ -4,16 +4,43 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/cif/cif"
+	"github.com/cif/cif/chromium"
+	"github.com/cif/cif/internal/testenv"
 )
 
-func TestAScriptBuiltPageIsRendered(t *testing.T) {
-	r, price := newRig(t).withBrowser(), "£64"
+// These tests mostly wait for a quiet network, so they run at once, in one browser.
+func TestInABrowser(t *testing.T) {
+	t.Parallel()
+	testenv.Chromium(t)
+	browser := chromium.New(chromium.Options{AllowPrivate: true})
+	defer func() { assert.NoError(t, browser.Close()) }()
+	var group sync.WaitGroup
+	for name, test := range map[string]func(*testing.T, *rig){
+		"a script-built page is rendered":                 testScriptBuiltPage,
+		"the visual layer":                                testVisualLayer,
+		"refetches mask a rotating advert from the start": testRefetchedAdvert,
+		"the visual layer obeys the selectors":            testSelectedScreenshot,
+	} {
+		group.Go(func() {
+			t.Run(name, func(t *testing.T) {
+				r := newRig(t)
+				r.monitor.Renderer = browser
+				test(t, r)
+			})
+		})
+	}
+	group.Wait()
+}
+
+func testScriptBuiltPage(t *testing.T, r *rig) {
+	price := "£64"
 	r.handle(func(w http.ResponseWriter, req *http.Request) {
 		if req.URL.Path == "/content" {
 			r.locked(func() { fmt.Fprint(w, shop("<p>"+price)) })
@@ -45,8 +72,8 @@ func (l *look) html() string {
 		l.notice, l.minutes, image(l.advert), filler, image(l.photo), l.badge)
 }
 
-func TestTheVisualLayerInARealBrowser(t *testing.T) {
-	r, l := newRig(t).withBrowser(), &look{minutes: 8, advert: "gold", photo: "navy", badge: "green"}
+func testVisualLayer(t *testing.T, r *rig) {
+	l := &look{minutes: 8, advert: "gold", photo: "navy", badge: "green"}
 	r.target.Options.Visual = cif.VisualOnChange
 	r.serve(l.html)
 	visit := func(change func()) cif.Result {
@@ -83,8 +110,8 @@ func TestTheVisualLayerInARealBrowser(t *testing.T) {
 	assert.False(t, visit(noise).Changed)
 }
 
-func TestRefetchesMaskARotatingAdvertFromTheStart(t *testing.T) {
-	r, l := newRig(t).withBrowser(), &look{photo: "navy", badge: "green"}
+func testRefetchedAdvert(t *testing.T, r *rig) {
+	l := &look{photo: "navy", badge: "green"}
 	r.target.Render, r.target.Options.Visual, r.monitor.Refetches = true, cif.VisualAlways, 1
 	r.serve(func() string {
 		l.minutes++
@@ -94,4 +121,22 @@ func TestRefetchesMaskARotatingAdvertFromTheStart(t *testing.T) {
 	for range 3 {
 		assert.False(t, r.check().Changed)
 	}
+}
+
+func testSelectedScreenshot(t *testing.T, r *rig) {
+	r.target.Options = cif.Options{Visual: cif.VisualAlways, Selector: cif.Selector{Expr: "#oars"}, IgnoreSelectors: []string{".carousel"}}
+	r.target.Render = true
+	see := func(noise string, height float64, button string) cif.Result {
+		page := fmt.Sprintf(`<div style="background: %[1]s; height: %[2]gpx"></div><div id=oars><h1>Oars</h1>
+			<div class=carousel style="background: %[1]s; width: 300px; height: %[2]gpx"></div>
+			<p>Each oar is cut from one plank.</p><button style="background: %[3]s">Buy</button></div>`, noise, height, button)
+		r.serve(func() string { return page })
+		return r.check()
+	}
+	see("gold", 100, "green")
+	assert.False(t, see("navy", 160, "green").Changed)
+	result := see("teal", 80, "grey")
+	require.True(t, result.Changed)
+	require.Len(t, result.Visual.Regions, 1)
+	assert.Less(t, result.Visual.Regions[0].Width, 60, "the button")
 }

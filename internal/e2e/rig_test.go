@@ -15,10 +15,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cif/cif"
-	"github.com/cif/cif/chromium"
 	"github.com/cif/cif/filestore"
 	"github.com/cif/cif/httpfetch"
-	"github.com/cif/cif/internal/testenv"
 	"github.com/cif/cif/webhook"
 )
 
@@ -64,14 +62,6 @@ func newMonitor(t *testing.T, dir, hook string) *cif.Monitor {
 
 func newFetcher(timeout time.Duration) cif.Fetcher {
 	return httpfetch.New(httpfetch.Options{AllowPrivate: true, PerHost: -1, Attempts: 1, Timeout: timeout})
-}
-
-func (r *rig) withBrowser() *rig {
-	testenv.Chromium(r.t)
-	browser := chromium.New(chromium.Options{AllowPrivate: true})
-	r.t.Cleanup(func() { assert.NoError(r.t, browser.Close()) })
-	r.monitor.Renderer = browser
-	return r
 }
 
 func (r *rig) receive(w http.ResponseWriter, req *http.Request) {
