@@ -53,6 +53,22 @@ var hardPages = []struct {
 				return fmt.Sprintf("<h2>Nothing here, number %d, is at all like what went before it on this page.</h2>", i)
 			})
 	}},
+	{"ShuffledCards", func(size int) (a, b []string) {
+		a = fill(size, func(i int) string {
+			return fmt.Sprintf(`<li><h3><a href="/%d">Boat %[1]d</a></h3><p>%s<p>$%d</li>`, i, clause(i%50), i%90)
+		})
+		b = append(b, a...)
+		rand.New(rand.NewPCG(1, 2)).Shuffle(len(b), func(i, j int) { b[i], b[j] = b[j], b[i] })
+		return append([]string{"<ul>"}, a...), append([]string{"<ul>"}, b...)
+	}},
+	{"CardsOfOneTitle", func(size int) (a, b []string) { // with no links, and a list in each
+		card := func(shift int) func(int) string {
+			return func(i int) string {
+				return fmt.Sprintf("<li><h3>Boat for hire</h3><p>%s<ul><li>Oars<li>%d seats</ul></li>", clause(i%50), (i+shift*i*i)%7)
+			}
+		}
+		return append([]string{"<ul>"}, fill(size, card(0))...), append([]string{"<ul>"}, fill(size, card(1))...)
+	}},
 	{"OneParagraph", func(size int) (a, b []string) { return edited(fill(size, clause)) }},
 	{"UnclosedFonts", func(size int) (a, b []string) {
 		return edited(fill(size, func(i int) string { return fmt.Sprintf("<font size=2>word%d ", i) }))

@@ -27,7 +27,9 @@ func TestAMuteIsAnnouncedListedAndUndone(t *testing.T) {
 		"a field": {cif.ReasonCounter, func(visit int) string {
 			return list(shelf(func(i int) []string { return []string{fmt.Sprintf("n=(%d)", 10*i+visit)} })...)
 		}},
-		"a list": {cif.ReasonChaotic, func(int) string { return "<h2>Zivo</h2>" + list(card(g.word()), card(g.word()), card(g.word())) }},
+		"a list": {cif.ReasonChaotic, func(int) string {
+			return paragraphs(g.content...) + "<h2>Zivo</h2>" + list(card(g.word()), card(g.word()), card(g.word()))
+		}},
 	} {
 		w := watch(t, cif.Options{})
 		var announced []cif.Mute

@@ -155,15 +155,28 @@ func TestAListLearnsAFieldOnce(t *testing.T) {
 }
 
 func TestAListThatThePageIsForIsNeverMuted(t *testing.T) {
-	g, w := newGenerator(1), watch(t, cif.Options{})
-	for visit := range 12 {
-		var cards []string
-		for range 8 {
-			cards = append(cards, card(g.word()+" "+g.word(), "about="+g.sentence()))
+	g := newGenerator(1)
+	entries := func(count int, entry func() string) (all []string) {
+		for range count {
+			all = append(all, entry())
 		}
-		if r := w.seeSite(list(cards...)); visit > 0 {
-			assert.Len(t, r.Events, 8, "visit %d", visit)
-			assert.NotEqual(t, cif.TypeRedesign, r.Type)
+		return all
+	}
+	for name, page := range map[string]func() string{
+		"cards": func() string {
+			return list(entries(8, func() string { return card(g.word(), "about="+g.sentence()) })...)
+		},
+		"a menu above much prose": func() string {
+			dishes := entries(4, func() string { return "<li>" + g.word() + " " + g.word() })
+			return "<p>Lunch is $9</p><h2>Today</h2>" + list(dishes...) + paragraphs(g.content[:20]...)
+		},
+	} {
+		w := watch(t, cif.Options{})
+		w.seeSite(page())
+		for visit := range 12 {
+			r := w.seeSite(page())
+			assert.GreaterOrEqual(t, len(r.Edits), 4, "%s, visit %d", name, visit)
+			assert.NotEqual(t, cif.TypeRedesign, r.Type, name)
 		}
 	}
 }

@@ -29,17 +29,16 @@ type Comparison struct {
 	items          []*document.Item // for each of them, in a feed
 	sections       sections.Match
 
-	next     Knowledge  // without its sections
-	marks    []mark     // for each of next.slots
-	presence []presence // for the number of each of next.records
-	lessonAt map[history.Topic]int
-	window   feedWindow
+	next       Knowledge  // without its sections
+	marks      []mark     // for each of next.slots
+	presence   []presence // for the number of each of next.records
+	lessonAt   map[history.Topic]int
+	turnoverOf map[uint32]*turnover // by the key of the list
+	window     feedWindow
 	// isBaseline says that the visit is the first, and has no edits.
 	isBaseline bool
 	// atRest says that the visit leaves all slots as they are, so that there are no marks.
 	atRest bool
-	// subheading is what firstSubheading found, plus one.
-	subheading int
 
 	// size is the length of the watched text, and acceptedSize what it was.
 	size, acceptedSize int

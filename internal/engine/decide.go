@@ -38,7 +38,7 @@ func (c *Comparison) decide() {
 	// A field that moves in most records is evidence for this very verdict, as is
 	// all that differs between repeats. A list's turnover between visits is
 	// evidence only for the next.
-	turnovers, drawn := c.surveyRotations()
+	drawn := c.surveyRotations()
 	if c.visit.Repeat {
 		c.learnLists(append(c.surveyFields(), drawn...))
 	} else {
@@ -47,7 +47,7 @@ func (c *Comparison) decide() {
 	for k := range c.next.slots {
 		c.decideSlot(k)
 	}
-	c.decideRotations(turnovers)
+	c.decideRotations()
 	c.decideWholes()
 	if !c.visit.Repeat {
 		c.learnLists(drawn)
@@ -99,7 +99,7 @@ func (c *Comparison) judge(k int) history.Verdict {
 	if c.next.Feed && c.rollsOverFeed(slot, m) {
 		return history.Verdict{Ignored: reason.Dropped}
 	}
-	clues := history.Clues{Guessed: m.guessed, Shared: c.sharedMotion(k)}
+	clues := history.Clues{Guessed: m.guessed, Shared: c.sharedMotion(k), IsThePoint: c.isThePoint(slot)}
 	if slot.Now.Present() {
 		clues.Text = c.blocks[m.block].Text
 	}

@@ -95,7 +95,7 @@ func (t *fieldTally) add(was, now *history.Block, fell bool) {
 // isLastingField reports whether a slot is in a record that was there on the last
 // visit too, and is not what names it.
 func (c *Comparison) isLastingField(slot *history.Slot) bool {
-	lasts := slot.Record != 0 && c.presence[slot.Record]&(inLast|inNow) == inLast|inNow
+	lasts := slot.Record != 0 && c.presence[slot.Record].lasts()
 	return lasts && slot.IsContent() && !slot.Is(history.Pinned|history.Title)
 }
 

@@ -37,9 +37,10 @@ func (k *Knowledge) Muted() (mutes []Mute) {
 		slot := &k.slots[i]
 		covered := false
 		if slot.Record != 0 && topics != nil {
-			for _, t := range topics[k.records[slot.Record-1].List] {
-				covered = covered || t.Covers(slot)
-				if t.Covers(slot) && slot.Text() != "" {
+			key := k.records[slot.Record-1].List
+			for _, t := range slices.Concat(topics[listField{key, wholeList}], topics[listField{key, int64(slot.Field)}]) {
+				covered = true
+				if slot.Text() != "" {
 					list(t.Key(), t.Reason(), slot)
 				}
 			}
@@ -65,15 +66,29 @@ func (k *Knowledge) returnsTooRarely(slot *history.Slot, v *history.Visit) bool 
 	return slot.Muted(v) == reason.Cyclic && slot.HasBeenEmpty() && !slot.LongCyclic(v)
 }
 
-// mutedTopics returns the muted topics of each list, or nil.
-func (k *Knowledge) mutedTopics(v *history.Visit) (topics map[uint32][]history.Topic) {
+// A listField is a field of a list, or the whole list.
+type listField struct {
+	list  uint32
+	field int64
+}
+
+const wholeList = -1
+
+// mutedTopics returns the muted topics by what they cover, or nil.
+func (k *Knowledge) mutedTopics(v *history.Visit) (topics map[listField][]history.Topic) {
 	for i := range k.lessons {
-		if l := &k.lessons[i]; l.Muted(v) {
-			if topics == nil {
-				topics = map[uint32][]history.Topic{}
-			}
-			topics[l.List] = append(topics[l.List], l.Topic)
+		l := &k.lessons[i]
+		if !l.Muted(v) {
+			continue
 		}
+		covered := listField{l.List, int64(l.Field)}
+		if l.Motion == history.NoMotion {
+			covered.field = wholeList
+		}
+		if topics == nil {
+			topics = map[listField][]history.Topic{}
+		}
+		topics[covered] = append(topics[covered], l.Topic)
 	}
 	return topics
 }

@@ -169,6 +169,9 @@ const (
 func (p presence) came(since presence) bool { return p&inNow != 0 && p&since == 0 }
 func (p presence) went(since presence) bool { return p&inNow == 0 && p&since != 0 }
 
+// lasts reports whether the record is there, and was on the last capture.
+func (p presence) lasts() bool { return p&inNow != 0 && p&inLast != 0 }
+
 // presences returns that of each record, by its number.
 func (c *Comparison) presences() []presence {
 	all := make([]presence, len(c.next.records)+1)

@@ -16,6 +16,8 @@ type turnover struct {
 	newcomers, fleeting int
 	// size is the length of its text, and first the position of its first slot.
 	size, first int
+	// priced counts the records that have a link and a price.
+	priced int
 	// isMinor says that the list is not what the page is for.
 	isMinor bool
 }
@@ -30,8 +32,9 @@ func (t *turnover) looksDrawn() bool {
 
 // surveyRotations measures the turnover of each list, and returns the lists that
 // look drawn by chance.
-func (c *Comparison) surveyRotations() (map[uint32]*turnover, []showing) {
+func (c *Comparison) surveyRotations() []showing {
 	turnovers := c.turnovers()
+	c.turnoverOf = turnovers
 	var drawn []uint32
 	drawnSize := 0
 	for _, list := range slices.Sorted(maps.Keys(turnovers)) {
@@ -46,52 +49,66 @@ func (c *Comparison) surveyRotations() (map[uint32]*turnover, []showing) {
 			l.Pause(&c.visit)
 		}
 	}
-	ownPrice := c.firstOwnPrice()
-	for list, t := range turnovers {
-		l := c.lesson(history.Topic{List: list})
-		proven := c.visit.Repeat || l != nil && l.Proven()
-		t.isMinor = c.isMinor(t, max(drawnSize, t.size), proven || ownPrice < t.first)
-	}
+	c.markMinorLists(turnovers, drawnSize)
 	shown := make([]showing, len(drawn))
 	for i, list := range drawn {
 		shown[i] = showing{history.Topic{List: list}, turnovers[list].isMinor}
 	}
-	return turnovers, shown
+	return shown
 }
 
+// An entry is what a record's slots show of it.
+type entry struct {
+	size, first          int
+	isNewcomer, hasPrice bool
+	// replaced says that it is one line, and now a wholly other one.
+	replaced bool
+}
+
+// entries returns that of each record, by its number.
+func (c *Comparison) entries() []entry {
+	entries := make([]entry, len(c.presence))
+	for k := len(c.next.slots) - 1; k >= 0; k-- {
+		slot, was := &c.next.slots[k], c.marks[k].was
+		if slot.Record == 0 || !slot.IsContent() {
+			continue
+		}
+		e := &entries[slot.Record]
+		e.size += int(slot.Now.Size)
+		e.first = k
+		e.hasPrice = e.hasPrice || slot.Now.Get().Prices != 0
+		e.isNewcomer = was.Now.Present() && was.ChangedOn(c.visit.Number-1)
+		if c.next.records[slot.Record-1].Loose && was.Now.Present() && slot.Now.Present() {
+			e.replaced = history.Likeness(&was.Now, &slot.Now) < history.Alike && slot.Now.Values == nil
+		}
+	}
+	for r := len(c.next.records); r > 0; r-- {
+		entries[c.next.records[r-1].Parent].size += entries[r].size
+	}
+	return entries
+}
+
+// turnovers returns that of each list, by its key.
 func (c *Comparison) turnovers() map[uint32]*turnover {
 	if len(c.next.records) == 0 {
 		return nil
 	}
-	sizes, firsts := make([]int, len(c.presence)), make([]int, len(c.presence))
-	isNewcomer, replaced := make([]bool, len(c.presence)), make([]bool, len(c.presence))
-	for k := len(c.next.slots) - 1; k >= 0; k-- {
-		slot, was := &c.next.slots[k], c.marks[k].was
-		r := slot.Record
-		if r == 0 || !slot.IsContent() {
-			continue
-		}
-		sizes[r], firsts[r] = sizes[r]+int(slot.Now.Size), k
-		isNewcomer[r] = was.Now.Present() && was.ChangedOn(c.visit.Number-1)
-		bothPresent := was.Now.Present() && slot.Now.Present()
-		replaced[r] = c.next.records[r-1].Loose && bothPresent && history.Likeness(&was.Now, &slot.Now) < history.Alike && !slot.Now.IsDatum()
-	}
-	for r := len(c.next.records); r > 0; r-- {
-		sizes[c.next.records[r-1].Parent] += sizes[r]
-	}
 	turnovers := map[uint32]*turnover{}
-	for r := 1; r < len(c.presence); r++ {
-		record, p := &c.next.records[r-1], c.presence[r]
-		if record.Parent != 0 && c.presence[record.Parent]&(inLast|inNow) != inLast|inNow {
+	for r, e := range c.entries()[1:] {
+		record := &c.next.records[r]
+		if record.Parent != 0 && !c.presence[record.Parent].lasts() {
 			continue // it came or went with the record around it
 		}
 		t := turnovers[record.List]
 		if t == nil {
-			t = &turnover{first: firsts[r]}
+			t = &turnover{first: e.first}
 			turnovers[record.List] = t
 		}
-		t.size += sizes[r]
-		t.count(p, replaced[r], isNewcomer[r])
+		t.size += e.size
+		if e.hasPrice && record.Link != 0 {
+			t.priced++
+		}
+		t.count(c.presence[r+1], e.replaced, e.isNewcomer)
 	}
 	return turnovers
 }
@@ -115,63 +132,9 @@ func (t *turnover) count(p presence, replaced, isNewcomer bool) {
 	}
 }
 
-// priceWords is the most words in a line that states a price, with its tax and its unit.
-const priceWords = 8
-
-// firstOwnPrice returns the position of the first price that is in no record and
-// was there before: the price of what the page is about.
-func (c *Comparison) firstOwnPrice() int {
-	for k := range c.next.slots {
-		slot := &c.next.slots[k]
-		isPrice := slot.Now.Get().Prices != 0 && slot.Now.Words <= priceWords
-		standsAlone := slot.Record == 0 || c.next.records[slot.Record-1].Loose
-		if isPrice && standsAlone && slot.IsContent() && c.marks[k].was.Now.Present() {
-			return k
-		}
-	}
-	return len(c.next.slots)
-}
-
-// The most of a page's content, in percent, that lists may fill and be beside its point.
-const (
-	minorPercent = 33
-	// vouchedPercent holds if repeats differ, or the lists follow the page's own price.
-	vouchedPercent = 80
-	// leadingPercent holds for a list with no heading but the page's own.
-	leadingPercent = 10
-)
-
-// isMinor reports whether a list is beside the point of its page, when those that
-// are drawn anew fill so much of it.
-func (c *Comparison) isMinor(t *turnover, drawnSize int, vouched bool) bool {
-	most := minorPercent
-	switch {
-	case vouched:
-		most = vouchedPercent
-	case t.first < c.firstSubheading():
-		most = leadingPercent
-	}
-	return c.visit.Anchored && 100*drawnSize <= most*c.size
-}
-
-// firstSubheading returns the position of the first heading of the content that
-// is neither the page's own nor a record's.
-func (c *Comparison) firstSubheading() int {
-	if c.subheading == 0 {
-		c.subheading = 1 + len(c.next.slots)
-		for k := range c.next.slots {
-			if slot := &c.next.slots[k]; slot.Level() > 1 && slot.IsContent() && !slot.Is(history.Title) {
-				c.subheading = 1 + k
-				break
-			}
-		}
-	}
-	return c.subheading - 1
-}
-
 // decideRotations excuses all that differs in the lists that are drawn anew.
-func (c *Comparison) decideRotations(turnovers map[uint32]*turnover) {
-	keys := c.rotationKeys(turnovers)
+func (c *Comparison) decideRotations() {
+	keys := c.rotationKeys()
 	if keys == nil {
 		return
 	}
@@ -190,7 +153,7 @@ func (c *Comparison) decideRotations(turnovers map[uint32]*turnover) {
 
 // rotationKeys returns the key of the mute that covers each record, by its number.
 // It returns nil if no list is muted.
-func (c *Comparison) rotationKeys(turnovers map[uint32]*turnover) []uint32 {
+func (c *Comparison) rotationKeys() []uint32 {
 	isRotation := func(l history.Lesson) bool { return l.Motion == history.NoMotion && l.Muted(&c.visit) }
 	if !slices.ContainsFunc(c.next.lessons, isRotation) {
 		return nil
@@ -199,7 +162,7 @@ func (c *Comparison) rotationKeys(turnovers map[uint32]*turnover) []uint32 {
 	for r, record := range c.next.records {
 		topic := history.Topic{List: record.List}
 		keys[r+1] = keys[record.Parent]
-		if t := turnovers[record.List]; c.mutes(topic) && (t == nil || t.isMinor) {
+		if t := c.turnoverOf[record.List]; c.mutes(topic) && (t == nil || t.isMinor) {
 			keys[r+1] = topic.Key()
 		}
 	}

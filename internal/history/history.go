@@ -75,8 +75,6 @@ type change struct {
 	wasTokens, nowTokens tokens
 	// sureTimes has a bit for each numeral that plainly moved with the visit.
 	sureTimes uint32
-	// isHeadline says that the block names the page, and so is never noise.
-	isHeadline bool
 }
 
 // learn records a change that is more than a form of noise.
@@ -98,7 +96,7 @@ func (h *History) learn(c *change, v *Visit) {
 	mayFlip := !v.Off.Has(reason.Cyclic) && h.mayBeVariants(c.was, c.now, v.Repeat, v)
 	isNews := !v.isBaseline() || h.differInFigures(c.was, c.now, v)
 	novel := h.variants.learn(was, now, mayFlip, isNews, v)
-	if learnsNovelty && !c.isHeadline {
+	if learnsNovelty && !c.IsThePoint {
 		h.words.learn(c, novel, v)
 	}
 }

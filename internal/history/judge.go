@@ -14,6 +14,8 @@ type Clues struct {
 	Guessed bool
 	// Shared is the slot's motion, if its list has learned that as noise.
 	Shared Motion
+	// IsThePoint says that the block is what the page is for, however often it is replaced.
+	IsThePoint bool
 }
 
 // A Verdict is what a slot makes of its block.
@@ -70,7 +72,8 @@ func (s *Slot) JudgeStill(v *Visit) Verdict {
 // JudgeChange judges a slot that held another block on the last capture, and
 // learns from that.
 func (s *Slot) JudgeChange(was *Block, clues Clues, v *Visit) Verdict {
-	c := change{Clues: clues, was: was, now: &s.Now, isHeadline: s.Is(Headline)}
+	c := change{Clues: clues, was: was, now: &s.Now}
+	c.IsThePoint = c.IsThePoint || s.Is(Headline)
 	plain := s.plainNoise(&c, v)
 	if plain != reason.None && s.Past == nil {
 		return Verdict{Ignored: plain}

@@ -1,0 +1,90 @@
+package engine
+
+import "github.com/cif/cif/internal/history"
+
+// A list that is replaced on every visit may be a row of suggestions, or today's
+// menu. Only its place and its size tell whether the page is for it.
+
+// The most of a page's content, in percent, that such lists may fill and be beside its point.
+const (
+	// offersPercent is for a few priced links that follow the page's own price.
+	offersPercent = 80
+	// provenPercent is for a list that differs between repeats.
+	provenPercent = 50
+	// lesserPercent is for a list that is neither the page's first nor its largest.
+	lesserPercent = 33
+	// trailingPercent is for one of those two, if it comes after the page's text.
+	trailingPercent = 25
+)
+
+const (
+	// mostSuggestions is more cards than a shop suggests in a row.
+	mostSuggestions = 24
+	// precedingPercent is how much of the other content comes before a trailing list.
+	precedingPercent = 75
+	// priceWords is the most words in a line that states a price, with its tax and its unit.
+	priceWords = 8
+)
+
+// markMinorLists marks the lists that are beside the point of the page, given
+// the size of all that look drawn by chance.
+func (c *Comparison) markMinorLists(turnovers map[uint32]*turnover, drawnSize int) {
+	if !c.visit.Anchored || drawnSize == 0 && len(c.next.lessons) == 0 {
+		return
+	}
+	first, largest := len(c.next.slots), 0
+	for _, t := range turnovers {
+		first, largest = min(first, t.first), max(largest, t.size)
+	}
+	ownPrice, before := c.firstOwnPrice(), c.contentBefore()
+	for list, t := range turnovers {
+		lesson, most := c.lesson(history.Topic{List: list}), 0
+		switch {
+		case ownPrice < t.first && 0 < t.priced && t.priced <= mostSuggestions:
+			most = offersPercent
+		case c.visit.Repeat || lesson != nil && lesson.Proven():
+			most = provenPercent
+		case t.first > first && t.size < largest:
+			most = lesserPercent
+		case 100*before[t.first] >= precedingPercent*(c.size-t.size):
+			most = trailingPercent
+		}
+		t.isMinor = 100*max(drawnSize, t.size) <= most*c.size
+	}
+}
+
+// firstOwnPrice returns the position of the first price that is in no card and
+// was there before: the price of what the page is about.
+func (c *Comparison) firstOwnPrice() int {
+	for k := range c.next.slots {
+		slot := &c.next.slots[k]
+		isPrice := slot.Now.Get().Prices != 0 && slot.Now.Words <= priceWords
+		standsAlone := slot.Record == 0 || c.next.records[slot.Record-1].Link == 0
+		if isPrice && standsAlone && slot.IsContent() && c.marks[k].was.Now.Present() {
+			return k
+		}
+	}
+	return len(c.next.slots)
+}
+
+// contentBefore returns the size of the content before each slot.
+func (c *Comparison) contentBefore() []int {
+	before, size := make([]int, len(c.next.slots)), 0
+	for k := range c.next.slots {
+		before[k] = size
+		if slot := &c.next.slots[k]; slot.IsContent() {
+			size += int(slot.Now.Size)
+		}
+	}
+	return before
+}
+
+// isThePoint reports whether a slot names an entry of a list that the page is for,
+// most of whose entries have just been replaced.
+func (c *Comparison) isThePoint(slot *history.Slot) bool {
+	if slot.Record == 0 || !slot.Is(history.Title) {
+		return false
+	}
+	t := c.turnoverOf[c.next.records[slot.Record-1].List]
+	return t != nil && !t.isMinor && t.went > 1 && 2*t.went >= t.records
+}
