@@ -64,7 +64,7 @@ var hardPages = []struct {
 	{"CardsOfOneTitle", func(size int) (a, b []string) { // with no links, and a list in each
 		card := func(shift int) func(int) string {
 			return func(i int) string {
-				return fmt.Sprintf("<li><h3>Boat for hire</h3><p>%s<ul><li>Oars<li>%d seats</ul></li>", clause(i%50), (i+shift*i*i)%7)
+				return fmt.Sprintf("<li><h3>Boat for hire</h3><p>%s<ul><li>Oars<li>%d seats</ul></li>", clause(i%50)+clause(0), (i+shift*i*i)%7)
 			}
 		}
 		return append([]string{"<ul>"}, fill(size, card(0))...), append([]string{"<ul>"}, fill(size, card(1))...)
