@@ -68,7 +68,10 @@ func mayBeName(b *page.Block, title string) bool {
 // block, or an amount and a button are within reach of it.
 func (g *gate) hasBoxAround(name int) bool {
 	near := g.around(name, blocksAboveName, blocksBelowName)
-	if hasUnlisted(near, g.isPriceLabel) || hasUnlisted(g.around(name, noticeAbove, noticeBelow+1), isSoldOutNotice) {
+	if hasUnlisted(near, g.isPriceLabel) || hasOnePricedRow(near) {
+		return true
+	}
+	if hasUnlisted(g.around(name, noticeAbove, noticeBelow+1), isSoldOutNotice) {
 		return true
 	}
 	if name+blocksBelowName < g.reached {
@@ -79,7 +82,7 @@ func (g *gate) hasBoxAround(name int) bool {
 	if hasUnlisted(reach, g.isPriceLabel) {
 		return hasUnlisted(reach, isAction(lexicon.BuyActions)) || hasUnlisted(reach, isAction(lexicon.EnquiryActions))
 	}
-	hasAmount := slices.ContainsFunc(near, func(b page.Block) bool { return isNumber(b.Text) || g.hasPrice(&b, longestLine) })
+	hasAmount := slices.ContainsFunc(near, func(b page.Block) bool { return isNumber(b.Text) || g.hasPrice(&b) })
 	return hasAmount && hasUnlisted(reach, isAction(lexicon.BuyActions))
 }
 
@@ -118,27 +121,46 @@ func hasUnlisted(blocks []page.Block, fits func(*page.Block) bool) bool {
 
 func isNumber(text string) bool { return strings.Trim(text, "0123456789., ") == "" }
 
-// isPriceLabel reports whether a block is a price with a few words, or a row of
-// a table that lays out a page. It also takes a number with cents, whose currency
-// a style sheet may draw, and a sign alone, whose amount may be in the next block.
+// isPriceLabel reports whether a block is a price with a few words. It also takes
+// a number with cents, whose currency a style sheet may draw, and a sign alone,
+// whose amount may be in the next block.
 func (g *gate) isPriceLabel(b *page.Block) bool {
-	const centsAndMark = len(".00")
+	const centsAndMark, longest = len(".00"), shortestProse + len("$1,000.00")
 	text := b.Text
+	if len(text) > longestLine {
+		return false
+	}
 	first, length := utf8.DecodeRuneInString(text)
 	switch {
 	case length == len(text):
-		return unicode.Is(unicode.Sc, first)
+		return isCurrencySign(first)
 	case len(text) > centsAndMark && isMark(text[len(text)-centsAndMark]) && isNumber(text):
 		return true
-	case strings.Contains(text, "\t"):
-		return g.hasPrice(b, longestRow)
 	}
-	const longest = shortestProse + len("$1,000.00")
-	return len(text) <= longestLine && utf8.RuneCountInString(text) < longest && g.hasPrice(b, longestLine)
+	return utf8.RuneCountInString(text) < longest && g.hasPrice(b)
 }
 
-// hasPrice reports whether a block of at most so many bytes has a price outside a link.
-func (g *gate) hasPrice(b *page.Block, longest int) bool {
+// hasPrice reports whether a block that is no link has a sign and a digit, or
+// starts with a price in words.
+func (g *gate) hasPrice(b *page.Block) bool {
 	isLink := int(b.Linked) == len(b.Text) && b.Flags&page.Control == 0
-	return len(b.Text) <= longest && !isLink && len(value.Prices(b.Text, g.Language)) > 0
+	if isLink || len(b.Text) > longestLine || !hasDigit(b.Text) {
+		return false
+	}
+	return strings.ContainsFunc(b.Text, isCurrencySign) || value.HasPrice(b.Text[:min(len(b.Text), shortestProse)], g.Language)
 }
+
+// hasOnePricedRow reports whether a table may lay out a product's page, as
+// opposed to listing prices.
+func hasOnePricedRow(blocks []page.Block) bool {
+	count := 0
+	for i := range blocks {
+		text := blocks[i].Text
+		if len(text) <= longestRow && strings.Contains(text, "\t") && strings.ContainsFunc(text, isCurrencySign) {
+			count++
+		}
+	}
+	return count == 1
+}
+
+func isCurrencySign(r rune) bool { return r == '$' || r >= utf8.RuneSelf && unicode.Is(unicode.Sc, r) }
