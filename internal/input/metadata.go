@@ -46,7 +46,10 @@ func (m *metadata) noteMeta(e *markup.Element) {
 }
 
 func (m *metadata) noteLinkedData(text string) {
-	m.statesOffer = m.statesOffer || strings.Contains(text, `rice"`) || strings.Contains(text, `availability"`)
+	if m.statesOffer || !strings.Contains(text, `"@type"`) { // the data of a script has no types
+		return
+	}
+	m.statesOffer = strings.Contains(text, `rice"`) || strings.Contains(text, `availability"`)
 }
 
 // primaryLanguage returns "pt" for "pt-BR".
