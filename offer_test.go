@@ -99,6 +99,10 @@ func TestTheWatcherCanLeaveTheOfferOut(t *testing.T) {
 		assert.False(t, r.Changed, name)
 		assert.Equal(t, "129.99", r.Offer.Price, name)
 	}
+	stated := func(price string) string {
+		return productPage(fmt.Sprintf(offerFormats["json-ld"], price, "USD", "InStock", ""), `<p class="price">$149.00</p>`+addToCart)
+	}
+	assert.Equal(t, "....", watch(t, cif.Options{IgnorePatterns: []string{`^Offer.*`}}).alertsOn(stated, "149", "139", "129", "149"))
 }
 
 func TestBrokenMetadataLeavesThePageUsable(t *testing.T) {
@@ -159,6 +163,10 @@ func TestTermsThatGoBackAndForthAlertEachTime(t *testing.T) {
 	unshown := func(price, currency string) string {
 		return productPage(fmt.Sprintf(offerFormats["json-ld"], price, currency, "InStock", ""), "")
 	}
+	variants := func(large string) string {
+		return productPage(`<script type="application/ld+json">{"@type": "Product", "offers": [{"sku": "S", "price": 60, "availability": "InStock"},
+			{"sku": "M", "price": 60, "availability": "SoldOut"}, {"sku": "L", "price": 60, "availability": "`+large+`"}]}</script>`, "")
+	}
 	box := func(text string) string { return productPage("", text) }
 	inChrome := func(text string) string {
 		return strings.Replace(box(""), "</main>", `</main><footer><p class="price">$60</p>`+text+`</footer>`, 1)
@@ -170,9 +178,29 @@ func TestTermsThatGoBackAndForthAlertEachTime(t *testing.T) {
 		"a stated price":         {stated("60", "InStock"), stated("55", "InStock")},
 		"with no currency":       {unshown("60", ""), unshown("55", "")},
 		"with a rare currency":   {unshown("60", "XPF"), unshown("55", "XPF")},
+		"a variant":              {variants("InStock"), variants("SoldOut")},
 		"a box taken for chrome": {inChrome("<p>In stock</p>"), inChrome("<p>Sold out</p>")},
 	} {
 		w := watch(t, cif.Options{})
 		assert.Equal(t, ".!!!!!!!!!", w.alertsOn(func(page string) string { return page }, slices.Repeat(pages[:], 5)...), name)
 	}
+}
+
+func TestAShownCurrencyThatChangesIsAnEdit(t *testing.T) {
+	w := watch(t, cif.Options{})
+	w.see(stoveAt("$60.00"))
+	r := w.see(stoveAt("€60.00"))
+	require.True(t, r.Changed)
+	assert.Equal(t, [2]string{"USD", "EUR"}, [2]string{r.OfferBefore.Currency, r.Offer.Currency})
+	assert.Nil(t, r.Edits[0].Price, "amounts in two currencies do not compare")
+}
+
+func TestAFieldSeesAStatedPriceToo(t *testing.T) {
+	field, err := cif.NewField(cif.Options{})
+	require.NoError(t, err)
+	changes := func(price string) bool {
+		page := productPage(fmt.Sprintf(offerFormats["json-ld"], price, "USD", "InStock", ""), "")
+		return field.Observe(cif.Sectionize(normalize(t, capture(page), cif.Options{}))).Changed
+	}
+	assert.Equal(t, []bool{false, false, true}, []bool{changes("149"), changes("149.00"), changes("139")})
 }

@@ -34,8 +34,12 @@ const (
 	linesBelowName = 200
 )
 
-// longestCaption is the most bytes in the words of a button.
-const longestCaption = 64
+// A longer caption, in bytes or in words, is a sentence.
+const (
+	longestCaption    = 64
+	mostWordsInButton = 7
+	mostWordsInLink   = 4
+)
 
 // findButton returns the button nearest to the product's name, and the lines
 // of all that buy.
@@ -131,7 +135,6 @@ func readButton(caption string, marks mark) (button, bool) {
 	if b.says == value.OutOfStock && !b.disabled && mentions(caption, lexicon.BuyActions) {
 		b.says = value.UnknownStock // it holds the captions of all its states
 	}
-	const mostWordsInLink, mostWordsInButton = 4, 7
 	words := len(strings.Fields(caption))
 	isSentence := words > mostWordsInButton || words > mostWordsInLink && marks.has(link)
 	if isSentence && !marks.has(purchase) {

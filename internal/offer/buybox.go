@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/cif/cif/internal/lexicon"
+	"github.com/cif/cif/internal/words"
 )
 
 // A buyBox is what a page shows of its own offer.
@@ -196,7 +197,7 @@ func (v *view) labelOf(t *tag) string {
 		return t.before
 	}
 	above := v.lines[t.line-1]
-	if utf8.RuneCountInString(above.text) > longestLabel || hasDigit(above.text) {
+	if utf8.RuneCountInString(above.text) > longestLabel || words.HasNumber(above.text) {
 		return ""
 	}
 	wrapper := t.element

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/html/atom"
+
+	"github.com/cif/cif/internal/words"
 )
 
 // markCards finds the elements that are each one of several products or plans:
@@ -66,7 +68,7 @@ func (v *view) wrapsPrice(i int32) bool {
 func (v *view) isOnlyPrice(i int32) bool {
 	e := &v.elements[i]
 	first := v.runText(e.firstRun)
-	return e.marks.has(heading) && len(first) < longestPrice/2 && (hasDigit(first) || isCurrency(first))
+	return e.marks.has(heading) && len(first) < longestPrice/2 && (words.HasNumber(first) || isCurrency(first))
 }
 
 // alikeInSize tells two cards from two columns or rows of a page's layout.

@@ -67,7 +67,7 @@ func stockOfAnswer(cell string) value.Stock {
 	switch {
 	case isDenial(answer):
 		return value.OutOfStock
-	case answer == "true", answer == "yes", answer != "" && isNumber(answer):
+	case answer == "true", answer == "yes", isNumber(answer):
 		return value.InStock
 	}
 	return value.UnknownStock

@@ -9,6 +9,7 @@ import (
 	"github.com/cif/cif/internal/lexicon"
 	"github.com/cif/cif/internal/page"
 	"github.com/cif/cif/internal/value"
+	"github.com/cif/cif/internal/words"
 )
 
 // How far a buy box reaches around the product's name, in blocks. One with a
@@ -19,6 +20,8 @@ const (
 	blocksWithBuyer = 200
 	// longestRow is the most bytes in a row of a table whose prices are read.
 	longestRow = 1000
+	// mostPricedRows allows for a price, a former one and a saving. More make a price list.
+	mostPricedRows = 3
 	// mostNames bounds the places that are looked at, and with them the work.
 	mostNames = 6
 	// leastListed is the fewest prices in one field of a list that make a listing.
@@ -67,33 +70,36 @@ func mayBeName(b *page.Block, title string) bool {
 // hasBoxAround reports whether a price or a notice of stock is close to a
 // block, or an amount and a button are within reach of it.
 func (g *gate) hasBoxAround(name int) bool {
-	near := g.around(name, blocksAboveName, blocksBelowName)
-	if hasUnlisted(near, g.isPriceLabel) || hasOnePricedRow(near) {
+	near, reach := g.around(name, blocksAboveName, blocksBelowName), g.around(name, blocksAboveName, blocksWithBuyer)
+	switch {
+	case hasUnlisted(near, func(b *page.Block) bool { return !isRow(b) && g.isPriceLabel(b) }):
 		return true
-	}
-	if hasUnlisted(g.around(name, noticeAbove, noticeBelow+1), isSoldOutNotice) {
+	case g.pricedRows(near) > 0 && g.pricedRows(reach) <= mostPricedRows:
 		return true
-	}
-	if name+blocksBelowName < g.reached {
+	case hasUnlisted(g.around(name, noticeAbove, noticeBelow+1), isSoldOutNotice):
+		return true
+	case name+blocksBelowName < g.reached:
 		return false
 	}
-	reach := g.around(name, blocksAboveName, blocksWithBuyer)
 	g.reached = name + blocksWithBuyer
-	if hasUnlisted(reach, g.isPriceLabel) {
+	if hasUnlisted(reach, g.isPriceAlone) {
 		return hasUnlisted(reach, isAction(lexicon.BuyActions)) || hasUnlisted(reach, isAction(lexicon.EnquiryActions))
 	}
-	hasAmount := slices.ContainsFunc(near, func(b page.Block) bool { return isNumber(b.Text) || g.hasPrice(&b) })
+	hasAmount := slices.ContainsFunc(near, func(b page.Block) bool {
+		return isNumber(b.Text) || hasSignedAmount(&b, longestLine) || (b.Field != 0 || isRow(&b)) && g.isPriceLabel(&b)
+	})
 	return hasAmount && hasUnlisted(reach, isAction(lexicon.BuyActions))
 }
 
 func isSoldOutNotice(b *page.Block) bool {
-	return len(b.Text) <= shortestProse && value.Availability(b.Text) == value.OutOfStock
+	isLink := b.Linked > 0 && b.Flags&page.Control == 0
+	return !isLink && len(b.Text) <= shortestProse && value.Availability(b.Text) == value.OutOfStock
 }
 
 // isAction returns a test for a control or a link with one of the captions of a list.
 func isAction(captions lexicon.List) func(*page.Block) bool {
 	return func(b *page.Block) bool {
-		isControl := b.Flags&page.Control != 0 || b.Linked > 0
+		isControl := b.Flags&page.Control != 0 || b.Linked > 0 && strings.Count(b.Text, " ") < mostWordsInLink
 		return isControl && len(b.Text) <= longestCaption && mentions(b.Text, captions)
 	}
 }
@@ -119,7 +125,13 @@ func hasUnlisted(blocks []page.Block, fits func(*page.Block) bool) bool {
 	return false
 }
 
-func isNumber(text string) bool { return strings.Trim(text, "0123456789., ") == "" }
+func isZeroAmount(text string) bool {
+	return strings.Contains(text, "0") && !strings.ContainsAny(text, "123456789")
+}
+
+func isNumber(text string) bool {
+	return text != "" && isDigit(text[0]) && strings.Trim(text, "0123456789., ") == ""
+}
 
 // isPriceLabel reports whether a block is a price with a few words. It also takes
 // a number with cents, whose currency a style sheet may draw, and a sign alone,
@@ -134,33 +146,41 @@ func (g *gate) isPriceLabel(b *page.Block) bool {
 	switch {
 	case length == len(text):
 		return isCurrencySign(first)
+	case !words.HasNumber(text), isZeroAmount(text): // as in an empty cart
+		return false
 	case len(text) > centsAndMark && isMark(text[len(text)-centsAndMark]) && isNumber(text):
 		return true
 	}
-	return utf8.RuneCountInString(text) < longest && g.hasPrice(b)
-}
-
-// hasPrice reports whether a block that is no link has a sign and a digit, or
-// starts with a price in words.
-func (g *gate) hasPrice(b *page.Block) bool {
-	isLink := int(b.Linked) == len(b.Text) && b.Flags&page.Control == 0
-	if isLink || len(b.Text) > longestLine || !hasDigit(b.Text) {
+	isLink := int(b.Linked) == len(text) && b.Flags&page.Control == 0
+	if isLink || utf8.RuneCountInString(text) >= longest {
 		return false
 	}
-	return strings.ContainsFunc(b.Text, isCurrencySign) || value.HasPrice(b.Text[:min(len(b.Text), shortestProse)], g.Language)
+	return strings.ContainsFunc(text, isCurrencySign) || value.HasPrice(text, g.Language)
 }
 
-// hasOnePricedRow reports whether a table may lay out a product's page, as
-// opposed to listing prices.
-func hasOnePricedRow(blocks []page.Block) bool {
-	count := 0
-	for i := range blocks {
-		text := blocks[i].Text
-		if len(text) <= longestRow && strings.Contains(text, "\t") && strings.ContainsFunc(text, isCurrencySign) {
+// isPriceAlone is a quicker isPriceLabel, for which a currency in letters may
+// have no other words with it.
+func (g *gate) isPriceAlone(b *page.Block) bool {
+	const longest = len("12 990,00 руб.")
+	return (len(b.Text) <= longest || hasSignedAmount(b, longestLine)) && g.isPriceLabel(b)
+}
+
+func isRow(b *page.Block) bool { return len(b.Text) <= longestRow && strings.Contains(b.Text, "\t") }
+
+// pricedRows counts the rows of tables that have a price, up to one more than a buy box has.
+func (g *gate) pricedRows(blocks []page.Block) (count int) {
+	for i := 0; i < len(blocks) && count <= mostPricedRows; i++ {
+		b := &blocks[i]
+		if isRow(b) && (hasSignedAmount(b, longestRow) || g.isPriceLabel(b)) {
 			count++
 		}
 	}
-	return count == 1
+	return count
+}
+
+// hasSignedAmount reports whether a block of at most so many bytes has a digit and a currency's sign.
+func hasSignedAmount(b *page.Block, longest int) bool {
+	return len(b.Text) <= longest && words.HasNumber(b.Text) && strings.ContainsFunc(b.Text, isCurrencySign)
 }
 
 func isCurrencySign(r rune) bool { return r == '$' || r >= utf8.RuneSelf && unicode.Is(unicode.Sc, r) }

@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/cif/cif/internal/value"
+	"github.com/cif/cif/internal/words"
 )
 
 // A line is text that a reader takes in together: a block, or the parts of a
@@ -68,7 +69,7 @@ func (o *outline) joint(k int32) (joint string, sameLine bool) {
 		return "", true
 	case gap == blockGap:
 		return " ", false
-	case hasDigit(before) && hasDigit(after) && !isCents(after), endsInDigit && startsWithDigit:
+	case words.HasNumber(before) && words.HasNumber(after) && !isCents(after), endsInDigit && startsWithDigit:
 		return priceDivider, true
 	case gap == spaceGap:
 		return " ", true
@@ -161,8 +162,6 @@ func isCurrency(text string) bool {
 
 func isMark(c byte) bool  { return c == '.' || c == ',' }
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
-
-func hasDigit(text string) bool { return strings.ContainsFunc(text, unicode.IsDigit) }
 
 // cutSpace cuts text around its first stretch of white space. Marks of writing
 // direction count as white space, since they stand around prices.

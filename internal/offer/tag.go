@@ -6,6 +6,7 @@ import (
 
 	"github.com/cif/cif/internal/lexicon"
 	"github.com/cif/cif/internal/value"
+	"github.com/cif/cif/internal/words"
 )
 
 // A tag is a price that the page shows.
@@ -37,7 +38,7 @@ const longestLine = 200
 // tags returns the page's prices in order.
 func (v *view) tags() (tags []tag) {
 	for i, l := range v.lines {
-		if len(l.text) > longestLine || !hasDigit(l.text) {
+		if len(l.text) > longestLine || !words.HasNumber(l.text) {
 			continue
 		}
 		first, from := len(tags), 0

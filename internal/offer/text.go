@@ -5,6 +5,7 @@ import (
 
 	"github.com/cif/cif/internal/lexicon"
 	"github.com/cif/cif/internal/value"
+	"github.com/cif/cif/internal/words"
 )
 
 // A Price is an amount in a currency, which may be unknown.
@@ -80,10 +81,10 @@ func isOtherAmount(before, after string) bool {
 		return true
 	}
 	before = before[strings.LastIndexAny(before, "\t,;|")+1:]
-	words := strings.Fields(before)
-	label := strings.Join(words[max(len(words)-labelWords, 0):], " ")
+	fields := strings.Fields(before)
+	label := strings.Join(fields[max(len(fields)-labelWords, 0):], " ")
 	next := firstWord(after[:min(len(after), longestPrice)])
-	isLabelOfNext := strings.HasPrefix(after, "\t") || strings.HasSuffix(next, ":") || hasDigit(after[:min(len(after), len(next)+len(" US$1"))])
+	isLabelOfNext := strings.HasPrefix(after, "\t") || strings.HasSuffix(next, ":") || words.HasNumber(after[:min(len(after), len(next)+len(" US$1"))])
 	if !isLabelOfNext {
 		label += " " + next
 	}
