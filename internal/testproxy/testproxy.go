@@ -76,7 +76,10 @@ func (p *Proxy) tunnel(w http.ResponseWriter) {
 	}
 	defer client.Close()
 	fmt.Fprint(client, "HTTP/1.1 200 OK\r\n\r\n")
-	go func() { _, _ = io.Copy(client, server) }()
+	go func() {
+		defer client.Close()
+		_, _ = io.Copy(client, server)
+	}()
 	_, _ = io.Copy(server, client)
 }
 
