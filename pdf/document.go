@@ -42,9 +42,9 @@ func readDocument(pages []page) document {
 
 	var body, notes []placedLine
 	var slanted []string
-	var header tableHeader
+	headers := tableHeaders{seen: map[string]bool{}}
 	for _, s := range sheets {
-		lines := header.withoutRepeat(s.lines)
+		lines := headers.withoutRepeat(s.lines)
 		split := footnotesStart(lines, usual)
 		body = append(body, place(lines[:split])...)
 		notes = append(notes, place(lines[split:])...)
@@ -122,22 +122,31 @@ func footnotesStart(lines []line, usual style) int {
 	return start
 }
 
-// A tableHeader is the first row of the table that the last page ended with.
-type tableHeader struct{ cells []string }
+// tableHeaders are the rows that have started a table.
+type tableHeaders struct {
+	seen map[string]bool
+	// isOpen says that the last page ended in a table.
+	isOpen bool
+}
 
 // withoutRepeat drops a header that a table repeats on a new page. It must be
 // given the pages in order.
-func (h *tableHeader) withoutRepeat(lines []line) []line {
-	if len(lines) > 0 && slices.Equal(lines[0].cells, h.cells) {
+func (h *tableHeaders) withoutRepeat(lines []line) []line {
+	if len(lines) > 0 && h.isOpen && h.seen[lines[0].text()] {
 		lines = lines[1:]
 	}
-	for _, l := range lines {
-		switch {
-		case len(l.cells) == 1:
-			h.cells = nil
-		case h.cells == nil:
-			h.cells = l.cells
+	var row *line // the latest of several cells
+	for i, l := range lines {
+		isRow := len(l.cells) > 1
+		if isRow && !h.isOpen {
+			h.seen[l.text()] = true
 		}
+		if isRow {
+			row = &lines[i]
+		}
+		// A cell that wraps, or stands lower than the one before it, is a line by itself.
+		isInCell := row != nil && l.left > row.left+l.size
+		h.isOpen = isRow || isInCell
 	}
 	return lines
 }

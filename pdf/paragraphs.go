@@ -61,7 +61,7 @@ func differInSize(a, b line) bool { return isSmaller(a.size, b.size) || isSmalle
 func isRightToLeft(text string) bool {
 	for _, r := range text {
 		if unicode.IsLetter(r) {
-			return unicode.In(r, unicode.Arabic, unicode.Hebrew)
+			return runsLeft(r)
 		}
 	}
 	return false
@@ -119,7 +119,8 @@ func endsParagraph(l, next placedLine, usual style) bool {
 	if isSpaced || differInSize(l.line, next.line) {
 		return true
 	}
-	if unicode.IsLower(initial) && !endsSentence(text) && !listMarker().MatchString(nextText) {
+	runsOn := unicode.IsLower(initial) && !endsSentence(text) && !listMarker().MatchString(nextText)
+	if runsOn || breaksWord(text) {
 		return false
 	}
 	isRow := len(l.cells) > 1 || len(next.cells) > 1

@@ -99,6 +99,10 @@ func TestAPDFIsReadAsParagraphs(t *testing.T) {
 	assert.Equal(t, terms(t), read(t, plain.set(terms(t))))
 }
 
+func TestRightToLeftWordsAreInReadingOrder(t *testing.T) {
+	assert.Equal(t, []string{"يتحمل المستأجر مسؤولية القارب طوال مدة العقد."}, read(t, testFile(t, "arabic.pdf")))
+}
+
 func TestAnotherLayoutIsNoChange(t *testing.T) {
 	for name, l := range layouts {
 		t.Run(name, func(t *testing.T) {
@@ -170,6 +174,14 @@ func TestWhatStandsApartFromTheBody(t *testing.T) {
 		"a table that repeats its header": {
 			pagesOf(row(212, "Boat", "Price")+row(200, "Canoe", "12"), row(612, "Boat", "Price")+row(600, "Skiff", "18")),
 			[]string{"Boat Price", "Canoe 12", "Skiff 18"},
+		},
+		"a header that repeats after a wrapped cell": {
+			pagesOf(row(224, "Boat", "Price")+row(212, "Canoe", "12, and")+draw(300, 200, 10, "oars"), row(612, "Boat", "Price")+row(600, "Skiff", "18")),
+			[]string{"Boat Price", "Canoe 12, and oars", "Skiff 18"},
+		},
+		"a compound that ends a line with wide spaces": {
+			pagesOf("30 Tw " + draw(72, 212, 10, "Boote mit Kfz-") + draw(72, 200, 10, "Versicherung")),
+			[]string{"Boote mit Kfz-Versicherung"},
 		},
 		"a heading that has the number of its page": {
 			pagesOf(draw(72, 780, 14, "Article 1")+draw(72, 740, 10, end), draw(72, 780, 14, "Article 2")+draw(72, 740, 10, end)),

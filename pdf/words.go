@@ -3,6 +3,7 @@ package pdf
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf16"
@@ -88,6 +89,9 @@ func (r *reader) readWords(text references.FPDF_TEXTPAGE) ([]word, error) {
 		if err != nil {
 			return nil, err
 		}
+		if err := r.putInReadingOrder(text, characters[start:end], start); err != nil {
+			return nil, err
+		}
 		w.text = spell(characters[start:end])
 		if len(words) > 0 && touches(words[len(words)-1], w) {
 			w.attached, err = r.areGuessed(text, lastEnd, start)
@@ -101,6 +105,35 @@ func (r *reader) readWords(text references.FPDF_TEXTPAGE) ([]word, error) {
 		start, lastEnd = end, end
 	}
 	return words, nil
+}
+
+// putInReadingOrder turns round a word of a right-to-left script that PDFium has
+// left as it was drawn. The word starts at a given character of the page.
+func (r *reader) putInReadingOrder(text references.FPDF_TEXTPAGE, word []rune, start int) error {
+	first := slices.IndexFunc(word, runsLeft)
+	if first < 0 {
+		return nil
+	}
+	last := first
+	for last+1 < len(word) && (runsLeft(word[last+1]) || unicode.IsMark(word[last+1])) {
+		last++
+	}
+	from, err := r.pdfium.FPDFText_GetCharOrigin(&requests.FPDFText_GetCharOrigin{TextPage: text, Index: start + first})
+	if err != nil {
+		return err
+	}
+	to, err := r.pdfium.FPDFText_GetCharOrigin(&requests.FPDFText_GetCharOrigin{TextPage: text, Index: start + last})
+	if err != nil {
+		return err
+	}
+	if to.X-from.X > math.Abs(to.Y-from.Y) {
+		slices.Reverse(word[first : last+1])
+	}
+	return nil
+}
+
+func runsLeft(r rune) bool {
+	return unicode.IsLetter(r) && unicode.In(r, unicode.Arabic, unicode.Hebrew)
 }
 
 // touches reports whether a word starts where another ends.
