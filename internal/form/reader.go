@@ -30,7 +30,7 @@ type Reader struct {
 	namesID  bool // a key that names an id has been read in the cell
 	skeleton []byte
 	values   Values
-	minima   [SketchLanes]uint64
+	sketch   sketch
 	words    int
 	kept     int  // terms that are neither noise nor marks
 	spaced   bool // a space is due in the skeleton
@@ -49,9 +49,7 @@ func (r *Reader) Read(text string, flags page.Flags) Reading {
 	reading := Reading{
 		Skeleton: max(xxhash.Sum64(r.skeleton[:len(r.skeleton)-1])>>16, 1), // as page.Hash
 		Words:    uint8(min(r.words, math.MaxUint8)),
-	}
-	for _, least := range r.minima {
-		reading.Sketch = reading.Sketch<<4 | uint32(least>>20)&15
+		Sketch:   r.sketch.sum(),
 	}
 	isNoisy := r.values.Noise != noValues.Noise
 	if isNoisy || len(r.values.Numerals) > 0 || r.values.Prices|r.values.Stock != 0 {
@@ -66,9 +64,7 @@ func (r *Reader) reset(flags page.Flags) {
 	r.skeleton = r.skeleton[:0]
 	r.values = Values{Numerals: r.values.Numerals[:0]}
 	r.words, r.kept = 0, 0
-	for i := range r.minima {
-		r.minima[i] = math.MaxUint64
-	}
+	r.sketch = emptySketch
 	r.cell.Language = r.Language
 	r.cell.Record = flags&page.Keyed != 0
 	r.inTimer = flags&page.Timer != 0
@@ -89,9 +85,15 @@ func (r *Reader) readCell(text string) {
 		if c.Has(lexicon.Stock) {
 			r.readStock()
 		}
+		openers := openersOf(c)
 		for i := 0; i < len(c.Terms); {
 			r.spaced = len(r.skeleton) > start && (r.spaced || !c.Terms[i].Glued)
-			i = r.step(i)
+			if end := plainEnd(c, i, openers); end > i {
+				r.keepPlain(i, end)
+				i = end
+			} else {
+				i = r.step(i)
+			}
 		}
 		text = text[end:]
 	}
@@ -155,14 +157,10 @@ func (r *Reader) step(i int) int {
 	if end := r.readNumeral(i); end > 0 {
 		return end
 	}
-	t := &r.cell.Terms[i]
-	if t.Kind == words.Word {
-		r.addWord(t.Folded)
-	}
-	if r.cell.Record && t.Text == ":" && !r.cell.At(i+1).Glued {
+	if r.cell.Record && r.cell.At(i).Text == ":" && !r.cell.At(i+1).Glued {
 		r.namesID = isIDKey(r.cell.At(i - 1).Text)
 	}
-	r.keep(t.Text, t.Kind != words.Mark)
+	r.keepPlain(i, i+1)
 	return i + 1
 }
 
@@ -195,7 +193,7 @@ func (r *Reader) readPrice(i int) int {
 	}
 	r.values.Prices = fold32(r.values.Prices, amount)
 	r.values.Currency = fold32(r.values.Currency, price.CurrencyKey)
-	r.keep(priceMark, true)
+	r.keep(priceMark)
 	return end
 }
 
@@ -313,27 +311,35 @@ func (r *Reader) addNumeral(n Numeral, text string) {
 	if n.Kind >= Today {
 		v.ReadAt = r.Visit.Unix()
 	}
-	r.keep(numeralMark, true)
+	r.keep(numeralMark)
 }
 
-// addWord enters a word into the sketch, with another hash for each lane.
-func (r *Reader) addWord(hash uint64) {
-	r.words++
-	for i := range r.minima {
-		hash = hash*0x9e3779b97f4a7c15 + 0x632be59bd9b4e019
-		hash ^= hash >> 29
-		r.minima[i] = min(r.minima[i], hash)
+// keepPlain adds the terms from i up to end to the skeleton as they stand, and
+// their words to the sketch.
+func (r *Reader) keepPlain(i, end int) {
+	terms := r.cell.Terms[i:end]
+	for k := range terms {
+		if terms[k].Kind != words.Mark {
+			r.kept++
+		}
+		if terms[k].Kind == words.Word {
+			r.words++
+			r.sketch.add(terms[k].Folded)
+		}
 	}
+	r.write(r.cell.Span(i, end))
 }
 
-// keep adds text to the skeleton.
-func (r *Reader) keep(text string, substantial bool) {
+// keep adds the placeholder of a value to the skeleton.
+func (r *Reader) keep(placeholder string) {
+	r.kept++
+	r.write(placeholder)
+}
+
+func (r *Reader) write(text string) {
 	if r.spaced {
 		r.skeleton = append(r.skeleton, ' ')
 		r.spaced = false
 	}
 	r.skeleton = append(r.skeleton, text...)
-	if substantial {
-		r.kept++
-	}
 }

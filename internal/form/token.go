@@ -49,7 +49,16 @@ func machineToken(c *value.Cell, i int) (end int) {
 }
 
 // isTokenByte reports whether a byte is one of base64, plain or escaped for an address.
-func isTokenByte(b byte) bool { return classOf(b) != otherByte || strings.IndexByte("+/-_%", b) >= 0 }
+func isTokenByte(b byte) bool { return tokenBytes[b] }
+
+var tokenBytes = func() (is [256]bool) {
+	for b := range is {
+		is[b] = classOf(byte(b)) != otherByte || strings.IndexByte("+/-_%", byte(b)) >= 0
+	}
+	return is
+}()
+
+func isHexLetter(b byte) bool { return 'a' <= b && b <= 'f' }
 
 // The classes of byte.
 const (
@@ -89,7 +98,7 @@ func isRandom(run string) bool {
 func isHex(run string) bool {
 	hasLetter := false
 	for i := range len(run) {
-		isLetter := 'a' <= run[i] && run[i] <= 'f'
+		isLetter := isHexLetter(run[i])
 		if !isLetter && classOf(run[i]) != digitByte {
 			return false
 		}

@@ -26,9 +26,11 @@ type rule struct {
 // What the noise of a rule may open with, besides a number.
 const (
 	numberOnly lexicon.Class = 0
-	anyTerm                  = ^numberOnly
 	ageOpeners               = lexicon.AgoBefore | lexicon.About | lexicon.Some | lexicon.Age
 )
+
+// AnyTerm is for noise that follows a caption, and may open with anything.
+const AnyTerm = ^numberOnly
 
 // rules are tried in order.
 var rules = [...]rule{
@@ -42,25 +44,25 @@ var rules = [...]rule{
 	{"popularity", reason.Counter, lexicon.Popularity, lexicon.Popularity, popularity},
 	{"time taken", reason.GenerationTime, lexicon.Made | lexicon.Timing | lexicon.TimingKey, numberOnly, timeTaken},
 	{"time made", reason.GenerationTime, lexicon.Made, value.StampOpeners, timeMade},
-	{"request id", reason.RequestID, lexicon.Request, anyTerm, requestID},
+	{"request id", reason.RequestID, lexicon.Request, AnyTerm, requestID},
 	{"greeting", reason.Visitor, lexicon.Greeting, lexicon.Greeting, greeting},
-	{"cart count", reason.Visitor, lexicon.Cart, anyTerm, cartCount},
+	{"cart count", reason.Visitor, lexicon.Cart, AnyTerm, cartCount},
 }
 
-// openers are what any noise may open with, but for that which follows one of captions.
-var openers, captions = func() (openers, captions lexicon.Class) {
-	for _, r := range rules {
-		if r.opens == anyTerm {
-			captions |= r.needs
-		} else {
+// Openers returns what noise in the cell may open with, besides a number, or
+// AnyTerm. A caller need not ask [At] about other terms.
+func Openers(c *value.Cell) (openers lexicon.Class) {
+	for k := range rules {
+		r := &rules[k]
+		if r.opens == AnyTerm && c.Has(r.needs) || r.opens != AnyTerm && c.Starts(r.needs) {
 			openers |= r.opens
 		}
 	}
-	return openers, captions
-}()
+	return openers
+}
 
 func (r *rule) mayMatch(c *value.Cell, i int) bool {
-	return c.Starts(r.needs) && (r.opens == anyTerm || c.Opens(i, r.opens))
+	return c.Starts(r.needs) && (r.opens == AnyTerm || c.Opens(i, r.opens))
 }
 
 // A Match is noise in a cell.
@@ -76,9 +78,6 @@ type Match struct {
 // At returns the noise that starts at term i and the position after it, or 0
 // if none starts there. It skips the rules whose reason is in off.
 func At(c *value.Cell, i int, off reason.Set) (m Match, end int) {
-	if !c.Opens(i, openers) && !c.Has(captions) {
-		return Match{}, 0
-	}
 	for k := range rules {
 		r := &rules[k]
 		if !r.mayMatch(c, i) || off.Has(r.reason) {

@@ -24,7 +24,7 @@ type Term struct {
 	Folded uint64
 	// Classes are those of TermClasses that hold it.
 	Classes lexicon.Class
-	// starts has the classes of all phrases that start with its first token.
+	// starts has the classes of the phrases that may start with it.
 	starts lexicon.Class
 	// first is the phrase of its first token, and whole that of all its tokens.
 	first, whole lexicon.Phrase
@@ -82,10 +82,6 @@ func (c *Cell) tokenize(text string) {
 		t.Glued = token.Start == lastEnd
 		t.Folded = fold(t.Text, t.Kind)
 		t.first = lexicon.Phrase(0).Next(t.Folded)
-		if t.first != 0 {
-			t.starts = t.first.Classes() | t.first.Onward()
-			c.starts |= t.starts
-		}
 		lastEnd = token.End
 		switch token.Kind {
 		case words.Word:
@@ -94,6 +90,25 @@ func (c *Cell) tokenize(text string) {
 			c.hasNumber = true
 		}
 	}
+	for i := range c.Terms {
+		if t := &c.Terms[i]; t.first != 0 {
+			t.starts = classesFrom(t.first, c.At(i+1))
+			c.starts |= t.starts
+		}
+	}
+}
+
+// classesFrom returns the classes of the phrases that may start with a token,
+// given the next. Common words such as "in" start many, and few go on.
+func classesFrom(first lexicon.Phrase, next *Term) lexicon.Class {
+	classes, onward := first.Classes(), first.Onward()
+	if onward == 0 || next.joinsWords() {
+		return classes | onward
+	}
+	if longer := first.Next(next.Folded); longer != 0 {
+		classes |= longer.Classes() | longer.Onward()
+	}
+	return classes
 }
 
 func fold(token string, kind words.Kind) uint64 {
@@ -168,6 +183,9 @@ func (c *Cell) Is(i int, classes lexicon.Class) bool { return c.At(i).Classes&cl
 
 // Has reports whether any term is in one of the classes.
 func (c *Cell) Has(classes lexicon.Class) bool { return c.Classes&classes != 0 }
+
+// HasNumber reports whether any term is a number.
+func (c *Cell) HasNumber() bool { return c.hasNumber }
 
 // IsNumber reports whether term i is a number.
 func (c *Cell) IsNumber(i int) bool { return c.At(i).Kind == words.Number }

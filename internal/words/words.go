@@ -175,6 +175,21 @@ var unspaced = []*unicode.RangeTable{
 	unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar,
 }
 
+// isSpacedLetter and isUnspacedLetter know the commonest letters without a search.
+func isSpacedLetter(r rune) bool {
+	isLatin := 'À' <= r && r <= 'ɏ' && r != '×' && r != '÷'
+	isCyrillic := 'Ѐ' <= r && r <= 'ҁ'
+	isHangul := '가' <= r && r <= '힣'
+	return isLatin || isCyrillic || isHangul
+}
+
+func isUnspacedLetter(r rune) bool {
+	isHan := '一' <= r && r <= '鿿'
+	isHiragana := 'ぁ' <= r && r <= 'ゖ'
+	isKatakana := 'ァ' <= r && r <= 'ヺ'
+	return isHan || isHiragana || isKatakana
+}
+
 // classify describes the first character of s, and tells if it is a whole token.
 func classify(s string) (kind Kind, size int, alone bool) {
 	switch c := s[0]; {
@@ -188,6 +203,10 @@ func classify(s string) (kind Kind, size int, alone bool) {
 		return Mark, 1, true
 	}
 	switch r, size := utf8.DecodeRuneInString(s); {
+	case isSpacedLetter(r):
+		return Word, size, false
+	case isUnspacedLetter(r):
+		return Word, size, true
 	case unicode.IsDigit(r):
 		return Number, size, false
 	case unicode.IsLetter(r) || unicode.IsMark(r):
