@@ -2,7 +2,6 @@ package input
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -29,10 +28,10 @@ var (
 
 	// wholeAmount matches text that ends with a number without decimals, and
 	// captures the sign or word before that.
-	wholeAmount = regexp.MustCompile(`(?:(\p{Sc}|\pL+)\.? ?|^|[^\d.,])(\d+(?:[., ]\d{3})*)$`)
-	twoDigits   = regexp.MustCompile(`^ ?\d\d ?(\p{Sc}|\pL{1,3}\.?)?$`)
+	wholeAmount = pattern(`(?:(\p{Sc}|\pL+)\.? ?|^|[^\d.,])(\d+(?:[., ]\d{3})*)$`)
+	twoDigits   = pattern(`^ ?\d\d ?(\p{Sc}|\pL{1,3}\.?)?$`)
 	// firstWord captures the sign or word that text starts with.
-	firstWord = regexp.MustCompile(`^[\s\x{a0}]*(\p{Sc}|\pL+)`)
+	firstWord = pattern(`^[\s\x{a0}]*(\p{Sc}|\pL+)`)
 )
 
 // longestPrice bounds, in bytes, the text that is looked at as a price.
@@ -92,11 +91,11 @@ func (h *htmlSink) closeCents(f *frame) {
 // areCents reports whether text is the cents of the amount before it, or else
 // whether it is so if a currency follows.
 func (h *htmlSink) areCents(before, text []byte, isSetApart bool) (are, mayBe bool) {
-	digits := twoDigits.FindSubmatch(text)
+	digits := twoDigits().FindSubmatch(text)
 	if digits == nil || len(digits[1]) > 0 && !isCurrency(digits[1]) {
 		return false, false
 	}
-	whole := wholeAmount.FindSubmatch(tail(before))
+	whole := wholeAmount().FindSubmatch(tail(before))
 	if whole == nil {
 		return false, false
 	}
@@ -107,7 +106,7 @@ func (h *htmlSink) areCents(before, text []byte, isSetApart bool) (are, mayBe bo
 // settleCents takes the text that follows what may be cents.
 func (h *htmlSink) settleCents(next string) {
 	h.centsDue = false
-	word := firstWord.FindStringSubmatch(next)
+	word := firstWord().FindStringSubmatch(next)
 	if word != nil && isCurrency([]byte(word[1])) {
 		h.addDecimalMark()
 	}
@@ -115,7 +114,7 @@ func (h *htmlSink) settleCents(next string) {
 
 func (h *htmlSink) addDecimalMark() {
 	before, text := h.w.Around(h.centsStart)
-	whole := wholeAmount.FindSubmatch(tail(before))
+	whole := wholeAmount().FindSubmatch(tail(before))
 	if whole == nil || len(text) == 0 {
 		return // the block has ended
 	}

@@ -2,7 +2,6 @@ package input
 
 import (
 	"bytes"
-	"regexp"
 	"unicode"
 
 	"golang.org/x/net/html/atom"
@@ -110,10 +109,10 @@ func isBarePrice(text []byte) bool {
 }
 
 // finalNumber captures a number that at most a currency follows.
-var finalNumber = regexp.MustCompile(`(\d+(?:[.,]\d+| \d{3})*) ?(?:\p{Sc}|\pL{0,3})$`)
+var finalNumber = pattern(`(\d+(?:[.,]\d+| \d{3})*) ?(?:\p{Sc}|\pL{0,3})$`)
 
 func lastNumber(text []byte) []byte {
-	match := finalNumber.FindSubmatch(text)
+	match := finalNumber().FindSubmatch(text)
 	if match == nil {
 		return nil
 	}

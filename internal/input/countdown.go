@@ -2,7 +2,6 @@ package input
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
 
 	"github.com/cif/cif/internal/page"
@@ -32,7 +31,7 @@ func (h *htmlSink) flagCountdown(r *page.Region) {
 		if h.tellsTime(i, first, end) {
 			times = append(times, i)
 			numbers += len(bytes.FieldsFunc(h.w.Text(i), func(r rune) bool { return r < '0' || r > '9' }))
-			isPadded = isPadded || paddedNumber.Match(h.w.Text(i))
+			isPadded = isPadded || paddedNumber().Match(h.w.Text(i))
 		}
 	}
 	if numbers <= 1 && !isPadded { // a lone "3 days" may be a term of delivery
@@ -46,10 +45,10 @@ func (h *htmlSink) flagCountdown(r *page.Region) {
 var (
 	// countdownShape matches numbers of one or two digits, each with at most a
 	// word for its unit, and with colons between them or not.
-	countdownShape = regexp.MustCompile(`^(?:\d\d?(?: ?[\pL\pM]+\.?[\s:,]*|[\s:]+|$))+$`)
+	countdownShape = pattern(`^(?:\d\d?(?: ?[\pL\pM]+\.?[\s:,]*|[\s:]+|$))+$`)
 	// clockFace matches what needs no units, as "04:59" and "01 04 59" do.
-	clockFace    = regexp.MustCompile(`^\d\d?(?:(?: ?: ?\d\d)+|(?:\s\d\d){2,})$`)
-	paddedNumber = regexp.MustCompile(`^0\d`)
+	clockFace    = pattern(`^\d\d?(?:(?: ?: ?\d\d)+|(?:\s\d\d){2,})$`)
+	paddedNumber = pattern(`^0\d`)
 )
 
 // tellsTime reports whether block i, which is among those from first up to end,
@@ -57,9 +56,9 @@ var (
 func (h *htmlSink) tellsTime(i, first, end int) bool {
 	text := h.w.Text(i)
 	switch {
-	case !countdownShape.Match(text):
+	case !countdownShape().Match(text):
 		return false
-	case clockFace.Match(text) || h.isDuration(string(text)):
+	case clockFace().Match(text) || h.isDuration(string(text)):
 		return true
 	case len(text) > len("59"):
 		return false
@@ -73,7 +72,7 @@ func (h *htmlSink) tellsTime(i, first, end int) bool {
 		}
 		row = append(row, h.w.Text(k))
 	}
-	return clockFace.Match(bytes.Join(row, []byte(" ")))
+	return clockFace().Match(bytes.Join(row, []byte(" ")))
 }
 
 // isDuration reports whether text starts with a length of time, and has no other number.

@@ -49,7 +49,7 @@ func (r *reader) scan(sink markup.Sink) (err error) {
 func (r *reader) readWhole(wantsTree bool) (root *html.Node, err error) {
 	asBrowsers := r.src.Edition.BuildsAsBrowsers()
 	build := func() error {
-		b := markup.NewBuilder(asBrowsers)
+		b := r.newBuilder()
 		err := r.scan(b)
 		root = b.Root()
 		return err
@@ -59,7 +59,7 @@ func (r *reader) readWhole(wantsTree bool) (root *html.Node, err error) {
 	sink := r.newSink(isWatched)
 	produce := func() error { return r.scan(sink) }
 	if wantsTree {
-		b := markup.NewBuilder(asBrowsers)
+		b := r.newBuilder()
 		err = r.scan(markup.Tee{Builder: b, Other: sink})
 		root = b.Root()
 	} else {
@@ -86,6 +86,12 @@ func (r *reader) readWhole(wantsTree bool) (root *html.Node, err error) {
 	r.base = r.base.Within(sink.base)
 	r.Whole, err = r.pageOf(sink)
 	return root, err
+}
+
+// newBuilder returns a builder whose tree lasts until all has been read.
+func (r *reader) newBuilder() *markup.Builder {
+	r.builder = markup.NewBuilder(r.src.Edition.BuildsAsBrowsers())
+	return r.builder
 }
 
 // pageOf returns a sink's page, which gets its lists when all has been read.

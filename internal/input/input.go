@@ -109,7 +109,8 @@ type reader struct {
 	extract Extractor
 	isFeed  bool // what extract picks are the items of a feed
 
-	sinks []*htmlSink
+	sinks   []*htmlSink
+	builder *markup.Builder // or nil
 	// outlined holds the pages of HTML, which await their lists.
 	outlined []outlinedPage
 }
@@ -124,7 +125,7 @@ func Read(ctx context.Context, src *Source, opts *Options) (*Reading, error) {
 	r := &reader{ctx: ctx, src: src, opts: opts, kind: Sniff(src), base: page.NewBase(src.URL)}
 	r.Format = r.kind.Format
 	r.chooseEngine()
-	defer r.releaseSinks()
+	defer r.release()
 	if err := r.read(); err != nil {
 		return nil, err
 	}
@@ -145,7 +146,10 @@ func Read(ctx context.Context, src *Source, opts *Options) (*Reading, error) {
 	return &reading, nil
 }
 
-func (r *reader) releaseSinks() {
+func (r *reader) release() {
+	if r.builder != nil {
+		r.builder.Release()
+	}
 	for _, sink := range r.sinks {
 		sink.release()
 	}

@@ -2,7 +2,6 @@ package input
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
 	"unicode"
 
@@ -92,7 +91,7 @@ func (h *htmlSink) markDisabled(f *frame) {
 	text = bytes.TrimSpace(text)
 	isPast := hasClass(f.class, "past") || hasClass(f.class, "expired")
 	switch {
-	case isPast && (timeOfDay.Match(text) || dayOfMonth.Match(text)):
+	case isPast && (timeOfDay().Match(text) || dayOfMonth().Match(text)):
 	case !hasEnded:
 		h.write(" "+disabledMark, f)
 	case len(text) > 0:
@@ -148,8 +147,8 @@ func (h *htmlSink) endStruck() {
 
 var (
 	// dayOfMonth and timeOfDay match the whole text of a slot that can be booked.
-	dayOfMonth = regexp.MustCompile(`^(?:0?[1-9]|[12]\d|3[01])$`)
-	timeOfDay  = regexp.MustCompile(`(?i)^(?:[012]?\d[:h]|[012]\d\.)[0-5]\d(?: ?[ap]m| ?uhr| ?h)?(?: ?[-–] ?[012]?\d[:h.][0-5]\d(?: ?[ap]m| ?uhr| ?h)?)?$`)
+	dayOfMonth = pattern(`^(?:0?[1-9]|[12]\d|3[01])$`)
+	timeOfDay  = pattern(`(?i)^(?:[012]?\d[:h]|[012]\d\.)[0-5]\d(?: ?[ap]m| ?uhr| ?h)?(?: ?[-–] ?[012]?\d[:h.][0-5]\d(?: ?[ap]m| ?uhr| ?h)?)?$`)
 
 	// calendarClasses are parts of the class names of calendars and their days.
 	calendarClasses = strings.Fields("cal Cal day Day slot Slot date Date")
@@ -168,8 +167,8 @@ func (h *htmlSink) markSlot(mark string, f *frame) {
 	if len(text) == 0 || !isDigit(text[0]) {
 		return
 	}
-	isDay := dayOfMonth.Match(text) && (standsAlone && f.inCell || h.nearClass(calendarClasses))
-	isTime := timeOfDay.Match(text) && (standsAlone || h.nearClass(calendarClasses))
+	isDay := dayOfMonth().Match(text) && (standsAlone && f.inCell || h.nearClass(calendarClasses))
+	isTime := timeOfDay().Match(text) && (standsAlone || h.nearClass(calendarClasses))
 	if isDay || isTime {
 		h.write(" "+mark, f)
 	}

@@ -155,19 +155,28 @@ func (l *dataList) distinctName(names []string) string {
 	return ""
 }
 
-// wordyName returns the name of the first field that holds a few words, and not
-// the same at both ends of the list. It serves names that we do not know.
-func (l *dataList) wordyName(idName string) string {
+// wordyName returns the name of the first field that holds a few words, or else
+// a text, and not the same at both ends of the list. It serves names that we do not know.
+func (l *dataList) wordyName(idName string) (name string) {
 	const mostTried = 16
 	first, last := l.fields[0], l.fields[len(l.fields)-1]
 	for _, f := range first[:min(len(first), mostTried)] {
-		isLabel := len(f.value) <= longestLine && isWords(f.value) && !isAddress(f.value) && !strings.Contains(f.value, "_")
 		varies := len(l.fields) == 1 || valueNamed(last, f.name) != f.value
-		if f.name != idName && isLabel && varies {
+		if f.name == idName || !varies || !isWords(f.value) || isCode(f.value) {
+			continue
+		}
+		if len(f.value) <= longestLine {
 			return f.name
 		}
+		name = cmp.Or(name, f.name)
 	}
-	return ""
+	return name
+}
+
+// isCode reports whether a value is for programs: an address, markup or an id.
+func isCode(value string) bool {
+	isToken := !strings.Contains(value, " ") && strings.ContainsAny(value, "_0123456789")
+	return isToken || isAddress(value) || strings.HasPrefix(value, "<")
 }
 
 func valueNamed(fields []field, name string) string {

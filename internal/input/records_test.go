@@ -84,6 +84,7 @@ func TestListsOfData(t *testing.T) {
 		{"", `[{"paid": 1, "ort": "Kiel"}, {"paid": 2, "ort": "Ulm"}]`, "Kiel; Ulm"},
 		{"", `{"a1": {"title": "Up"}, "b2": {"title": "Down"}}`, "Up #a1; Down #b2"},
 		{"", "{\"id\": 1}\n{\"id\": 2}", "1 #1; 2 #2"},
+		{"", `[{"a": "kxq7mzp", "id": 1, "text": "We are looking"}, {"a": "wb2nrtd", "id": 2, "text": "Solved"}]`, "We are looking #1; Solved #2"},
 		{"", `["fig", "yew"]`, "fig; yew"},
 		{"text/xml", `<urlset><url><loc>https://example.com/a</loc><lastmod>2026</lastmod></url></urlset>`, "https://example.com/a @/a"},
 		{"text/xml", `<r><n>2</n><lift id="1"><name>Top</name></lift><lift id="2"><name>Low</name></lift></r>`, "Top #1; Low #2"},

@@ -3,7 +3,6 @@ package input
 import (
 	"bytes"
 	"path"
-	"regexp"
 	"strings"
 )
 
@@ -71,7 +70,7 @@ func Sniff(src *Source) Kind {
 	kind := s.kindByTags()
 	switch {
 	case kind.Format == JSON || kind.Format == MaybeJSON:
-		kind.IsFeed = jsonFeedVersion.MatchString(s.head)
+		kind.IsFeed = jsonFeedVersion().MatchString(s.head)
 	case s.starts("<") && !s.starts("<!doctype html"):
 		kind = s.kindByRoot(src, kind)
 	}
@@ -132,11 +131,11 @@ func (s *sample) mayBeHTML() bool {
 }
 
 var (
-	jsonFeedVersion = regexp.MustCompile(`"version"\s*:\s*"https?:\\?/\\?/jsonfeed\.org`)
+	jsonFeedVersion = pattern(`"version"\s*:\s*"https?:\\?/\\?/jsonfeed\.org`)
 	// tabbedLines matches two lines that have tabs, and are not indented by them.
-	tabbedLines = regexp.MustCompile(`^[^\t\r\n\[]+\t.*[\r\n]+[^\t\r\n]+\t`)
+	tabbedLines = pattern(`^[^\t\r\n\[]+\t.*[\r\n]+[^\t\r\n]+\t`)
 	// rootTag captures the local name and the attributes of the first element.
-	rootTag = regexp.MustCompile(`(?s)^(?:[\s\x{feff}]+|<\?.*?\?>|<!--.*?-->|<![^-][^>\[]*(?:\[.*?\]\s*)?>)*<(?:[\w.-]+:)?([\w.-]+)([^>]*)`)
+	rootTag = pattern(`(?s)^(?:[\s\x{feff}]+|<\?.*?\?>|<!--.*?-->|<![^-][^>\[]*(?:\[.*?\]\s*)?>)*<(?:[\w.-]+:)?([\w.-]+)([^>]*)`)
 )
 
 // kindByRoot corrects a guess at markup by its root element.
@@ -145,7 +144,7 @@ func (s *sample) kindByRoot(src *Source, guess Kind) Kind {
 		return Kind{Format: HTML}
 	}
 	prolog, _ := Decode(src.Body[:min(len(src.Body), prologBytes)], src.ContentType)
-	root := rootTag.FindStringSubmatch(prolog)
+	root := rootTag().FindStringSubmatch(prolog)
 	if root == nil {
 		return guess
 	}
@@ -177,7 +176,7 @@ func (s *sample) tableFormat(address string) (format Format, ok bool) {
 	case "", "text/plain", "application/octet-stream", "application/vnd.ms-excel":
 		address, _, _ = strings.Cut(address, "?")
 		ending := path.Ext(address)
-		if strings.EqualFold(ending, ".tsv") || tabbedLines.MatchString(s.head) {
+		if strings.EqualFold(ending, ".tsv") || tabbedLines().MatchString(s.head) {
 			return TSV, true
 		}
 		return CSV, strings.EqualFold(ending, ".csv")

@@ -4,7 +4,6 @@ import (
 	"encoding/csv"
 	"errors"
 	"io"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,7 +18,7 @@ func readCSV(w *dataWriter, src *Source, _ *Options) error {
 		return err
 	}
 	text = lineEnds.Replace(strings.TrimPrefix(text, "\ufeff"))
-	r := csv.NewReader(strings.NewReader(text[len(delimiterLine.FindString(text)):]))
+	r := csv.NewReader(strings.NewReader(text[len(delimiterLine().FindString(text)):]))
 	r.Comma, r.LazyQuotes, r.FieldsPerRecord = delimiterOf(text), true, -1
 	table := tableWriter{dataWriter: w, delimiter: string(r.Comma)}
 	defer table.end()
@@ -67,7 +66,7 @@ func unquote(cell string) string {
 }
 
 // delimiterLine matches the first line with which Excel names the delimiter.
-var delimiterLine = regexp.MustCompile(`^sep=[,;\t|]\n`)
+var delimiterLine = pattern(`^sep=[,;\t|]\n`)
 
 // delimiterOf returns the delimiter that is commonest in the first line that has
 // any. That is the header, which has no decimal commas.

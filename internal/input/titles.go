@@ -213,12 +213,15 @@ func isProse(b *page.Block) bool {
 }
 
 // firstWords returns the first cell or block that is words, and not a price, a
-// date, a button or a label. For want of one it returns alt text or the first cell.
+// date, a button or a label. For want of one it returns alt text or the
+// first cell that is more than a sign.
 func (n *namer) firstWords(blocks []page.Block, record int) string {
 	var first, alt string
 	for cell, b := range leadingCells(blocks) {
 		isButton := b.Flags&page.Control != 0 && int(b.Linked) == len(b.Text)
-		first = cmp.Or(first, cell)
+		if first == "" && strings.ContainsFunc(cell, isLetterOrDigit) {
+			first = cell
+		}
 		switch {
 		case isButton || !isWords(cell) || n.isLabel(cell, record):
 		case b.IsAlt:
@@ -229,6 +232,8 @@ func (n *namer) firstWords(blocks []page.Block, record int) string {
 	}
 	return cmp.Or(alt, first)
 }
+
+func isLetterOrDigit(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 // isWords reports whether text starts with more letters than digits, and is no mark.
 func isWords(text string) bool {

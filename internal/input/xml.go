@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -18,7 +17,7 @@ import (
 )
 
 // controls matches the control characters that XML forbids, written out or by number.
-var controls = regexp.MustCompile(`(?i)[\x00-\x08\x0b\x0c\x0e-\x1f]|&#(?:x0*(?:[0-8bcef]|1[0-9a-f])|0*(?:[0-8]|1[124-9]|2\d|3[01]));`)
+var controls = pattern(`(?i)[\x00-\x08\x0b\x0c\x0e-\x1f]|&#(?:x0*(?:[0-8bcef]|1[0-9a-f])|0*(?:[0-8]|1[124-9]|2\d|3[01]));`)
 
 // ParseXML builds a tree of local names, so that a query needs no prefix for
 // any namespace. Control characters, which authors paste in by mistake, count as spaces.
@@ -30,7 +29,7 @@ func ParseXML(body []byte, maxDepth int) (*html.Node, error) {
 	root, err := parseXML(body, maxDepth)
 	var syntax *xml.SyntaxError
 	if errors.As(err, &syntax) && strings.HasPrefix(syntax.Msg, "illegal character") {
-		return parseXML(controls.ReplaceAllLiteral(body, []byte(" ")), maxDepth)
+		return parseXML(controls().ReplaceAllLiteral(body, []byte(" ")), maxDepth)
 	}
 	return root, err
 }

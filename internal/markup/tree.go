@@ -2,6 +2,7 @@ package markup
 
 import (
 	"strings"
+	"sync"
 
 	"golang.org/x/net/html"
 )
@@ -19,15 +20,34 @@ type Builder struct {
 	repairs bool
 	open    []*html.Node
 	text    []string
-	// Nodes and attributes are allocated many at a time.
+	// Nodes and attributes are taken from batches.
+	batches    []*batch
 	spareNodes []html.Node
 	spareAttrs []html.Attribute
 
 	stream stream
 }
 
-// batch is how many nodes or attributes are allocated at once.
-const batch = 128
+// A batch is nodes and attributes that are allocated at once. Few pages have
+// more attributes to a node.
+type batch struct {
+	nodes [batchSize]html.Node
+	attrs [batchSize * 3 / 2]html.Attribute
+}
+
+const batchSize = 128
+
+var batches = sync.Pool{New: func() any { return new(batch) }}
+
+// Release gives up the tree, for its memory to serve another. It need not be called.
+func (b *Builder) Release() {
+	const mostKept = 512 // batches
+	for _, used := range b.batches[:min(len(b.batches), mostKept)] {
+		*used = batch{}
+		batches.Put(used)
+	}
+	*b = Builder{}
+}
 
 // NewBuilder returns a Builder of an empty tree. With repairs, a late html or
 // body tag gives its attributes to the element, and streamed content stands
@@ -44,7 +64,9 @@ func (b *Builder) Root() *html.Node {
 
 func (b *Builder) add(kind html.NodeType, data string) *html.Node {
 	if len(b.spareNodes) == 0 {
-		b.spareNodes = make([]html.Node, batch)
+		next := batches.Get().(*batch)
+		b.batches, b.spareNodes = append(b.batches, next), next.nodes[:]
+		b.spareAttrs = next.attrs[:]
 	}
 	n := &b.spareNodes[0]
 	b.spareNodes = b.spareNodes[1:]
@@ -72,7 +94,7 @@ func (b *Builder) flush() {
 func (b *Builder) attributes(attrs []Attr) []html.Attribute {
 	n := len(attrs)
 	if len(b.spareAttrs) < n {
-		b.spareAttrs = make([]html.Attribute, max(n, batch))
+		b.spareAttrs = make([]html.Attribute, max(n, batchSize))
 	}
 	copies := b.spareAttrs[:n:n]
 	b.spareAttrs = b.spareAttrs[n:]

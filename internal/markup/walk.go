@@ -1,6 +1,8 @@
 package markup
 
 import (
+	"sync"
+
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 )
@@ -44,9 +46,26 @@ func (w *Walker) open(n *html.Node) {
 	for i := range n.Attr {
 		attrs = append(attrs, Attr{Name: n.Attr[i].Key, raw: n.Attr[i].Val, decoded: true})
 	}
-	w.element = Element{Tag: w.tags.get(n.Data), Attrs: attrs, Foreign: n.Namespace != ""}
+	w.element = Element{Tag: w.tagOf(n), Attrs: attrs, Foreign: n.Namespace != ""}
 	w.Sink.Open(&w.element)
 }
+
+func (w *Walker) tagOf(n *html.Node) *Tag {
+	if t := standardTags()[n.DataAtom]; t != nil && t.Name == n.Data {
+		return t
+	}
+	return w.tags.get(n.Data)
+}
+
+// standardTags spares each Walker the making of its own. Only a scanner writes to a Tag.
+var standardTags = sync.OnceValue(func() map[atom.Atom]*Tag {
+	tags := map[atom.Atom]*Tag{}
+	for name, traits := range traitsOf {
+		a := atom.Lookup([]byte(name))
+		tags[a] = &Tag{Name: name, Atom: a, traits: traits}
+	}
+	return tags
+})
 
 func (w *Walker) content(n *html.Node) {
 	if w.host != nil && n.Data == "slot" && w.fillSlot(Attribute(n, "name")) {
