@@ -57,7 +57,7 @@ func isCurrencySign(r rune) bool { return unicode.Is(unicode.Sc, r) }
 
 func (h *htmlSink) openCents(e *markup.Element, f *frame) {
 	before, _ := h.w.Around(f.start)
-	if !isDigit(before[len(before)-1]) {
+	if len(before) == 0 || !isDigit(before[len(before)-1]) { // a mark may have started a block
 		return
 	}
 	switch e.Atom {

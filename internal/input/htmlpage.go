@@ -27,6 +27,7 @@ func (r *reader) readHTML() (err error) {
 	if err != nil {
 		return err
 	}
+	defer r.releaseTree()
 	selects := r.extract == nil && (r.opts.CSS != nil || r.opts.Ignored != nil)
 	root, err := r.readWhole(selects)
 	switch {
@@ -88,10 +89,16 @@ func (r *reader) readWhole(wantsTree bool) (root *html.Node, err error) {
 	return root, err
 }
 
-// newBuilder returns a builder whose tree lasts until all has been read.
+// newBuilder returns a builder whose tree lasts until releaseTree.
 func (r *reader) newBuilder() *markup.Builder {
 	r.builder = markup.NewBuilder(r.src.Edition.BuildsAsBrowsers())
 	return r.builder
+}
+
+func (r *reader) releaseTree() {
+	if r.builder != nil {
+		r.builder.Release()
+	}
 }
 
 // pageOf returns a sink's page, which gets its lists when all has been read.

@@ -110,7 +110,7 @@ type reader struct {
 	isFeed  bool // what extract picks are the items of a feed
 
 	sinks   []*htmlSink
-	builder *markup.Builder // or nil
+	builder *markup.Builder // that of the tree, while HTML is read
 	// outlined holds the pages of HTML, which await their lists.
 	outlined []outlinedPage
 }
@@ -125,7 +125,7 @@ func Read(ctx context.Context, src *Source, opts *Options) (*Reading, error) {
 	r := &reader{ctx: ctx, src: src, opts: opts, kind: Sniff(src), base: page.NewBase(src.URL)}
 	r.Format = r.kind.Format
 	r.chooseEngine()
-	defer r.release()
+	defer r.releaseSinks()
 	if err := r.read(); err != nil {
 		return nil, err
 	}
@@ -146,10 +146,7 @@ func Read(ctx context.Context, src *Source, opts *Options) (*Reading, error) {
 	return &reading, nil
 }
 
-func (r *reader) release() {
-	if r.builder != nil {
-		r.builder.Release()
-	}
+func (r *reader) releaseSinks() {
 	for _, sink := range r.sinks {
 		sink.release()
 	}

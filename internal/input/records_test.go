@@ -2,8 +2,11 @@ package input_test
 
 import (
 	"fmt"
+	"math/rand/v2"
+	"regexp"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -173,4 +176,51 @@ func checkRecords(t *testing.T, p *page.Page) {
 		require.LessOrEqual(t, r.End, end, where)
 		ends[parent] = r.End
 	}
+}
+
+// mendedParts are pieces of all the markup whose text the reader rewrites.
+var mendedParts = strings.Split(`$|129|99|$5| |€|zł|9:00|a|é|`+"e\u0301"+`|<p>|</p>|<div>|</div>|<div class=c>|<div class=countdown>|<h3>|</h3>|<br>|`+
+	`<sup>|</sup>|<span>|</span>|</span>|<span aria-hidden=true>|<s>|</s>|<a href=x>|</a>|<img alt=a>|<img alt=$5>|<img src=x.png>|`+
+	`<button disabled>|<button>|</button>|<input type=radio disabled>|<input type=password>|<i class=fa-times>|</i>|<div role=cell>|`+
+	`<table>|<tr>|<td>|<td colspan=2>|<th>|</table>|<b>|<ul>|<li>|</ul>|<dl>|<dt>|<dd>|<pre>|`+"\n"+`|<x-y>|</x-y>|<div hidden>|`+
+	`<noscript>|</noscript>|<template shadowrootmode=open>|<template id=B:0>|</template>|<slot>|<div hidden id=S:0>|<!--/$-->|<svg>|<title>`, "|")
+
+func checkMendedSoup(t *testing.T, choices []byte) {
+	var html strings.Builder
+	for _, c := range choices {
+		html.WriteString(mendedParts[int(c)%len(mendedParts)])
+	}
+	defer func() {
+		if t.Failed() {
+			t.Logf("%q", html.String())
+		}
+	}()
+	inline := selecting(t, "div, a, td")
+	inline.InlineTargets, inline.Ignored = true, selecting(t, "b, h3").CSS
+	for _, opts := range []*input.Options{options(), inline} {
+		p := watched(t, source(htmlType, html.String()), opts)
+		checkRecords(t, p)
+		for _, b := range p.Blocks {
+			require.True(t, utf8.ValidString(b.Text))
+			require.NotRegexp(t, untidy, b.Text)
+		}
+	}
+}
+
+var untidy = regexp.MustCompile(`^ | $|  |\n`)
+
+func TestAnyMarkupGivesTidyBlocksAndNestedRecords(t *testing.T) {
+	random := rand.NewChaCha8([32]byte{2})
+	for range 3000 {
+		choices := make([]byte, 40)
+		_, _ = random.Read(choices)
+		checkMendedSoup(t, choices)
+	}
+}
+
+func FuzzMendedSoup(f *testing.F) {
+	f.Add([]byte{0, 1, 20, 2, 21, 25, 3, 23})
+	f.Fuzz(func(t *testing.T, choices []byte) {
+		checkMendedSoup(t, choices[:min(len(choices), 300)]) // within the limit of nesting
+	})
 }

@@ -52,6 +52,8 @@ const (
 	leastUnmarked = 3
 	// layoutRow is the least blocks in a row that holds a page and not data.
 	layoutRow = 12
+	// longColumn is more blocks than two cards side by side have each.
+	longColumn = 30
 )
 
 // findRuns returns the children of a box, with those marked that start a record.
@@ -90,7 +92,7 @@ func (f *listFinder) addChild(b *box) {
 	}
 	row := f.gridRow(b)
 	if row == nil {
-		f.children = append(f.children, child{box: b, run: noRun})
+		f.children = append(page.Roomy(f.children), child{box: b, run: noRun})
 		return
 	}
 	for i := row.firstChild; i != 0; i = f.boxes[i].next {
@@ -341,11 +343,12 @@ func (r *run) isList() bool {
 	return r.members >= leastUnmarked && areShort && (r.unlinked == 0 || isNamed)
 }
 
-// areColumns reports whether a run is a long part of the page and a much shorter one.
+// areColumns reports whether a run is two parts of the page: both long, or one
+// long and one much shorter.
 func (r *run) areColumns() bool {
 	const pair = 2
 	shorter, longer := min(r.sample.blocks(), r.latest.blocks()), max(r.sample.blocks(), r.latest.blocks())
-	return r.members == pair && longer >= layoutRow && longer > 2*shorter
+	return r.members == pair && (shorter >= longColumn || longer >= layoutRow && longer > 2*shorter)
 }
 
 // size returns the length of the blocks from first up to end.

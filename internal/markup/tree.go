@@ -20,32 +20,19 @@ type Builder struct {
 	repairs bool
 	open    []*html.Node
 	text    []string
-	// Nodes and attributes are taken from batches.
-	batches    []*batch
-	spareNodes []html.Node
-	spareAttrs []html.Attribute
+	nodes   supply[html.Node]
+	attrs   supply[html.Attribute]
 
 	stream stream
 }
 
-// A batch is nodes and attributes that are allocated at once. Few pages have
-// more attributes to a node.
-type batch struct {
-	nodes [batchSize]html.Node
-	attrs [batchSize * 3 / 2]html.Attribute
-}
-
-const batchSize = 128
-
-var batches = sync.Pool{New: func() any { return new(batch) }}
+// nodeBatches and attrBatches keep the memory of trees that were released.
+var nodeBatches, attrBatches sync.Pool
 
 // Release gives up the tree, for its memory to serve another. It need not be called.
 func (b *Builder) Release() {
-	const mostKept = 512 // batches
-	for _, used := range b.batches[:min(len(b.batches), mostKept)] {
-		*used = batch{}
-		batches.Put(used)
-	}
+	b.nodes.release()
+	b.attrs.release()
 	*b = Builder{}
 }
 
@@ -53,7 +40,9 @@ func (b *Builder) Release() {
 // body tag gives its attributes to the element, and streamed content stands
 // where its script would put it.
 func NewBuilder(repairs bool) *Builder {
-	return &Builder{repairs: repairs, open: []*html.Node{{Type: html.DocumentNode}}}
+	b := &Builder{repairs: repairs, open: []*html.Node{{Type: html.DocumentNode}}}
+	b.nodes.pool, b.attrs.pool = &nodeBatches, &attrBatches
+	return b
 }
 
 // Root returns the tree, once all of the document has been sent.
@@ -63,13 +52,7 @@ func (b *Builder) Root() *html.Node {
 }
 
 func (b *Builder) add(kind html.NodeType, data string) *html.Node {
-	if len(b.spareNodes) == 0 {
-		next := batches.Get().(*batch)
-		b.batches, b.spareNodes = append(b.batches, next), next.nodes[:]
-		b.spareAttrs = next.attrs[:]
-	}
-	n := &b.spareNodes[0]
-	b.spareNodes = b.spareNodes[1:]
+	n := &b.nodes.take(1)[0]
 	n.Type, n.Data = kind, data
 	parent := b.open[min(len(b.open)-1, browserDepth)]
 	innermost := b.open[len(b.open)-1]
@@ -92,12 +75,7 @@ func (b *Builder) flush() {
 }
 
 func (b *Builder) attributes(attrs []Attr) []html.Attribute {
-	n := len(attrs)
-	if len(b.spareAttrs) < n {
-		b.spareAttrs = make([]html.Attribute, max(n, batchSize))
-	}
-	copies := b.spareAttrs[:n:n]
-	b.spareAttrs = b.spareAttrs[n:]
+	copies := b.attrs.take(len(attrs))
 	for i := range attrs {
 		copies[i].Key, copies[i].Val = attrs[i].Name, attrs[i].Value()
 	}

@@ -48,10 +48,14 @@ const (
 	mostEntriesKept = 1 << 16
 )
 
+func (w *Writer) isHuge() bool {
+	entries := max(cap(w.page.Blocks), cap(w.page.Regions), cap(w.page.Targets))
+	return cap(w.buf) > mostBytesKept || entries > mostEntriesKept
+}
+
 // Release gives up the Writer, and with it the Regions of its page.
 func (w *Writer) Release() {
-	entries := max(cap(w.page.Blocks), cap(w.page.Regions), cap(w.page.Targets))
-	if cap(w.buf) > mostBytesKept || entries > mostEntriesKept {
+	if w.isHuge() {
 		return
 	}
 	clear(w.page.Regions) // they point into the source
@@ -151,7 +155,7 @@ func (w *Writer) Lines(s string) {
 }
 
 // Page ends the last block and returns them all. Only the page's Regions share
-// memory with the Writer or with what was written.
+// memory with the Writer or with what was written. Write nothing after it.
 func (w *Writer) Page() (*Page, error) {
 	w.Break()
 	if w.Full() {
@@ -166,6 +170,9 @@ func (w *Writer) Page() (*Page, error) {
 		b.Hash = Hash(b.Text)
 		b.Linked = min(b.Linked, end-start)
 		start = end + 1
+	}
+	if w.isHuge() {
+		w.page.Blocks, w.buf, w.ends, w.start = nil, nil, nil, 0 // they need not wait for Release
 	}
 	return &p, nil
 }
