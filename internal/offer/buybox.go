@@ -206,7 +206,7 @@ func (v *view) labelOf(t *tag) string {
 	}
 	e := &v.elements[wrapper]
 	isPair := e.firstRun == above.firstRun && e.endRun == v.lines[t.line].endRun
-	if isPair || strings.HasSuffix(above.text, ":") {
+	if isPair || v.isJustIn(t.element, atom.Dd) || strings.HasSuffix(above.text, ":") {
 		return above.text
 	}
 	return ""
@@ -275,8 +275,8 @@ func (v *view) preferFirstRow(tags []tag) {
 func (v *view) areRows(first, second *tag) bool {
 	const mostLines = 3
 	distance := second.line - first.line
-	inCell := v.elements[first.element].atom == atom.Td || v.elements[v.elements[first.element].parent].atom == atom.Td
-	return 0 < distance && distance <= mostLines && inCell && v.setAlike(first.element, second.element)
+	hasQuantity := distance > 1 && words.HasNumber(v.lines[second.line-1].text)
+	return 0 < distance && distance <= mostLines && (v.isJustIn(first.element, atom.Td) || hasQuantity) && v.setAlike(first.element, second.element)
 }
 
 // preferReduced settles a sale whose old price is struck out only by a style

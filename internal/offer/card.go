@@ -52,11 +52,17 @@ func (v *view) markCards(tags []tag) {
 	}
 }
 
-// arePair reports whether two elements have one class, and their prices have
-// one or differ as those in and out of a sale do.
+// arePair reports whether two elements are cards by their classes and by those
+// of their prices. One card may be highlighted, or else one price reduced.
 func (v *view) arePair(a, b, priceA, priceB int32) bool {
+	classA, classB := v.elements[a].class, v.elements[b].class
+	pricesAlike := v.elements[priceA].class == v.elements[priceB].class
 	areBothMarked := v.wrapsPrice(priceA) && v.wrapsPrice(priceB)
-	return v.elements[a].class == v.elements[b].class && (areBothMarked || v.elements[priceA].class == v.elements[priceB].class)
+	if classA == classB {
+		return pricesAlike || areBothMarked
+	}
+	isHighlighted := strings.HasPrefix(classA, classB) || strings.HasPrefix(classB, classA)
+	return isHighlighted && pricesAlike && areBothMarked
 }
 
 func (v *view) wrapsPrice(i int32) bool {

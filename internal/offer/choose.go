@@ -33,7 +33,7 @@ const (
 	scoreIfDeclared = 0.0
 	// scoreWithButton is for a page with a button that buys.
 	scoreWithButton = 2.0
-	// scoreIfOnly is for a page that leads to the seller, or shows no other amount nearby.
+	// scoreIfOnly is for a page that leads to the seller, speaks of stock, or shows no other amount nearby.
 	scoreIfOnly = 5.0
 	// scoreAlone is for any other page.
 	scoreAlone = 6.0
@@ -94,9 +94,13 @@ func (r *reading) isConvincing(best *tag) bool {
 		return best.score >= scoreIfDeclared
 	case button.found && !button.enquiry:
 		return best.score >= scoreWithButton && !slices.ContainsFunc(rivals, func(t *tag) bool { return r.box.areBoughtApart(best, t) })
-	case r.article || len(rivals) > 0:
+	case r.article:
 		return false
 	case button.found:
+		return best.score >= scoreIfOnly && (len(rivals) == 0 || best.score >= scoreAlone)
+	case len(rivals) > 0:
+		return false
+	case r.stockNotice(button, best.line).availability != value.UnknownStock:
 		return best.score >= scoreIfOnly
 	}
 	amounts := r.box.distinctAmountsNear(best)

@@ -130,7 +130,8 @@ func isZeroAmount(text string) bool {
 }
 
 func isNumber(text string) bool {
-	return text != "" && isDigit(text[0]) && strings.Trim(text, "0123456789., ") == ""
+	isOther := func(r rune) bool { return !unicode.IsDigit(r) && !strings.ContainsRune(".,٫٬ ", r) }
+	return !strings.ContainsFunc(text, isOther) && words.HasNumber(text)
 }
 
 // isPriceLabel reports whether a block is a price with a few words. It also takes

@@ -57,7 +57,9 @@ const priceDivider = " | "
 // they are on one line.
 func (o *outline) joint(k int32) (joint string, sameLine bool) {
 	before, after, gap := o.runText(k-1), o.runText(k), o.runs[k].gap
-	endsInDigit, startsWithDigit := isDigit(before[len(before)-1]), isDigit(after[0])
+	last, _ := utf8.DecodeLastRuneInString(before)
+	next, _ := utf8.DecodeRuneInString(after)
+	endsInDigit, startsWithDigit := unicode.IsDigit(last), unicode.IsDigit(next)
 	switch {
 	case endsInDigit && isFraction(after), endsInMark(before) && isCents(after):
 		return "", true
@@ -152,7 +154,7 @@ func endsInMark(text string) bool {
 }
 
 func isCurrency(text string) bool {
-	const longestCurrency = 8
+	const longestCurrency = 12
 	if len(text) > longestCurrency {
 		return false
 	}

@@ -44,7 +44,8 @@ type element struct {
 	// target is what a click runs, or else the address of a link or a form. caption
 	// names a control that has no text.
 	target, caption string
-	block           bool
+	// inSection says that it is or lies in an article or a section.
+	block, inSection bool
 	// marks are those that its name and attributes give, classes aside. allMarks
 	// is zero until ownMarks has been called.
 	marks, allMarks mark
@@ -184,10 +185,20 @@ func (o *outline) Open(e *markup.Element) {
 		target: cmp.Or(a.onClick, a.href), caption: a.caption, marks: marksOfTag(e, &a),
 	})
 	o.open = int32(len(o.elements) - 1)
+	o.noteSection()
 	o.passTag()
 	o.metadata.open(o.open, e.Atom, &a)
 	if e.Atom == atom.Input && o.elements[o.open].marks.has(control) && a.value != nil {
 		o.Text(a.value.Value())
+	}
+}
+
+// noteSection takes the header or footer of an article or a section for a part of it, and not for chrome.
+func (o *outline) noteSection() {
+	e := &o.elements[o.open]
+	e.inSection = o.elements[e.parent].inSection || e.atom == atom.Article || e.atom == atom.Section
+	if e.inSection && (e.atom == atom.Header || e.atom == atom.Footer) {
+		e.marks &^= masthead | chrome
 	}
 }
 

@@ -159,3 +159,8 @@ func (v *view) headline() string {
 	}
 	return v.lines[v.nameLine].text
 }
+
+// isJustIn reports whether an element or its parent has a name.
+func (v *view) isJustIn(i int32, name atom.Atom) bool {
+	return v.elements[i].atom == name || v.elements[v.elements[i].parent].atom == name
+}
