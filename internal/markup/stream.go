@@ -17,6 +17,8 @@ import (
 type stream struct {
 	placeholders map[string]*html.Node // by the id of their content
 	contents     []*html.Node
+	// endless holds the elements in which a fallback has no end, as when comments are stripped.
+	endless map[*html.Node]bool
 }
 
 // IsPlaceholder reports whether a template with this id awaits streamed content.
@@ -56,7 +58,7 @@ func (s *stream) notePlaceholder(n *html.Node) {
 		return
 	}
 	if s.placeholders == nil {
-		s.placeholders = map[string]*html.Node{}
+		s.placeholders, s.endless = map[string]*html.Node{}, map[*html.Node]bool{}
 	}
 	s.placeholders[id] = n
 }
@@ -69,7 +71,7 @@ func (s *stream) deliver() {
 		placeholder := s.placeholders[id]
 		delete(s.placeholders, id)
 		if placeholder != nil && placeholder.Parent != nil && !holds(content, placeholder) {
-			replace(placeholder, content)
+			s.replace(placeholder, content)
 		}
 	}
 	s.contents = nil
@@ -86,7 +88,7 @@ func holds(outer, inner *html.Node) bool {
 	return true
 }
 
-func replace(placeholder, content *html.Node) {
+func (s *stream) replace(placeholder, content *html.Node) {
 	parent := placeholder.Parent
 	for content.FirstChild != nil {
 		child := content.FirstChild
@@ -95,24 +97,40 @@ func replace(placeholder, content *html.Node) {
 	}
 	before, _, _ := strings.Cut(Attribute(placeholder, "id"), ":")
 	if strings.HasSuffix(before, "B") {
-		hideFallback(placeholder)
+		s.hideFallback(placeholder)
 	}
 }
 
 // hideFallback moves what follows a placeholder, up to the end of its boundary,
-// into it. As the content of a template, it is not shown.
-func hideFallback(placeholder *html.Node) {
-	for depth := 1; placeholder.NextSibling != nil; {
+// into it. As the content of a template, it is not shown. With no end, all stays.
+func (s *stream) hideFallback(placeholder *html.Node) {
+	parent := placeholder.Parent
+	if s.endless[parent] {
+		return
+	}
+	end := endOfBoundary(placeholder)
+	if end == nil {
+		s.endless[parent] = true
+		return
+	}
+	for placeholder.NextSibling != end {
 		next := placeholder.NextSibling
-		if next.Type == html.CommentNode && next.Data == boundaryEnd {
+		parent.RemoveChild(next)
+		placeholder.AppendChild(next)
+	}
+}
+
+// endOfBoundary returns the comment that ends the boundary which n is in, or nil.
+func endOfBoundary(n *html.Node) *html.Node {
+	for depth := 1; n != nil; n = n.NextSibling {
+		if n.Type == html.CommentNode && n.Data == boundaryEnd {
 			depth--
-		} else if next.Type == html.CommentNode {
+		} else if n.Type == html.CommentNode {
 			depth++
 		}
 		if depth == 0 {
-			return
+			break
 		}
-		placeholder.Parent.RemoveChild(next)
-		placeholder.AppendChild(next)
 	}
+	return n
 }
