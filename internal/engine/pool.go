@@ -13,11 +13,11 @@ func (c *Comparison) joinPools() {
 		return
 	}
 	for first := 0; first < len(c.next.slots); first++ {
-		end := first
-		for end < len(c.next.slots) && c.mayBeInPool(end) {
-			end++
+		end, changed := first, false
+		for ; end < len(c.next.slots) && c.mayBeInPool(end); end++ {
+			changed = changed || c.marks[end].was.Now.Hash != c.next.slots[end].Now.Hash
 		}
-		if end-first > 1 && c.sharesBlocks(first, end) {
+		if changed && end-first > 1 && c.sharesBlocks(first, end) {
 			c.joinPool(first, end)
 		}
 		first = end
@@ -62,13 +62,9 @@ func (c *Comparison) sharesBlocks(first, end int) bool {
 
 func (c *Comparison) joinPool(first, end int) {
 	slots, blocks := make([]*history.Slot, 0, end-first), make([]*history.Block, 0, end-first)
-	changed := false
 	for k := first; k < end; k++ {
 		slot, was := &c.next.slots[k], &c.marks[k].was.Now
 		slots, blocks = append(slots, slot), append(blocks, was)
-		changed = changed || was.Hash != slot.Now.Hash
 	}
-	if changed {
-		history.JoinPool(slots, blocks, &c.visit)
-	}
+	history.JoinPool(slots, blocks, &c.visit)
 }

@@ -3,6 +3,7 @@ package engine
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/cif/cif/internal/history"
 	"github.com/cif/cif/internal/match"
@@ -74,6 +75,9 @@ func shortHash(text string) uint32 {
 
 // storable returns text as one line that JSON can hold.
 func storable(text string) string {
+	if utf8.ValidString(text) && !strings.Contains(text, "\n") {
+		return text
+	}
 	return strings.ToValidUTF8(strings.ReplaceAll(text, "\n", " "), "")
 }
 

@@ -92,6 +92,12 @@ func byContentAndLink(s *side, r int32) uint64 {
 
 // pairSiblings pairs the records of the lists that stand in one place.
 func (m *recordMatcher) pairSiblings(g siblings) {
+	if slices.EqualFunc(g.olds, g.news, m.unchanged) {
+		for k, old := range g.olds {
+			m.pair(old, g.news[k])
+		}
+		return
+	}
 	passes := [...]func(){
 		func() { m.pairInOrder(g, byContentAndLink) },
 		func() { m.pairAnywhere(g, byContentAndLink) },
@@ -110,6 +116,12 @@ func (m *recordMatcher) pairSiblings(g siblings) {
 		}
 		pass()
 	}
+}
+
+// unchanged reports whether two records that have no partner are the same.
+func (m *recordMatcher) unchanged(old, now int32) bool {
+	a, b := m.before.record(old), m.after.record(now)
+	return m.bothUnpaired(old, now) && m.before.content[old] == m.after.content[now] && a.List == b.List && a.Link == b.Link
 }
 
 func (s *side) anyUnpaired(records []int32) bool {
