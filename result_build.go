@@ -83,12 +83,13 @@ func (r *Result) setHashes(content, stable [32]byte) {
 func (s *settings) listEdits(r *Result, c *engine.Comparison, edits []Edit, failing []bool) {
 	counts := [...]*int{engine.Added: &r.Blocks.Added, engine.Removed: &r.Blocks.Removed, engine.Modified: &r.Blocks.Modified, engine.Moved: &r.Blocks.Moved}
 	listed, announced := map[string]bool{}, map[*engine.Record]bool{}
+	r.Edits = edits[:0] // filtered in place
 	for i, e := range edits {
 		if failing != nil && failing[i] {
 			r.Ignored = append(r.Ignored, e.ignoredAs(ReasonCondition))
 			continue
 		}
-		r.Edits = append(edits[:len(r.Edits)], e)
+		r.Edits = append(r.Edits, e)
 		*counts[c.Edits[i].Kind]++
 		if item := c.Edits[i].Item; item != nil {
 			r.Events = append(r.Events, Item(*item))

@@ -83,6 +83,9 @@ func byTitle(s *side, r int32) uint64        { return uint64(s.record(r).Title) 
 func byIDAndTitle(s *side, r int32) uint64   { return both(s.record(r).ID, s.record(r).Title) }
 func byLinkAndTitle(s *side, r int32) uint64 { return both(s.record(r).Link, s.record(r).Title) }
 
+// byTargets knows a record by all its links, should another of them have become its own.
+func byTargets(s *side, r int32) uint64 { return uint64(s.targets[r]) }
+
 func byContentAndLink(s *side, r int32) uint64 {
 	if s.content[r] == 0 {
 		return 0
@@ -103,6 +106,7 @@ func (m *recordMatcher) pairSiblings(g siblings) {
 		func() { m.pairAnywhere(g, byContentAndLink) },
 		func() { m.pairDistinct(g, byIDAndTitle, anyPair) },
 		func() { m.pairDistinct(g, byLinkAndTitle, anyPair) },
+		func() { m.pairDistinct(g, byTargets, bothLinked) },
 		func() { m.pairDistinct(g, byLink, idOrTitleAgrees) },
 		func() { m.pairAnywhere(g, byContent) },
 		func() { m.pairDistinct(g, byTitle, m.titleSuffices(g)) },
@@ -223,6 +227,8 @@ func (m *recordMatcher) pairDistinct(g siblings, id identity, agree func(old, no
 func differ(a, b uint32) bool { return a != 0 && b != 0 && a != b }
 
 func anyPair(_, _ *history.Record) bool { return true }
+
+func bothLinked(a, b *history.Record) bool { return a.Link != 0 && b.Link != 0 && !differ(a.ID, b.ID) }
 
 func idOrTitleAgrees(a, b *history.Record) bool {
 	return !differ(a.ID, b.ID) || !differ(a.Title, b.Title)

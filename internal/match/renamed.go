@@ -85,7 +85,7 @@ func (m *recordMatcher) pairInPlace(g siblings) {
 }
 
 // nearlySame reports whether two records differ as an edit makes them: under one
-// title in at most half of their blocks, or else only in a few words of the title.
+// title in at most half of their blocks, or else only in the title.
 func (m *recordMatcher) nearlySame(old, now int32) bool {
 	olds, news := m.before.own.of(old), m.after.own.of(now)
 	sameTitle := m.before.record(old).Title == m.after.record(now).Title
@@ -114,5 +114,6 @@ func (m *recordMatcher) nearlySame(old, now int32) bool {
 		return 2*differing <= len(news) // another line has become the title
 	}
 	samePrices := a.Get().Prices == b.Get().Prices
-	return differing == 1 && samePrices && history.Likeness(a, b) >= history.Alike
+	restSuffices := len(news)-differing > mostByChance
+	return differing == 1 && samePrices && (restSuffices || history.Likeness(a, b) >= history.Alike)
 }

@@ -15,6 +15,8 @@ type side struct {
 	// content is a hash of all of a record's blocks. It is zero for a record that
 	// has left the page, and is only remembered.
 	content []uint64
+	// targets is the sum of the hashes of all its links and images.
+	targets []uint32
 	// holder is the nearest record, of a record and those around it, that is not loose.
 	holder []int32
 	// children are the records directly in each holder, and own its slots.
@@ -28,7 +30,7 @@ type side struct {
 
 func newSide(slots []history.Slot, ids []uint64, records []history.Record) *side {
 	count := len(records) + 1
-	s := &side{slots: slots, ids: ids, records: records, content: make([]uint64, count)}
+	s := &side{slots: slots, ids: ids, records: records, content: make([]uint64, count), targets: make([]uint32, count)}
 	s.holder, s.partners = make([]int32, count), make([]int32, count)
 	for r := int32(1); int(r) < count; r++ {
 		s.holder[r] = r
@@ -39,11 +41,13 @@ func newSide(slots []history.Slot, ids []uint64, records []history.Record) *side
 	for i := range slots {
 		if r := s.holder[slots[i].Record]; ids[i] != 0 {
 			s.content[r] = form.Mix(s.content[r], ids[i])
+			s.targets[r] += slots[i].Now.Target
 		}
 	}
 	for r := int32(count - 1); r > 0; r-- {
 		if parent := s.parent(r); s.content[r] != 0 {
 			s.content[parent] = form.Mix(s.content[parent], s.content[r])
+			s.targets[parent] += s.targets[r]
 		}
 	}
 	s.children = newIndex(count, count, func(r int32) int32 {
