@@ -2,6 +2,7 @@ package cif_test
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"regexp"
@@ -67,6 +68,40 @@ func faultless(c eval.Counts) eval.Counts {
 func TestBundledSeries(t *testing.T) {
 	c := score(t, load(t, "testdata"))
 	assert.Equal(t, faultless(c), c)
+}
+
+// TestEveryWayInAgreesOnListsAndData holds a state in memory, a state that is
+// stored after each capture, and a field to one verdict and one stable hash.
+func TestEveryWayInAgreesOnListsAndData(t *testing.T) {
+	t.Parallel()
+	for _, s := range append(load(t, "testdata"), corpus(t, "wild")...) {
+		opts := s.Options(cif.Options{})
+		opts.When = nil // a field has no text to hold to conditions
+		det := detector(t, opts)
+		field, err := cif.NewField(opts)
+		require.NoError(t, err)
+		var kept, stored cif.State
+		for _, snapshot := range s.Snapshots[:min(len(s.Snapshots), 12)] {
+			doc, err := det.Normalize(background, snapshot.Capture)
+			if errors.Is(err, cif.ErrBinary) {
+				break
+			}
+			require.NoError(t, err)
+			where, wasNew := s.Name+"/"+snapshot.Name, len(kept.Field().Sections()) == 0
+			var want, got cif.Result
+			want, kept = det.Judge(kept, doc)
+			got, stored = det.Judge(stored, doc)
+			require.Equal(t, want, got, where)
+			require.NoError(t, stored.UnmarshalJSON(marshal(t, stored)), where)
+			if want.Type == cif.TypeUnusable {
+				continue
+			}
+			seen := field.Observe(cif.Sectionize(doc))
+			require.Equal(t, want.Changed && !wasNew, seen.Changed, where)
+			require.Equal(t, want.StableHash, seen.StableHash, where)
+			require.NoError(t, field.UnmarshalJSON(marshal(t, field)), where)
+		}
+	}
 }
 
 func TestVariantsShareAStableHash(t *testing.T) {
