@@ -82,7 +82,7 @@ func TestContentThatArrivesByScriptOrClickIsRead(t *testing.T) {
 		{"noscript in a shell", `<div id=app></div><noscript><h1>Forum</h1><p>` + thread + `</noscript>`, "Forum|" + strings.TrimSpace(thread)},
 		{"not a request for scripts", `<p>Hi<noscript>Please enable JavaScript. ` + thread + `</noscript>`, "Hi"},
 		{"streamed content amid others", `<h1>A</h1><!--$?--><template id="B:1"></template><p>Laden</p><!--/$--><p>C</p><div hidden id="S:1"><p>B</div>`, "A|B|C"},
-		{"streamed content without comments", `<template id="B:0"></template><p>C</p><div hidden id="S:0"><p>B</div>`, "B|C"},
+		{"streamed content without comments", `<p>A</p><template id="B:0"></template><p>C</p><div hidden id="S:0"><p>B</div>`, "A|B|C"},
 		{"streamed rows", `<table><tr><td>1</tr><template id="P:2"></template></table><table hidden><tbody id="S:2"><tr><td>2</table>`, "1|2"},
 		{"slots", `<x-a><template shadowrootmode=open><h2><slot name=t>None</slot></h2><p>Prix <slot>?</slot></template><b slot=t>Thé</b>4 €<i slot=z>Lost</i></x-a>`, "Thé|Prix 4 €"},
 		{"a panel with a toggle", `<p>` + intro + `</p><button aria-expanded=false>Envío</button><div hidden>Gratis</div>`, intro + "|Envío|Gratis"},
