@@ -271,3 +271,18 @@ func TestInherit(t *testing.T) {
 	w.state = w.det.Inherit(w.state, sibling.state.Field())
 	assert.Equal(t, "..!", w.alerts(page("Sails", b), page("Sails", a), page("Oars", b)))
 }
+
+func TestRowsOfFiguresThatResetAreNoVariant(t *testing.T) {
+	w := watch(t, cif.Options{})
+	for visit := range 10 {
+		rows := ""
+		for hour := range 60 {
+			reading := "<td>-<td>-"
+			if visit%2 == 1 {
+				reading = fmt.Sprintf("<td>%d<td>NNE", 1000+hour)
+			}
+			rows += fmt.Sprintf("<tr><td>%d%s", hour, reading)
+		}
+		assert.Len(t, w.see("<h1>Tides</h1><table>"+rows+"</table>").Edits, 60*min(visit, 1), "visit %d", visit)
+	}
+}

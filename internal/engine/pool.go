@@ -6,6 +6,10 @@ import (
 	"github.com/cif/cif/internal/reason"
 )
 
+// largestPool is the most slots, empty ones included, that show a few texts of a
+// pool. A longer run that has changed is a page that was rewritten.
+const largestPool = 32
+
 // joinPools finds the runs of neighbouring slots that draw their blocks from one
 // pool, and lets each share what it has learned.
 func (c *Comparison) joinPools() {
@@ -17,7 +21,7 @@ func (c *Comparison) joinPools() {
 		for ; end < len(c.next.slots) && c.mayBeInPool(end); end++ {
 			changed = changed || c.marks[end].was.Now.Hash != c.next.slots[end].Now.Hash
 		}
-		if changed && end-first > 1 && c.sharesBlocks(first, end) {
+		if changed && end-first > 1 && end-first <= largestPool && c.sharesBlocks(first, end) {
 			c.joinPool(first, end)
 		}
 		first = end

@@ -7,7 +7,8 @@ type census struct {
 	anchored bool
 	// novel counts the slots whose words keep being replaced.
 	novel, novelSize int
-	// replaced counts the slots with other words than on the last capture.
+	// replaced counts the slots with other words than on the last capture. Rows of
+	// figures are not among them.
 	replaced, replacedSize int
 	// offers is the sum of the hashes of prices and availability, less what it was.
 	offers    uint32
@@ -48,7 +49,7 @@ func (n *census) add(was, slot *history.Slot, v *history.Visit) {
 	n.anchored = n.anchored || now.Present() && before.Key() == now.Key()
 	x, y := before.Get(), now.Get()
 	n.offers += y.Prices + y.Stock - x.Prices - x.Stock
-	if before.Present() && now.Present() && before.Skeleton != now.Skeleton {
+	if !before.IsDatum() && !now.IsDatum() && min(before.Words, now.Words) > 0 && before.Skeleton != now.Skeleton {
 		n.replaced++
 		n.replacedSize += int(now.Size)
 	}
