@@ -97,6 +97,11 @@ func TestAllOfAnItemIsRead(t *testing.T) {
 			atom, `<entry xml:base="../2026/"><link href="a"/><link rel="enclosure" xml:base="/files/" href="a.pdf"/><updated>May</updated></entry>`,
 			cif.Item{Link: "https://example.com/2026/a", Published: "May", Extra: "enclosure: https://example.com/files/a.pdf"},
 		},
+		{
+			atom, `<entry><thr:total>3</thr:total><media:community><media:statistics views="9"/></media:community>
+				<link rel="enclosure" href="https://example.com/a?Expires=1&amp;Signature=b"/></entry>`,
+			cif.Item{Extra: "comments: 3\nenclosure: https://example.com/a"},
+		},
 		{atom, `<entry><published>May</published><updated>June</updated></entry>`, cif.Item{Published: "May", Extra: "updated: June"}},
 		{
 			json, `{"id": 1, "url": "a", "attachments": [{"size": 12345678901}], "_shop": {"price": 4.50}}`,

@@ -3,6 +3,7 @@ package feed
 import (
 	"bytes"
 	"math"
+	"regexp"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -63,12 +64,15 @@ func (p *passage) add(text string) {
 	*p = bytes.TrimSpace(append(append(*p, ' '), text...))
 }
 
+// signedQuery matches a query that grants access for a while, and so is new on each visit.
+var signedQuery = regexp.MustCompile(`(?i)\?(?:.*&)?(?:[\w-]*signature|sig|token|expires)=.*`)
+
 // extras are the lines of [cif.Item.Extra].
 type extras []string
 
 func (e *extras) add(name, value string) {
 	if strings.HasPrefix(value, "https://") || strings.HasPrefix(value, "http://") {
-		value = page.CleanTarget(value)
+		value = signedQuery.ReplaceAllString(page.CleanTarget(value), "")
 	}
 	if value = page.Fold(value); value != "" {
 		*e = append(*e, page.Fold(name)+": "+value)

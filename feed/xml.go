@@ -124,9 +124,20 @@ func (e *entry) readLink(n *html.Node) {
 	}
 }
 
+// isEmpty reports whether an element has no text of its own.
+func isEmpty(n *html.Node) bool {
+	return n.FirstChild == nil || n.FirstChild.Type != html.TextNode || page.IsBlank(n.FirstChild.Data)
+}
+
 // readExtension adds the text and attributes of an element and of those in it.
 func (e *entry) readExtension(outer string, n *html.Node) {
 	name := fieldName(outer, n.Data)
+	switch {
+	case n.Data == "community" && isEmpty(n): // Media RSS counts views and votes in it
+		return
+	case name == "total" && n.Parent.Data == "entry": // Atom's threading extension
+		name = "comments"
+	}
 	if n.FirstChild == nil && len(n.Attr) == 0 {
 		e.extra = append(e.extra, name) // it says something by being there
 	}

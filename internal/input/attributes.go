@@ -10,6 +10,7 @@ import (
 // attributes are those of an element that bear on its text.
 type attributes struct {
 	class, id, role, style, kind, rel, email string
+	controls                                 string // the id of the element that it opens
 	href, src, alt, label, title, value      *markup.Attr
 
 	columns, rows int // that a cell spans
@@ -80,7 +81,9 @@ func (a *attributes) read(e *markup.Element) {
 			a.modal = attr.Raw() == "true"
 		case "aria-live":
 			a.assertive = attr.Raw() == "assertive"
-		case "aria-expanded", "aria-controls", "data-toggle", "data-bs-toggle":
+		case "aria-controls":
+			a.toggles, a.controls = true, attr.Raw()
+		case "aria-expanded", "data-toggle", "data-bs-toggle":
 			a.toggles = true
 		case "itemprop", "property":
 			a.statesOffer = a.statesOffer || namesOffer(attr.Raw())

@@ -60,17 +60,24 @@ func TestStateWithoutWordsIsWritten(t *testing.T) {
 		{"a disabled group", `<fieldset disabled><legend>Billets</legend><button>Payer</button></fieldset>`, "Billets|Payer [disabled]"},
 		{"a disabled button of blocks", `<button disabled><div>Boka</div></button>`, "Boka [disabled]"},
 		{"a slot that has passed", `<button class=is-past disabled>9:00</button><button disabled>11:00</button>`, "9:00 11:00 [disabled]"},
+		{"a disabled button with no text", `<p>Kanu <button disabled aria-label="Kaufen"><svg></svg></button>`, "Kanu Kaufen [disabled]"},
+		{"a disabled list", `<select disabled><optgroup label=Samedi disabled><option>10</select>`, "[disabled]|Samedi [disabled]|10"},
 		{"a class that is not in force", `<button class="disabled:opacity-50 hover:line-through">Go</button>`, "Go"},
 		{"struck blocks", `<s><p>Soup</p><p>Bread</p></s>`, "[struck out: Soup]|[struck out: Bread]"},
 		{"a struck row", `<table><tr class=line-through><td>9:00<td>Yoga</table>`, "[struck out: 9:00]\t[struck out: Yoga]"},
 		{"icons that answer", `<table><td>API<td><i class="fa fa-check"></i><td><svg><use href="/i.svg#cross"/></svg><td><img src=/tick.png></table>`, "API\t[yes]\t[no]\t[yes]"},
 		{"other icons", `<table><td>Lift<td><span class="dot dot-green"></span><td><span title="Geschlossen"></span></table>`, "Lift\t[icon: dot-green]\t[icon: Geschlossen]"},
 		{"an icon that is a div", `<table><td>Piste<td><div class="status status--open"></div></table>`, "Piste\t[icon: status--open]"},
+		{"icons by their looks", `<table><td>A<td><span class="ampel rot"></span><td><i class="h-2 bg-green-500"></i><td><img width=16 src=/zu.png></table>`, "A\t[icon: ampel rot]\t[icon: green]\t[icon: zu]"},
+		{"not spacers, pictures and generated names", `<table><td>A<td><img width=1 src=/s.gif><td><img src=/shoe.jpg><td><span class="sc-bdVaJa"></span></table>`, "A"},
+		{"an icon in a link", `<table><td>A<td><a href=/a><i class=icon-cross></i></a></table>`, "A\t[no]"},
+		{"an icon with a label beside text", `<ul><li><span title=Fermé></span>Télésiège</ul>`, "[icon: Fermé] Télésiège"},
 		{"a box that is ticked", `<table><td>Wifi<td><input type=checkbox checked disabled><td><input type=checkbox disabled></table>`, "Wifi\t[yes]\t[disabled]"},
 		{"a table of divs", `<div role=row><div role=cell>SSO</div><div role=cell><i class="bi bi-x"></i></div></div>`, "SSO|[no]"},
 		{"a feature that a plan lacks", `<ul><li><i class=icon-check></i>Mail<li><i class=icon-close></i>Phone</ul>`, "Mail|[no] Phone"},
 		{"a day that can be booked", `<table><td>13<td><a href=/14>14</a><td><button>15</button></table>`, "13\t14 [link]\t15 [button]"},
 		{"a time that can", `<ul><li>09.30<li><a href=/b>10.00</a><li><a href=/c>10h30</a></ul>`, "09.30|10.00 [link]|10h30 [link]"},
+		{"a date that can", `<ul class=kalender><li><a href=/b>Di. 14. Mai</a></ul><table><td><a href=/b>14日</a></table>`, "Di. 14. Mai [link]|14日 [link]"},
 		{"a page number", `<p><a href=/2>2</a> <a href=/3>3</a>`, "2 3"},
 	})
 }
@@ -89,6 +96,8 @@ func TestContentThatArrivesByScriptOrClickIsRead(t *testing.T) {
 		{"a panel by its class", `<p>` + intro + `<div class="collapse" style="display:none">Gratis</div>`, intro + "|Gratis"},
 		{"a panel under a heading", `<p>` + intro + `<h3>Versand</h3><div style="display:none">Frei</div>`, intro + "|Versand|[collapsed] Frei"},
 		{"an answer", `<p>` + intro + `<div>¿Hay envío?</div><p hidden>Sí</p>`, intro + "|¿Hay envío?|[collapsed] Sí"},
+		{"a panel under its caption", `<p>` + intro + `<div class=k1><div>Retur</div><div hidden>30 dagar</div></div>`, intro + "|Retur|[collapsed] 30 dagar"},
+		{"a tab's panel", `<p><a href=#b>B</a><p>` + intro + `</p><div id=b hidden>Zwei</div>`, "B|" + intro + "|Zwei"},
 		{"a definition", `<p>` + intro + `<dl><dt>Retours<dd hidden>30 jours</dl>`, intro + "|Retours|[collapsed] 30 jours"},
 	})
 }

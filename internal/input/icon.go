@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -16,13 +17,15 @@ import (
 
 // An icon is an element without text in a table cell or a list item. A cell
 // that holds nothing else says what its icon is. Beside text, only an icon that
-// means "no" is written, since a tick there is mostly a bullet.
+// means "no" or has a label is written, since a tick there is mostly a bullet.
 type icon struct {
 	label   string // what the page calls it
 	file    string // the address of its image or symbol
 	drawing string // the first path of an SVG
 	// isImage says that it may as well be a picture, whose file tells no state.
 	isImage bool
+	// isInline says that it is an element which has no use, when empty, but to be drawn.
+	isInline bool
 }
 
 const yesMark, noMark = "[yes]", "[no]"
@@ -39,12 +42,19 @@ func (h *htmlSink) openIcon(e *markup.Element, a *attributes, f *frame) {
 	case e.Foreign && e.Name == "use":
 		h.icon.file = cmp.Or(valueOf(a.href), attribute(e, "xlink:href"))
 	case e.Atom == atom.Img:
-		h.icon = icon{file: valueOf(a.src), isImage: true}
+		h.icon = icon{file: valueOf(a.src), isImage: !isIconImage(e, a)}
 		f.ends |= endsIcon
 	case e.Atom == atom.I || e.Atom == atom.Span || e.Atom == atom.Svg || e.Atom == atom.Div && f.inCell:
-		h.icon = icon{label: valueOf(cmp.Or(a.label, a.title))}
+		h.icon = icon{label: valueOf(cmp.Or(a.label, a.title)), isInline: e.Atom == atom.I || e.Atom == atom.Span}
 		f.ends |= endsIcon
 	}
+}
+
+// isIconImage reports whether an image is an icon by its address or its width.
+func isIconImage(e *markup.Element, a *attributes) bool {
+	const narrowest, widest = 8, 32 // pixels; a narrower image is a spacer
+	width, _ := strconv.Atoi(attribute(e, "width"))
+	return narrowest <= width && width <= widest || a.src != nil && strings.Contains(a.src.Raw(), "icon")
 }
 
 func (h *htmlSink) noteIconPath(e *markup.Element, f *frame) {
@@ -58,9 +68,10 @@ func (h *htmlSink) closeIcon(f *frame) {
 		return // it has text
 	}
 	mark := h.icon.mark(f.class)
+	isTold := mark == noMark || h.icon.label != "" && mark != yesMark
 	h.icon = icon{}
-	if mark == noMark {
-		h.write(" "+noMark+" ", f)
+	if isTold && !f.linked {
+		h.write(" "+mark+" ", f)
 	} else if h.cellIcon == "" || mark == yesMark {
 		h.cellIcon = mark
 	}
@@ -85,7 +96,7 @@ func (i *icon) mark(classes string) string {
 	if answer != "" {
 		return answer
 	}
-	name = cmp.Or(strings.TrimSpace(i.label), name, iconClass(classes))
+	name = cmp.Or(strings.TrimSpace(i.label), name, iconClass(classes), i.plainClass(classes))
 	switch {
 	case name != "":
 		return "[icon: " + name + "]"
@@ -156,6 +167,29 @@ func iconClass(classes string) string {
 	}
 	return strings.Join(names, " ")
 }
+
+// colours are those that tell a state.
+var colours = strings.Fields("red green yellow amber orange grey gray")
+
+// plainClass names an inline icon by its colour, or by a few classes that do
+// not look generated.
+func (i *icon) plainClass(classes string) string {
+	if !i.isInline {
+		return ""
+	}
+	for class := range strings.FieldsSeq(classes) {
+		words := wordsOf(class)
+		if k := slices.IndexFunc(words, isIn(colours)); k >= 0 {
+			return words[k]
+		}
+	}
+	if plainNames().MatchString(classes) && !strings.HasPrefix(classes, "css-") {
+		return classes
+	}
+	return ""
+}
+
+var plainNames = pattern(`^[a-z_-]+(?: [a-z_-]+){0,2}$`)
 
 func wordsOf(name string) []string {
 	return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r == '-' || r == '_' })

@@ -2,12 +2,14 @@ package input
 
 import (
 	"bytes"
+	"cmp"
 	"strings"
 	"unicode"
 
 	"golang.org/x/net/html/atom"
 
 	"github.com/cif/cif/internal/markup"
+	"github.com/cif/cif/internal/page"
 )
 
 // State that a visitor sees and no words tell is written in brackets, so that
@@ -21,8 +23,10 @@ const (
 // marks is the state of what writes them.
 type marks struct {
 	struckOpen bool // the current block has a struckStart with no end
-	icon       icon
-	cellIcon   string // the mark for the current cell, should it have no text
+	// disabledLabel names the last disabled control, should it have no text.
+	disabledLabel string
+	icon          icon
+	cellIcon      string // the mark for the current cell, should it have no text
 }
 
 func (h *htmlSink) openMarks(e *markup.Element, a *attributes, f *frame) {
@@ -33,8 +37,8 @@ func (h *htmlSink) openMarks(e *markup.Element, a *attributes, f *frame) {
 		f.struck = true
 		f.ends |= endsStruck
 	}
-	if isDisabled(e, a) && e.Atom != atom.Input {
-		f.ends |= endsDisabled
+	if isDisabled(e, a) {
+		h.openDisabled(e, a, f)
 	}
 	switch {
 	case e.Atom == atom.Td || e.Atom == atom.Th:
@@ -43,16 +47,29 @@ func (h *htmlSink) openMarks(e *markup.Element, a *attributes, f *frame) {
 	case a.role == "cell" || a.role == "gridcell":
 		h.cellIcon, f.inItem = "", true
 		f.ends |= endsCell
-	case e.Atom == atom.Input && a.disabled && a.checked:
-		h.write(yesMark, f)
-	case e.Atom == atom.Input && a.disabled && a.hasType("radio", "checkbox"):
-		h.write(disabledMark, f) // its label is another element
-	case e.Atom == atom.Input && a.disabled, f.ends&endsDisabled != 0:
-		f.ends |= endsDisabled
 	case e.Atom == atom.Button:
 		f.ends |= endsButton
-	case (f.inCell || f.inItem) && !f.linked:
+	case f.inCell && f.flags&page.Control == 0, f.inItem && !f.linked:
 		h.openIcon(e, a, f)
+	}
+}
+
+// openDisabled marks a control now if its text is not its own, and else when it ends.
+func (h *htmlSink) openDisabled(e *markup.Element, a *attributes, f *frame) {
+	switch {
+	case e.Atom == atom.Textarea:
+	case e.Atom == atom.Input && a.checked:
+		h.write(yesMark, f)
+	case e.Atom == atom.Input && a.hasType("radio", "checkbox"):
+		h.write(disabledMark, f)
+	case e.Atom == atom.Select || e.Atom == atom.Optgroup:
+		h.write(" "+attribute(e, "label")+" "+disabledMark, f)
+	default:
+		h.disabledLabel = ""
+		if e.Atom != atom.Input {
+			h.disabledLabel = valueOf(cmp.Or(a.label, a.title))
+		}
+		f.ends |= endsDisabled
 	}
 }
 
@@ -81,6 +98,9 @@ func (h *htmlSink) closeMarks(f *frame) {
 // says that its time has passed: that is the clock's doing.
 func (h *htmlSink) markDisabled(f *frame) {
 	if h.w.Mark() == f.start {
+		if h.disabledLabel != "" {
+			h.write(h.disabledLabel+" "+disabledMark, f)
+		}
 		return
 	}
 	_, text := h.w.Around(f.start)
@@ -106,14 +126,11 @@ func strikes(e *markup.Element, a *attributes) bool {
 	}
 	isNamed := len(a.class) >= len("line-through") && strings.Contains(a.class, "through") &&
 		(hasClass(a.class, "line-through") || hasClass(a.class, "strikethrough") || hasClass(a.class, "strike-through"))
-	return isNamed || a.style != "" && strings.Contains(a.style, "line-through")
+	return isNamed || a.class == "strike" || a.class == "struck" || a.style != "" && strings.Contains(a.style, "line-through")
 }
 
 func isDisabled(e *markup.Element, a *attributes) bool {
-	if a.disabled {
-		return e.Atom != atom.Select && e.Atom != atom.Textarea
-	}
-	return (e.Atom == atom.A || e.Atom == atom.Button) && hasClass(a.class, "disabled")
+	return a.disabled || (e.Atom == atom.A || e.Atom == atom.Button) && hasClass(a.class, "disabled")
 }
 
 // hasClass reports whether one of the classes is name, or ends with a hyphen and name.
@@ -147,11 +164,15 @@ func (h *htmlSink) endStruck() {
 
 var (
 	// dayOfMonth and timeOfDay match the whole text of a slot that can be booked.
-	dayOfMonth = pattern(`^(?:0?[1-9]|[12]\d|3[01])$`)
-	timeOfDay  = pattern(`(?i)^(?:[012]?\d[:h]|[012]\d\.)[0-5]\d(?: ?[ap]m| ?uhr| ?h)?(?: ?[-–] ?[012]?\d[:h.][0-5]\d(?: ?[ap]m| ?uhr| ?h)?)?$`)
+	dayOfMonth = pattern(`^(?:0?[1-9]|[12]\d|3[01])[.日일]?$`)
+	// dayWithNames matches a day with a word before it, after it or both, as in "Tue 14 May".
+	dayWithNames = pattern(`^(?:\pL+\.?,? )?[0-3]?\d\.?(?: \pL+\.?)?$`)
+	timeOfDay    = pattern(`(?i)^(?:[012]?\d[:h]|[012]\d\.)[0-5]\d(?: ?[ap]m| ?uhr| ?h)?(?: ?[-–] ?[012]?\d[:h.][0-5]\d(?: ?[ap]m| ?uhr| ?h)?)?$`)
 
 	// calendarClasses are parts of the class names of calendars and their days.
 	calendarClasses = strings.Fields("cal Cal day Day slot Slot date Date")
+	// bookingClasses are those of them, and others, that leave no doubt.
+	bookingClasses = strings.Fields("alend slot Slot ooking vailab")
 )
 
 // markSlot marks a link or a button that is a day or a time in a calendar,
@@ -164,12 +185,13 @@ func (h *htmlSink) markSlot(mark string, f *frame) {
 	}
 	standsAlone := len(before) == 0 || text[0] == '\t'
 	text = bytes.TrimSpace(text)
-	if len(text) == 0 || !isDigit(text[0]) {
+	if !bytes.ContainsAny(text, "0123456789") {
 		return
 	}
 	isDay := dayOfMonth().Match(text) && (standsAlone && f.inCell || h.nearClass(calendarClasses))
 	isTime := timeOfDay().Match(text) && (standsAlone || h.nearClass(calendarClasses))
-	if isDay || isTime {
+	isDate := standsAlone && h.nearClass(bookingClasses) && dayWithNames().Match(text)
+	if isDay || isTime || isDate {
 		h.write(" "+mark, f)
 	}
 }

@@ -3,6 +3,7 @@ package input
 import (
 	"bytes"
 	"math"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html/atom"
@@ -24,8 +25,11 @@ type visibility struct {
 	asksForScripts bool
 	inNoscript     bool
 
-	lastToggle   toggle // that of the last shown text
-	collapsedDue bool   // the next text is the first of what may be a collapsed panel
+	lastToggle toggle // that of the last shown text
+	// controlled holds the ids that the latest tabs and toggles name.
+	controlled   [16]string
+	controls     int  // how many there have been
+	collapsedDue bool // the next text is the first of what may be a collapsed panel
 }
 
 // A reveal says what counts as shown, on a page that shows next to nothing.
@@ -72,6 +76,7 @@ func (h *htmlSink) openShown(e *markup.Element, a *attributes, f *frame) bool {
 	}
 	if h.shows(f) {
 		f.toggle = max(f.toggle, toggleOf(e, a, f))
+		h.noteControl(a)
 		return true
 	}
 	if f.text.holdsElements() && (wasShown || e.Block()) {
@@ -184,6 +189,18 @@ func toggleOf(e *markup.Element, a *attributes, f *frame) toggle {
 	return noToggle
 }
 
+// noteControl remembers the element that a tab or a link within the page opens.
+func (v *visibility) noteControl(a *attributes) {
+	id := a.controls
+	if a.href != nil && strings.HasPrefix(a.href.Raw(), "#") {
+		id = a.href.Raw()[1:]
+	}
+	if id != "" {
+		v.controlled[v.controls%len(v.controlled)] = id
+		v.controls++
+	}
+}
+
 // panelClasses are parts of the class names of panels.
 var panelClasses = strings.Fields("accordion Accordion collaps Collaps tab-pane tab-content tabcontent faq answer")
 
@@ -202,7 +219,9 @@ func (h *htmlSink) openPanel(e *markup.Element, a *attributes) bool {
 		return false
 	case a.role == "region" || h.lastToggle == declaredToggle || containsAny(a.class, panelClasses):
 		return true
-	case h.lastToggle == possibleToggle || h.followsQuestion():
+	case a.id != "" && slices.Contains(h.controlled[:], a.id):
+		return true
+	case h.lastToggle == possibleToggle || h.followsQuestion() || h.followsCaption():
 		h.top().ends |= endsCollapsed
 		h.collapsedDue = true
 		return true
@@ -217,6 +236,17 @@ func (h *htmlSink) followsQuestion() bool {
 	}
 	text := h.w.Text(h.w.Len() - 1)
 	return bytes.HasSuffix(text, []byte("?")) || bytes.HasSuffix(text, []byte("？")) || bytes.HasSuffix(text, []byte("؟"))
+}
+
+// followsCaption reports whether all that the parent of the current element has
+// shown is one line, which is no link and no label of a form.
+func (h *htmlSink) followsCaption() bool {
+	parent := &h.stack[len(h.stack)-2]
+	last := h.w.Len() - 1
+	if int(parent.start.Block) != last || h.w.Pending() > 0 || parent.inForm || parent.class == "" {
+		return false
+	}
+	return h.w.Finished(last).Linked == 0 && len(h.w.Text(last)) <= longestLine
 }
 
 // unshownText takes the text of an element that is not shown.
