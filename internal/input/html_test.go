@@ -72,6 +72,7 @@ func TestStateWithoutWordsIsWritten(t *testing.T) {
 		{"not spacers, pictures and generated names", `<table><td>A<td><img width=1 src=/s.gif><td><img src=/shoe.jpg><td><span class="sc-bdVaJa"></span></table>`, "A"},
 		{"an icon in a link", `<table><td>A<td><a href=/a><i class=icon-cross></i></a></table>`, "A\t[no]"},
 		{"an icon with a label beside text", `<ul><li><span title=Fermé></span>Télésiège</ul>`, "[icon: Fermé] Télésiège"},
+		{"an ornament beside text", `<ul><li><i aria-hidden=true title=Date></i>3 May<span title="12:00"></span></ul>`, "3 May"},
 		{"a box that is ticked", `<table><td>Wifi<td><input type=checkbox checked disabled><td><input type=checkbox disabled></table>`, "Wifi\t[yes]\t[disabled]"},
 		{"a table of divs", `<div role=row><div role=cell>SSO</div><div role=cell><i class="bi bi-x"></i></div></div>`, "SSO|[no]"},
 		{"a feature that a plan lacks", `<ul><li><i class=icon-check></i>Mail<li><i class=icon-close></i>Phone</ul>`, "Mail|[no] Phone"},

@@ -17,7 +17,7 @@ import (
 
 // An icon is an element without text in a table cell or a list item. A cell
 // that holds nothing else says what its icon is. Beside text, only an icon that
-// means "no" or has a label is written, since a tick there is mostly a bullet.
+// means "no" or speaks is written, since a tick there is mostly a bullet.
 type icon struct {
 	label   string // what the page calls it
 	file    string // the address of its image or symbol
@@ -26,6 +26,8 @@ type icon struct {
 	isImage bool
 	// isInline says that it is an element which has no use, when empty, but to be drawn.
 	isInline bool
+	// speaks says that its label is meant to be read out, and is no tooltip with a date or a count.
+	speaks bool
 }
 
 const yesMark, noMark = "[yes]", "[no]"
@@ -46,6 +48,7 @@ func (h *htmlSink) openIcon(e *markup.Element, a *attributes, f *frame) {
 		f.ends |= endsIcon
 	case e.Atom == atom.I || e.Atom == atom.Span || e.Atom == atom.Svg || e.Atom == atom.Div && f.inCell:
 		h.icon = icon{label: valueOf(cmp.Or(a.label, a.title)), isInline: e.Atom == atom.I || e.Atom == atom.Span}
+		h.icon.speaks = h.icon.label != "" && !a.ariaHidden && !strings.ContainsFunc(h.icon.label, unicode.IsDigit)
 		f.ends |= endsIcon
 	}
 }
@@ -54,7 +57,8 @@ func (h *htmlSink) openIcon(e *markup.Element, a *attributes, f *frame) {
 func isIconImage(e *markup.Element, a *attributes) bool {
 	const narrowest, widest = 8, 32 // pixels; a narrower image is a spacer
 	width, _ := strconv.Atoi(attribute(e, "width"))
-	return narrowest <= width && width <= widest || a.src != nil && strings.Contains(a.src.Raw(), "icon")
+	isSpacer := attribute(e, "height") == "1"
+	return narrowest <= width && width <= widest && !isSpacer || a.src != nil && strings.Contains(a.src.Raw(), "icon")
 }
 
 func (h *htmlSink) noteIconPath(e *markup.Element, f *frame) {
@@ -68,7 +72,7 @@ func (h *htmlSink) closeIcon(f *frame) {
 		return // it has text
 	}
 	mark := h.icon.mark(f.class)
-	isTold := mark == noMark || h.icon.label != "" && mark != yesMark
+	isTold := mark == noMark || h.icon.speaks && mark != yesMark
 	h.icon = icon{}
 	if isTold && !f.linked {
 		h.write(" "+mark+" ", f)
