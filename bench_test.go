@@ -3,7 +3,6 @@ package cif_test
 import (
 	"bytes"
 	"runtime"
-	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -41,8 +40,8 @@ func trials(b *testing.B, selector string) (all []trial) {
 			r, next, err := det.Detect(background, state, t.capture)
 			require.NoError(b, err)
 			state = next
-			isHTML := strings.HasSuffix(series.Snapshots[i].Name, ".html")
-			if i >= 5 && r.Type != cif.TypeUnusable && isHTML && !bytes.Equal(t.capture.Body, series.Snapshots[i-1].Capture.Body) {
+			isMarkup := bytes.Contains(t.capture.Body, []byte("</"))
+			if i >= 5 && r.Type != cif.TypeUnusable && isMarkup && !bytes.Equal(t.capture.Body, series.Snapshots[i-1].Capture.Body) {
 				t.after, taken = next, taken+1
 				t.stored, _ = t.before.MarshalJSON()
 				all = append(all, t)

@@ -91,9 +91,10 @@ func previousElement(n *html.Node) *html.Node {
 
 // search goes along a line of nodes, and remembers the answer for all that it passed.
 func (m *Matcher) search(s search) bool {
-	first, found, known := s, false, false
+	first, found := s, false
 	for ; s.from != nil; s.from = s.next() {
-		if found, known = m.found[s]; known {
+		if answer, known := m.found[s]; known {
+			found = answer
 			break
 		}
 		if found = m.match(s.compound, s.from); found {

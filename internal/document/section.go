@@ -3,6 +3,7 @@ package document
 import (
 	"crypto/sha256"
 	"encoding/binary"
+	"slices"
 	"strconv"
 
 	"github.com/cif/cif/internal/form"
@@ -40,8 +41,8 @@ func (id SectionID) String() string {
 // divide returns the sections of blocks. Those past the labels are content.
 func divide(blocks []page.Block, labels layout.Labels) []Section {
 	rest := layout.AllContent(len(blocks) - len(labels.Types))
-	embedded := append(labels.Embedded, rest.Embedded...)
-	runs := layout.Sections(blocks, append(labels.Types, rest.Types...))
+	embedded := slices.Concat(labels.Embedded, rest.Embedded)
+	runs := layout.Sections(blocks, slices.Concat(labels.Types, rest.Types))
 
 	sections := make([]Section, len(runs))
 	var counts [layout.NumTypes]SectionID

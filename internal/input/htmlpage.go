@@ -170,7 +170,7 @@ func (h *htmlSink) page() (*page.Page, error) {
 	if repeated := h.repeatedAlts(); len(repeated) > 0 && !h.w.Full() {
 		moved := h.w.Drop(repeated)
 		h.outline.move(moved)
-		h.signs.move(moved)
+		h.moveSigns(moved)
 	}
 	p, err := h.w.Page()
 	if err != nil {

@@ -45,8 +45,8 @@ func namesLoader(classes string) bool {
 // transferClasses are parts of class names that hold one of loaderClasses by chance.
 var transferClasses = strings.Fields("pload ownload")
 
-// move renumbers the positions, after blocks have been dropped.
-func (s *signs) move(moved []int32) {
+// moveSigns renumbers the positions, after blocks have been dropped.
+func (s *signs) moveSigns(moved []int32) {
 	for _, positions := range [][]int32{s.passwords, s.busy} {
 		for i, position := range positions {
 			positions[i] = moved[position]

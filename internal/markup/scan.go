@@ -41,7 +41,7 @@ var scanners = sync.Pool{New: func() any { return new(scanner) }}
 func newScanner(src string, sink Sink, d Dialect) *scanner {
 	s := scanners.Get().(*scanner)
 	s.lexer = lexer{src: src, attrs: s.attrs}
-	s.nesting.reset(sink, d.XHTML)
+	s.reset(sink, d.XHTML)
 	return s
 }
 
@@ -54,7 +54,7 @@ func (s *scanner) release() {
 	}
 	clear(s.attrs[:cap(s.attrs)]) // they point into the source
 	s.lexer = lexer{attrs: s.attrs}
-	s.nesting.reset(nil, false)
+	s.reset(nil, false)
 	scanners.Put(s)
 }
 
