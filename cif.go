@@ -73,7 +73,8 @@ func (f *Field) Unchanged(sections []Section) bool {
 // StableHash returns a SHA-256 hash, in hexadecimal, that is equal for two
 // pages which differ only in noise. It learns nothing.
 //
-// Compare stable hashes only under one field: learning can move them.
+// Compare stable hashes only under one field: learning can move them. A field
+// that has seen nothing takes a long paragraph as it stands, unless it has a time.
 func (f *Field) StableHash(sections []Section) string {
 	hash := f.compare(sections).StableHash()
 	return hex.EncodeToString(hash[:])

@@ -52,7 +52,7 @@ func (d *Detector) NeverMute(s State, sectionID string) (State, error) {
 // that has had the same text, or that stands between the same two blocks.
 func (d *Detector) Inherit(s State, sibling *Field) State {
 	if s.known != nil && sibling != nil && sibling.known != nil {
-		s.known = s.known.Inherit(sibling.known)
+		s.known = d.engine.ReadAll(s.known).Inherit(sibling.known)
 	}
 	return s
 }

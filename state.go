@@ -43,7 +43,7 @@ func (s State) Field() *Field {
 	if err != nil { // a stored pattern that no longer compiles
 		return &Field{}
 	}
-	return &Field{compiled, s.known}
+	return &Field{compiled, compiled.engine.ReadAll(s.known)}
 }
 
 // Unusable returns how many captures in a row have been unusable.

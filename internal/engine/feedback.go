@@ -19,7 +19,7 @@ func (e *Engine) MarkNoise(k *Knowledge, edits []Edit) (next *Knowledge, unknown
 			positions[id] = i
 		}
 	}
-	reader, visit := e.reader(k.Sections.LastTime(), k.language), &history.Visit{Config: &e.history, Number: k.visits}
+	reader, visit := e.lastReader(k), &history.Visit{Config: &e.history, Number: k.visits}
 	for i, edit := range edits {
 		at, found := positions[edit.Key]
 		switch {

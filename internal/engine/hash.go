@@ -43,6 +43,9 @@ func (c *Comparison) stableHash() [32]byte {
 // hashKey returns what a slot adds to the stable hash, if anything.
 func (c *Comparison) hashKey(slot *history.Slot, m *mark) (key uint64, counts bool) {
 	accepted := m.was.Accepted()
+	if m.was.Is(history.Prose) && accepted.Hash == slot.Now.Hash {
+		return accepted.Hash, slot.IsContent() || m.edit == Moved
+	}
 	if m.edit == 0 {
 		return m.was.KeyOf(accepted, &c.visit), accepted.Present() && slot.IsContent() && !accepted.Blank
 	}

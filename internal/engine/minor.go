@@ -53,14 +53,15 @@ func (c *Comparison) markMinorLists(turnovers map[uint32]*turnover, drawnSize in
 	}
 }
 
+func isPriceLine(b *history.Block) bool { return b.Get().Prices != 0 && b.Words <= priceWords }
+
 // firstOwnPrice returns the position of the first price that is in no card and
 // was there before: the price of what the page is about.
 func (c *Comparison) firstOwnPrice() int {
 	for k := range c.next.slots {
 		slot := &c.next.slots[k]
-		isPrice := slot.Now.Get().Prices != 0 && slot.Now.Words <= priceWords
 		standsAlone := slot.Record == 0 || c.next.records[slot.Record-1].Link == 0
-		if isPrice && standsAlone && slot.IsContent() && c.marks[k].was.Now.Present() {
+		if isPriceLine(&slot.Now) && standsAlone && slot.IsContent() && c.marks[k].was.Now.Present() {
 			return k
 		}
 	}

@@ -76,7 +76,7 @@ func (c *Comparison) entries() []entry {
 		e := &entries[slot.Record]
 		e.size += int(slot.Now.Size)
 		e.first = k
-		e.hasPrice = e.hasPrice || slot.Now.Get().Prices != 0
+		e.hasPrice = e.hasPrice || isPriceLine(&slot.Now)
 		e.isNewcomer = was.Now.Present() && was.ChangedOn(c.visit.Number-1)
 		if c.next.records[slot.Record-1].Loose && was.Now.Present() && slot.Now.Present() {
 			e.replaced = history.Likeness(&was.Now, &slot.Now) < history.Alike && slot.Now.Values == nil

@@ -97,32 +97,51 @@ func blockRole(s *document.Section, k int, role history.Role) history.Role {
 // watched text that is new gets read, and that which tells the time: the rest has
 // its reading from the last visit.
 func (c *Comparison) read(in *match.Input) {
-	hashes := make([]uint64, 2*len(in.Old)+len(in.New))
-	oldIdentities := hashes[:len(in.Old)]
-	in.OldID, in.NewID = hashes[len(in.Old):2*len(in.Old)], hashes[2*len(in.Old):]
+	twins, stays := findTwins(in)
+	in.Old = readProse(in.Old, c.engine.lastReader(c.before), func(i int) bool { return !stays[i] })
+	ids := make([]uint64, len(in.Old)+len(in.New))
+	in.OldID, in.NewID = ids[:len(in.Old)], ids[len(in.Old):]
 	for i := range in.Old {
-		old := &in.Old[i]
-		oldIdentities[i], in.OldID[i] = identity(old.Now.Hash, old.Is(history.Watched)), old.Now.ID()
+		in.OldID[i] = in.Old[i].Now.ID()
 	}
-	index := align.NewIndex(oldIdentities)
 	reader := c.reader()
-	for j := range in.New {
+	for j, i := range twins {
 		slot := &in.New[j]
-		watched := slot.Is(history.Watched)
-		i := index.Find(identity(slot.Now.Hash, watched))
-		if i == match.None {
-			i = index.Find(identity(slot.Now.Hash, !watched))
-		}
 		if i != match.None {
 			slot.Now.Reading, in.NewID[j] = in.Old[i].Now.Reading, in.OldID[i]
+			slot.Role |= in.Old[i].Role & history.Prose
 		}
-		if watched && (!slot.Now.IsRead() || slot.Now.DependsOnVisit()) {
+		needsReading := !slot.Now.IsRead() && !awaitsReading(slot) || slot.Now.DependsOnVisit()
+		if slot.Is(history.Watched) && needsReading {
 			slot.Now.Reading = reader.Read(in.Texts[j], c.blocks[j].Flags)
 		}
 		if i == match.None {
 			in.NewID[j] = slot.Now.ID()
 		}
 	}
+}
+
+// findTwins returns for each new block an old one with its text, or match.None,
+// and for each old block whether it is such a twin.
+func findTwins(in *match.Input) (twins []int, stays []bool) {
+	identities := make([]uint64, len(in.Old))
+	for i := range in.Old {
+		identities[i] = identity(in.Old[i].Now.Hash, in.Old[i].Is(history.Watched))
+	}
+	index := align.NewIndex(identities)
+	twins, stays = make([]int, len(in.New)), make([]bool, len(in.Old))
+	for j := range in.New {
+		hash, watched := in.New[j].Now.Hash, in.New[j].Is(history.Watched)
+		i := index.Find(identity(hash, watched))
+		if i == match.None {
+			i = index.Find(identity(hash, !watched))
+		}
+		twins[j] = i
+		if i != match.None {
+			stays[i] = true
+		}
+	}
+	return twins, stays
 }
 
 // identity tells a block in the content from its twin in a menu.

@@ -73,6 +73,9 @@ const (
 	Sole
 	Ranked // in a list that the markup numbers
 	Title  // names the record that it is in
+	// Prose marks a long paragraph that is as it was on the first visit. It need
+	// not have been read.
+	Prose
 
 	// The bits from levelShift on hold the level of a heading.
 	levelShift = iota

@@ -1,0 +1,80 @@
+package engine
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cif/cif/internal/form"
+	"github.com/cif/cif/internal/history"
+)
+
+// Most of a page is long paragraphs that never change, and reading their form
+// would take half of a first visit. An engine that keeps text reads such a
+// paragraph only once it changes. Until then it goes by its hash, in a field too,
+// so that both give one stable hash.
+
+// proseSpaces is how many spaces make a block more than a line with a value.
+const proseSpaces = 16
+
+// markProse marks the paragraphs of a first visit that need no reading yet.
+// One that may tell the time must be read at the time of its visit.
+func (c *Comparison) markProse(slots []history.Slot, texts []string) {
+	if !c.isBaseline || c.doc.Feed || len(c.engine.Patterns) > 0 {
+		return
+	}
+	year := strconv.Itoa(c.visit.At.Year())
+	for j, text := range texts {
+		isLong := strings.Count(text, " ") >= proseSpaces && !strings.Contains(text, "\t")
+		if isLong && !strings.Contains(text, year) && !hasTimeOfDay(text) {
+			slots[j].Role |= history.Prose
+		}
+	}
+}
+
+// hasTimeOfDay reports whether text has a colon after a digit.
+func hasTimeOfDay(text string) bool {
+	for {
+		before, after, found := strings.Cut(text, ":")
+		if !found {
+			return false
+		}
+		if n := len(before); n > 0 && '0' <= before[n-1] && before[n-1] <= '9' {
+			return true
+		}
+		text = after
+	}
+}
+
+// awaitsReading reports whether a slot's text is known, and has yet to be read.
+func awaitsReading(slot *history.Slot) bool {
+	return slot.Is(history.Prose) && slot.Is(history.Watched) && !slot.Now.IsRead() && slot.Now.Text != ""
+}
+
+// readProse returns slots in which the paragraphs at the wanted positions are read.
+// It leaves the given ones as they are.
+func readProse(slots []history.Slot, reader *form.Reader, wanted func(i int) bool) []history.Slot {
+	isCopy := false
+	for i := range slots {
+		if !awaitsReading(&slots[i]) || !wanted(i) {
+			continue
+		}
+		if !isCopy {
+			slots, isCopy = slices.Clone(slots), true
+		}
+		slots[i].Now.Reading = reader.Read(slots[i].Now.Text, slots[i].Flags())
+	}
+	return slots
+}
+
+// lastReader returns a reader for the text of the last capture.
+func (e *Engine) lastReader(k *Knowledge) *form.Reader {
+	return e.reader(k.Sections.LastTime(), k.language)
+}
+
+// ReadAll returns knowledge that has no more need of its text.
+func (e *Engine) ReadAll(k *Knowledge) *Knowledge {
+	next := *k
+	next.slots = readProse(k.slots, e.lastReader(k), func(int) bool { return true })
+	return &next
+}
