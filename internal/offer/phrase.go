@@ -20,7 +20,7 @@ func mentions(text string, list lexicon.List) bool {
 	phrases := list.Phrases()
 	for token := range words.All(text) {
 		rest := text[token.Start:]
-		_, length := utf8.DecodeRuneInString(rest)
+		length := sharedStart(rest)
 		first, _ := slices.BinarySearch(phrases, rest[:length])
 		for _, phrase := range phrases[first:] {
 			if !strings.HasPrefix(phrase, rest[:length]) {
@@ -32,6 +32,17 @@ func mentions(text string, list lexicon.List) bool {
 		}
 	}
 	return false
+}
+
+// sharedStart returns how many bytes of text any phrase at its start must have. A
+// phrase that ends inside a run of Latin letters is no shorter than a stem.
+func sharedStart(text string) int {
+	letters := 0
+	for letters < min(len(text), shortestStem) && 'a' <= text[letters] && text[letters] <= 'z' {
+		letters++
+	}
+	_, first := utf8.DecodeRuneInString(text)
+	return max(letters, first)
 }
 
 func startsWithPhrase(text, phrase string) bool {
