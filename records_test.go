@@ -135,9 +135,13 @@ func TestAListLearnsAFieldOnce(t *testing.T) {
 		line func(visit, i int) string
 		want string
 	}{
-		"counts that grow":  {func(visit, i int) string { return fmt.Sprintf("n=(%d)", 40*i+visit*(1+i%3)) }, ".!......"},
-		"counts that fall":  {func(visit, i int) string { return fmt.Sprintf("n=(%d)", 90+i-visit) }, ".!!!!!!!"},
-		"ages":              {func(visit, i int) string { return "age=" + age(5+i*i*28+60*visit) }, "........"},
+		"counts that grow": {func(visit, i int) string { return fmt.Sprintf("n=(%d)", 40*i+visit*(1+i%3)) }, ".!......"},
+		"counts that fall": {func(visit, i int) string { return fmt.Sprintf("n=(%d)", 90+i-visit) }, ".!!!!!!!"},
+		"ages":             {func(visit, i int) string { return "age=" + age(5+i*i*28+60*visit) }, "........"},
+		"time left":        {func(visit, i int) string { return fmt.Sprintf("left=%dh %dm", 20+i-visit, 7*i) }, "........"},
+		"stamps with no seconds": {func(visit, i int) string {
+			return "at=" + start.Add(time.Duration(60*visit-4-(visit*11+i)%19)*time.Minute).Format("02.01.2006 15:04")
+		}, ".!......"},
 		"ids":               {func(visit, i int) string { return fmt.Sprintf("ref=k%xz", 7919*(visit+1)*(i+3)) }, ".!!....."},
 		"stamps":            {func(visit, i int) string { return fmt.Sprint("at=", start.Unix()+int64(3600*visit-601-i)) }, "........"},
 		"badges that flip":  {func(visit, i int) string { return "state=" + []string{"Zivo", "Nuka", "Belo"}[(visit+i)%3] }, ".!!....."},

@@ -15,11 +15,15 @@ const (
 	lesserPercent = 33
 	// trailingPercent is for one of those two, if it comes after the page's text.
 	trailingPercent = 25
+	// teasersPercent is for a few links, wherever they stand.
+	teasersPercent = 12
 )
 
 const (
 	// mostSuggestions is more cards than a shop suggests in a row.
 	mostSuggestions = 24
+	// mostTeasers is how many a box of teasers holds.
+	mostTeasers = 4
 	// precedingPercent is how much of the other content comes before a trailing list.
 	precedingPercent = 75
 	// priceWords is the most words in a line that states a price, with its tax and its unit.
@@ -48,6 +52,8 @@ func (c *Comparison) markMinorLists(turnovers map[uint32]*turnover, drawnSize in
 			most = lesserPercent
 		case 100*before[t.first] >= precedingPercent*(c.size-t.size):
 			most = trailingPercent
+		case 0 < t.linked && t.linked <= mostTeasers:
+			most = teasersPercent
 		}
 		t.isMinor = 100*max(drawnSize, t.size) <= most*c.size
 	}

@@ -16,8 +16,8 @@ type turnover struct {
 	newcomers, fleeting int
 	// size is the length of its text, and first the position of its first slot.
 	size, first int
-	// priced counts the records that have a link and a price.
-	priced int
+	// linked counts the records that have a link, and priced those of them with a price.
+	linked, priced int
 	// isMinor says that the list is not what the page is for.
 	isMinor bool
 }
@@ -105,7 +105,10 @@ func (c *Comparison) turnovers() map[uint32]*turnover {
 			turnovers[record.List] = t
 		}
 		t.size += e.size
-		if e.hasPrice && record.Link != 0 {
+		if record.Link != 0 && e.size > 0 {
+			t.linked++
+		}
+		if record.Link != 0 && e.hasPrice {
 			t.priced++
 		}
 		t.count(c.presence[r+1], e.replaced, e.isNewcomer)

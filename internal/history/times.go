@@ -30,6 +30,8 @@ const (
 	zoneSpread = 26 * 60
 	// zoneStep divides the offsets of all time zones.
 	zoneStep = 15
+	// scheduleStep divides the minutes of the times that people set.
+	scheduleStep = 5
 )
 
 // keepsPace reports whether a time has moved as the visits have. It was old at
@@ -51,6 +53,8 @@ func keepsPace(old, now form.Numeral, since, at int32) bool {
 			return lead < minutesPerDay || sameWorkdays(was-since, since, is-at, at)
 		case now.Measure == form.Stamp || old.Measure == form.Stamp:
 			return lead <= stampLag
+		case abs(is-at) <= zoneSpread/2+stampLag && (is%scheduleStep != 0 || was%scheduleStep != 0):
+			return lead <= stampLag // a machine's stamp without its seconds
 		}
 		return lead <= form.Drift
 	})
@@ -80,11 +84,14 @@ func sameWorkdays(oldLead, oldVisit, lead, visit int32) bool {
 }
 
 // agesAlike reports whether an age has grown, or has become a date, and still
-// counts from the same moment.
+// counts from the same moment; or whether it has shrunk, and counts to the same.
 func agesAlike(old, now form.Numeral) bool {
 	if now.Measure == form.Age {
-		grew := now.Length() > old.Length()
-		return grew && abs(now.Value-old.Value) <= max(old.Unit(), now.Unit())+ageLag
+		growth, slip := now.Length()-old.Length(), now.Value-old.Value
+		if growth < 0 {
+			slip += 2 * growth // an end lies twice the length after a start
+		}
+		return growth != 0 && abs(slip) <= max(old.Unit(), now.Unit())+ageLag
 	}
 	near := func(date int32) bool { return abs(date-old.Value) <= old.Unit()+minutesPerDay+zoneSpread/2 }
 	return now.IsTime() && (near(now.Value) || near(now.Other))
@@ -134,7 +141,7 @@ func stampTracksVisit(old, now form.Numeral, v *Visit) bool {
 	})
 }
 
-// AgeGrew reports whether a block differs from its predecessor in an age that grew.
+// AgeGrew reports whether a block differs from its predecessor in an age that kept pace.
 func AgeGrew(was, now *Block) bool {
 	if !sameShape(was, now) {
 		return false
