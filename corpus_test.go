@@ -119,6 +119,7 @@ func TestVariantsShareAStableHash(t *testing.T) {
 }
 
 func TestAccuracyOnRealPages(t *testing.T) {
+	t.Parallel()
 	c := score(t, corpus(t, "terms", "web"))
 	t.Logf("caught %v, false alerts %v", c.Recall(), c.FalseAlertRate())
 	assert.LessOrEqual(t, c.FalseAlertRate().Value, 0.02)
@@ -127,6 +128,7 @@ func TestAccuracyOnRealPages(t *testing.T) {
 }
 
 func TestAccuracyOnListsAndData(t *testing.T) {
+	t.Parallel()
 	c := score(t, corpus(t, "wild"))
 	t.Logf("caught %v, false alerts %v", c.Recall(), c.FalseAlertRate())
 	assert.LessOrEqual(t, c.FalseAlertRate().Value, 0.05)
@@ -135,6 +137,7 @@ func TestAccuracyOnListsAndData(t *testing.T) {
 }
 
 func TestAccuracyOnPlantedNoise(t *testing.T) {
+	t.Parallel()
 	c := score(t, corpus(t, "planted"))
 	t.Logf("caught %v, false alerts %v", c.Recall(), c.FalseAlertRate())
 	assert.LessOrEqual(t, c.FalseAlertRate().Value, 0.01)
@@ -155,6 +158,7 @@ func train(t *testing.T, det *cif.Detector, s *eval.Series) (state cif.State, la
 }
 
 func TestStoredSizes(t *testing.T) {
+	t.Parallel()
 	det := detector(t, cif.Options{})
 	var fields, overheads []int
 	for _, s := range corpus(t, "terms", "web") {
@@ -199,6 +203,7 @@ func spotsIn(n *html.Node, spots *[3][]spot) {
 // TestBlindSpots changes one word, digit or sign at a time in the content of
 // each real page, after its series has been learned. No place is tried twice.
 func TestBlindSpots(t *testing.T) {
+	t.Parallel()
 	det, random := detector(t, cif.Options{}), rand.New(rand.NewPCG(1, 1))
 	edits, missed := 0, 0
 	for _, s := range corpus(t, "terms", "web") {

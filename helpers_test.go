@@ -2,6 +2,8 @@ package cif_test
 
 import (
 	"context"
+	"flag"
+	"runtime/debug"
 	"strings"
 	"testing"
 	"time"
@@ -19,6 +21,15 @@ var (
 	start      = time.Date(2026, time.March, 2, 8, 7, 0, 0, time.UTC)
 	engines    = []cif.Engine{xpath.Engine{}, jq.Engine{}, feed.Engine{}}
 )
+
+// TestMain collects garbage less often than usual, since the tests make much and keep little.
+func TestMain(m *testing.M) {
+	flag.Parse()
+	if flag.Lookup("test.bench").Value.String() == "" { // benchmarks measure the usual setting
+		debug.SetGCPercent(400)
+	}
+	m.Run()
+}
 
 func detector(t testing.TB, opts cif.Options) *cif.Detector {
 	t.Helper()

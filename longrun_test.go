@@ -42,6 +42,7 @@ func (r *run) check(t *testing.T) cif.Result {
 const longRun, longWarmUp = 200, 40
 
 func TestEpisodesAlwaysAlert(t *testing.T) {
+	t.Parallel()
 	for _, refetches := range []int{0, 2} {
 		for name, states := range map[string][2]string{
 			"a status": {"<p>Zivo nuka belo", "<p>Dama keto lira suvo"},
@@ -64,6 +65,7 @@ func TestEpisodesAlwaysAlert(t *testing.T) {
 }
 
 func TestNoiseGoesQuietAndHidesNoEdit(t *testing.T) {
+	t.Parallel()
 	for name, noise := range map[string]func(r *run) string{
 		"variants":    func(r *run) string { return paragraphs(r.content[r.IntN(3)]) },
 		"a quotation": func(r *run) string { return paragraphs(r.sentence()) },
@@ -121,6 +123,7 @@ func (r *run) serveInTurn(contents ...string) {
 }
 
 func TestAStaleCopyHidesNoEdit(t *testing.T) {
+	t.Parallel()
 	const old, edited = "<p>Launch from the north beach", "<p>Launch from the south beach"
 	for _, served := range [][]string{{edited, old, old}, {edited, old, edited}, {edited, edited, old}} {
 		r := newRun(1, 2)
@@ -134,6 +137,7 @@ func TestAStaleCopyHidesNoEdit(t *testing.T) {
 }
 
 func TestWhatRefetchesExplainIsListed(t *testing.T) {
+	t.Parallel()
 	r := newRun(1, 2)
 	r.serveInTurn("<p>Zivo nuka belo")
 	r.check(t)
@@ -151,6 +155,7 @@ func TestWhatRefetchesExplainIsListed(t *testing.T) {
 
 // The four invariants of the package hold through a monitor that refetches.
 func TestInvariantsHoldThroughAMonitor(t *testing.T) {
+	t.Parallel()
 	for seed := range uint64(10) {
 		g, twin := newGenerator(seed), newGenerator(seed)
 		var served []string // the blocks of this check's captures

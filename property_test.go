@@ -151,6 +151,7 @@ func eachRound(t *testing.T, opts cif.Options, check func(t *testing.T, r round)
 }
 
 func TestADiffShowsTheEditAndNoNoise(t *testing.T) {
+	t.Parallel()
 	eachRound(t, cif.Options{}, func(t *testing.T, r round) {
 		diff := fmt.Sprint(r.result.Diff)
 		require.Equal(t, r.result.Changed, len(r.result.Edits) > 0, "visit %d", r.n)
@@ -163,6 +164,7 @@ func TestADiffShowsTheEditAndNoNoise(t *testing.T) {
 }
 
 func TestEqualStableHashesMeanNoEdit(t *testing.T) {
+	t.Parallel()
 	eachRound(t, cif.Options{}, func(t *testing.T, r round) {
 		if r.n <= warmUp || r.n%3 > 0 {
 			return
@@ -180,6 +182,7 @@ func TestEqualStableHashesMeanNoEdit(t *testing.T) {
 }
 
 func TestAllThatDiffersIsReportedOrIgnored(t *testing.T) {
+	t.Parallel()
 	for _, opts := range []cif.Options{{}, {Sensitivity: cif.SensitivityLow}} {
 		var last []string
 		eachRound(t, opts, func(t *testing.T, r round) {
@@ -203,6 +206,7 @@ func TestAllThatDiffersIsReportedOrIgnored(t *testing.T) {
 }
 
 func TestResultsSurviveSaveAndLoad(t *testing.T) {
+	t.Parallel()
 	for _, opts := range []cif.Options{{}, {Sensitivity: cif.SensitivityNormal}, {Model: cif.ModelSection}} {
 		var stored cif.State
 		det := detector(t, opts)
@@ -220,6 +224,7 @@ func TestResultsSurviveSaveAndLoad(t *testing.T) {
 }
 
 func TestDetectLeavesItsStateAlone(t *testing.T) {
+	t.Parallel()
 	var before string
 	eachRound(t, cif.Options{}, func(t *testing.T, r round) {
 		if r.n > 0 {
@@ -230,6 +235,7 @@ func TestDetectLeavesItsStateAlone(t *testing.T) {
 }
 
 func TestAFieldAgreesWithDetect(t *testing.T) {
+	t.Parallel()
 	for _, opts := range []cif.Options{{}, {Sensitivity: cif.SensitivityNormal, Scope: cif.ScopePage}, {Model: cif.ModelSection}} {
 		var field *cif.Field
 		eachRound(t, opts, func(t *testing.T, r round) {
@@ -252,6 +258,7 @@ func TestAFieldAgreesWithDetect(t *testing.T) {
 }
 
 func TestStateDoesNotGrow(t *testing.T) {
+	t.Parallel()
 	g, det := newGenerator(1), detector(t, cif.Options{})
 	var state cif.State
 	var early, late int
