@@ -58,7 +58,8 @@ func isIconImage(e *markup.Element, a *attributes) bool {
 	const narrowest, widest = 8, 32 // pixels; a narrower image is a spacer
 	width, _ := strconv.Atoi(attribute(e, "width"))
 	isSpacer := attribute(e, "height") == "1"
-	return narrowest <= width && width <= widest && !isSpacer || a.src != nil && strings.Contains(a.src.Raw(), "icon")
+	isNamedSo := a.src != nil && (strings.Contains(a.src.Raw(), "icon") || strings.HasSuffix(a.src.Raw(), ".svg"))
+	return narrowest <= width && width <= widest && !isSpacer || isNamedSo
 }
 
 func (h *htmlSink) noteIconPath(e *markup.Element, f *frame) {
@@ -193,7 +194,7 @@ func (i *icon) plainClass(classes string) string {
 	return ""
 }
 
-var plainNames = pattern(`^[a-z_-]+(?: [a-z_-]+){0,2}$`)
+var plainNames = pattern(`^[a-z_-]+\d?(?: [a-z_-]+\d?){0,2}$`)
 
 func wordsOf(name string) []string {
 	return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r == '-' || r == '_' })

@@ -3,6 +3,7 @@ package input
 import (
 	"bytes"
 	"cmp"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -25,8 +26,10 @@ type marks struct {
 	struckOpen bool // the current block has a struckStart with no end
 	// disabledLabel names the last disabled control, should it have no text.
 	disabledLabel string
-	icon          icon
-	cellIcon      string // the mark for the current cell, should it have no text
+	// linkedDay is the last number that was a link or a button, and markedDay the last that was marked so.
+	linkedDay, markedDay int
+	icon                 icon
+	cellIcon             string // the mark for the current cell, should it have no text
 }
 
 func (h *htmlSink) openMarks(e *markup.Element, a *attributes, f *frame) {
@@ -188,12 +191,38 @@ func (h *htmlSink) markSlot(mark string, f *frame) {
 	if !bytes.ContainsAny(text, "0123456789") {
 		return
 	}
-	isDay := dayOfMonth().Match(text) && (standsAlone && f.inCell || h.nearClass(calendarClasses))
+	isDay := dayOfMonth().Match(text) && (standsAlone && f.inCell || h.nearClass(calendarClasses) || h.continuesDays(before, text))
 	isTime := timeOfDay().Match(text) && (standsAlone || h.nearClass(calendarClasses))
 	isDate := standsAlone && h.nearClass(bookingClasses) && dayWithNames().Match(text)
 	if isDay || isTime || isDate {
 		h.write(" "+mark, f)
 	}
+}
+
+// continuesDays reports whether a linked number follows the two before it as
+// plain text, or a free day. The numbers of a pager are nearly all links.
+func (h *htmlSink) continuesDays(before, text []byte) bool {
+	day, err := strconv.Atoi(string(text))
+	if err != nil {
+		return false
+	}
+	const plainDays = 2
+	followsFreeDay := h.markedDay > 0 && h.markedDay == h.linkedDay && h.markedDay < day
+	followsPlainDays := h.linkedDay < day-plainDays && h.endsWithNumber(before, day-1)
+	h.linkedDay = day
+	if followsFreeDay || followsPlainDays {
+		h.markedDay = day
+	}
+	return h.markedDay == day
+}
+
+// endsWithNumber reports whether n is the last word before a place in the current block.
+func (h *htmlSink) endsWithNumber(before []byte, n int) bool {
+	if len(before) == 0 && h.w.Len() > 0 {
+		before = h.w.Text(h.w.Len() - 1)
+	}
+	before = bytes.TrimRight(before, " ")
+	return string(before[bytes.LastIndexByte(before, ' ')+1:]) == strconv.Itoa(n)
 }
 
 // nearClass reports whether the class of the current element, or of one close
