@@ -79,6 +79,7 @@ var standInRules = []rule{
 	{"failure under the page's headline", ErrorPage, short, (*capture).failsUnderOwnHeadline},
 	{"notice of failure", ErrorPage, long, (*capture).isFailure},
 	{"like a waiting room", BotCheck, long, (*capture).mayBeWaitingRoom},
+	{"like a challenge", BotCheck, short, (*capture).mayBeChallenge},
 }
 
 // partRules read a page of which a part may be missing.

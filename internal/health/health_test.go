@@ -168,3 +168,15 @@ func TestAPartThatIsStillLoading(t *testing.T) {
 	assert.Equal(t, ".s.", outcomes(t, cif.Options{Selector: cif.Selector{Kind: cif.SelectCSS, Expr: "#times"}}, between(loading)), "the selected part")
 	assert.Equal(t, "...", outcomes(t, cif.Options{Selector: cif.Selector{Kind: cif.SelectCSS, Expr: "h1"}}, between(loading)), "another part")
 }
+
+func TestStandInsInOtherWords(t *testing.T) {
+	unknownWords := `<title>Æ</title><script src=c.js></script><h1>Augnablik</h1><p>Vinsamlegast staðfestu að þú sért manneskja.`
+	assert.Equal(t, ".bb.", outcomes(t, cif.Options{}, between(unknownWords, unknownWords)))
+	assert.Equal(t, ".bb!", outcomes(t, cif.Options{}, []string{good, unknownWords, unknownWords, unknownWords}))
+
+	apology := site("Hoppla!", "<p>Da ist leider etwas schiefgelaufen.")
+	assert.Equal(t, "e.", outcomes(t, cif.Options{}, []string{apology, good}))
+
+	shell := `<script src=a.js></script><div>Termine werden geladen …</div>`
+	assert.Equal(t, "s.", outcomes(t, cif.Options{}, []string{shell, good}))
+}

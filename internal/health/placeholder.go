@@ -46,8 +46,9 @@ func findPlaceholders(p *page.Page, labels layout.Labels) (found placeholders) {
 
 // SaysLoading reports whether a block is like "Loading times…". Without its
 // dots, "Loading" may be the state of a ship.
-func SaysLoading(b page.Block) bool {
-	text := b.Text
+func SaysLoading(b page.Block) bool { return saysLoading(b.Text) }
+
+func saysLoading(text string) bool {
 	trailsOff := strings.HasSuffix(text, "…") || strings.HasSuffix(text, "...")
 	return trailsOff && len(text) <= placeholderSize && lexicon.Placeholders.StartsWordOf(text)
 }

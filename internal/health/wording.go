@@ -71,7 +71,18 @@ func (c *capture) isSignIn() bool {
 	return c.asksPassword && c.isNotice() && !value.HasPrice(strings.Join(c.content, "\t"), "")
 }
 
-func (c *capture) isPlaceholder() bool { return c.Scripted && c.saysOnly(lexicon.Placeholders) }
+// isPlaceholder reports whether the content is "Loading", or only lines like "Loading times…".
+func (c *capture) isPlaceholder() bool {
+	saysMore := slices.ContainsFunc(c.content, func(line string) bool { return !saysLoading(line) })
+	return c.Scripted && (!saysMore || c.saysOnly(lexicon.Placeholders))
+}
+
+// mayBeChallenge reports whether a page has lost its menus, its links and its
+// headline for a script and a line or two, as a challenge has in any language.
+func (c *capture) mayBeChallenge() bool {
+	isDeadEnd := c.past.Memory.framed && !c.hasLinks
+	return isDeadEnd && c.Scripted && !c.keepsHeadline() && c.isNotice()
+}
 
 func (c *capture) asksForScripts() bool {
 	return c.Scripted && c.isNotice() && c.says(lexicon.NeedsScript)
@@ -98,7 +109,14 @@ func (c *capture) isFailure() bool {
 		return saysSo && !isOwnNews
 	}
 	leadsSo := c.leadsWith(lexicon.Failures) || c.leadsWith(lexicon.Outages)
-	return leadsSo && c.isNotice() && !c.isOwnNotice()
+	return (leadsSo || c.apologises()) && c.isNotice() && !c.isOwnNotice()
+}
+
+// apologises reports whether a headline with no subject, such as "Oops", stands
+// over words of failure and no date or other figure.
+func (c *capture) apologises() bool {
+	saysSo := c.says(lexicon.Failures) || c.says(lexicon.Outages)
+	return saysSo && c.headline != "" && !c.hasSubject() && !slices.ContainsFunc(c.content, words.HasNumber)
 }
 
 func (c *capture) isNotice() bool { return c.Size < noticeSize }

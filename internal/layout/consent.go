@@ -13,7 +13,7 @@ const (
 func (l *labeller) labelUnmarkedConsent() {
 	for i := range l.all.end {
 		b := &l.Blocks[i]
-		if !isControl(b) || !l.isOpen(i) || l.main.holds(i) || !isConsentButton(b) {
+		if !isControl(b) || !l.isOpen(i) || l.main.holds(i) || !l.mayAnswerConsent(i) {
 			continue
 		}
 		question, found := l.questionBefore(i)
@@ -21,6 +21,13 @@ func (l *labeller) labelUnmarkedConsent() {
 			l.set(l.boxAround(question), Consent)
 		}
 	}
+}
+
+// mayAnswerConsent reports whether button i agrees or declines. Above the
+// content, a button that buys nothing will do, whatever it says.
+func (l *labeller) mayAnswerConsent(i int32) bool {
+	b := &l.Blocks[i]
+	return isConsentButton(b) || i < max(l.main.first, l.top) && !isBuyButton(b)
 }
 
 // questionBefore returns the blocks from the nearest line on cookies through the button.

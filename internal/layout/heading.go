@@ -1,6 +1,8 @@
 package layout
 
 import (
+	"slices"
+
 	"github.com/cif/cif/internal/lexicon"
 	"github.com/cif/cif/internal/page"
 )
@@ -22,9 +24,9 @@ func (l *labeller) labelByHeading() {
 		}
 		switch {
 		case !isHeading(b) && isAdLabel(b):
-			end := l.linksEnd(span{i + 1, min(i+1+adLinks, l.all.end)})
-			l.set(span{i, end}, Ad)
-			i = end - 1
+			advert := l.advertAround(i)
+			l.set(advert, Ad)
+			i = advert.end - 1
 		case l.headsSuggestions(i):
 			if boxEnds == nil {
 				boxEnds = l.boxEnds()
@@ -34,8 +36,21 @@ func (l *labeller) labelByHeading() {
 	}
 }
 
+// advertAround returns what an advert's label belongs to: the card that holds it
+// or, if there is none, the links after it. Those of the next card are not its own.
+func (l *labeller) advertAround(label int32) span {
+	next, _ := slices.BinarySearchFunc(l.Records, label+1, func(r page.Record, first int32) int { return int(r.First - first) })
+	if next > 0 {
+		card := span{l.Records[next-1].First, l.Records[next-1].End}
+		if card.holds(label) && card.blocks() <= cardBlocks && l.Records[next-1].Link != "" {
+			return card
+		}
+	}
+	return span{label, l.linksEnd(span{label + 1, min(label+1+adLinks, l.all.end)})}
+}
+
 func (l *labeller) headsSuggestions(i int32) bool {
-	linkFollows := i+1 < l.all.end && isLink(&l.Blocks[i+1])
+	linkFollows := i+1 < l.all.end && l.Blocks[i+1].Linked > 0
 	return linkFollows && isCaption(&l.Blocks[i], lexicon.RelatedHeadings)
 }
 
@@ -43,11 +58,14 @@ func (l *labeller) headsSuggestions(i int32) bool {
 // returns where they end. boxEnd is the end of the element that the heading opens.
 func (l *labeller) labelSuggestions(heading, boxEnd int32) (end int32) {
 	end = l.linksEnd(span{heading + 1, l.all.end})
+	for end < l.all.end && l.isLinkWithTag(&l.Blocks[end]) {
+		end++
+	}
 	if boxEnd > end && l.isCards(span{heading + 1, boxEnd}) {
 		end = boxEnd
 	}
 	list := span{heading, end}
-	if heading <= l.headline || !l.isLessThanHalf(list) {
+	if list.blocks() == 1 || heading <= l.headline || !l.isLessThanHalf(list) {
 		return end
 	}
 	followsHeadline := 0 <= l.headline && heading <= l.headline+openingBlocks
@@ -55,6 +73,11 @@ func (l *labeller) labelSuggestions(heading, boxEnd int32) (end int32) {
 		l.set(list, Sidebar)
 	}
 	return end
+}
+
+// isLinkWithTag reports whether b is a link with no more beside it than a price or its stock.
+func (l *labeller) isLinkWithTag(b *page.Block) bool {
+	return b.Linked > 0 && !isControl(b) && unlinked(b) <= menuItemSize && l.tellsOfGoods(b)
 }
 
 // linksEnd returns the first block of s that is no link, or its end.

@@ -42,6 +42,8 @@ type labeller struct {
 	declared bool
 	footer   span  // the largest
 	headline int32 // the first h1 that is no logo, or -1
+	// top is the headline or, on a page with none, the heading that does its work, or -1.
+	top int32
 	// suggestions are the lists that are named so, from the last to the first.
 	suggestions []span
 
@@ -60,6 +62,7 @@ func newLabeller(p *page.Page) *labeller {
 	l.total = l.sums[n]
 	l.findMain()
 	l.findHeadline()
+	l.findTop()
 	return l
 }
 
@@ -84,6 +87,21 @@ func (l *labeller) findHeadline() {
 		return
 	}
 	l.headline = int32(slices.IndexFunc(l.Blocks, isHeadline))
+}
+
+// findTop takes an early h2 for a missing headline, if little comes before it.
+func (l *labeller) findTop() {
+	l.top = l.headline
+	if l.headline >= 0 || l.declared {
+		return
+	}
+	first := int32(slices.IndexFunc(l.Blocks[:min(l.all.end, boxBlocks)], func(b page.Block) bool { return isHeading(&b) }))
+	if first < 0 || l.Blocks[first].Heading != 2 || l.Blocks[first].Linked > 0 {
+		return
+	}
+	if l.isLessThanHalf(span{0, first}) {
+		l.top = first
+	}
 }
 
 // isOpen reports whether no rule has decided on block i.

@@ -32,6 +32,7 @@ var passes = [...]struct {
 	{"notices", (*labeller).keepNotices},
 	{"regions", (*labeller).labelRegions},
 	{"unmarked consent", (*labeller).labelUnmarkedConsent},
+	{"unmarked prompt", (*labeller).labelUnmarkedPrompts},
 	{"named suggestions", (*labeller).labelNamedSuggestions},
 	{"under a heading", (*labeller).labelByHeading},
 	{"outside main", (*labeller).labelOutsideMain},

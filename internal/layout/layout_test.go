@@ -70,6 +70,11 @@ var chrome = []struct{ rule, markup string }{
 	{"named bar", `<div class=promo><p>X is on, with boats for all. <a href="/sale">Look</a></div>` + story},
 	{"unmarked consent", story + `<div class=k3j><h3>X</h3><p>Käytämme evästeitä sivuston toimintaan.<p><button>Hyväksy</button></div>`},
 	{"unmarked consent", `<div><p>X uses cookies to count its visitors.</p><button>Accept</button></div>` + story},
+	{"unmarked consent", `<div><p>X uses cookies to count its visitors.</p><button>Suits me</button></div>` + story},
+	{"unmarked prompt", story + `<p>© Club<div class=u8><h3>Ertu í Noregi?</h3><p>X á sér verslun þar.</p><button>Já</button><button>Nei</button></div>`},
+	{"prompt in a dialog", story + `<dialog open><h3>Ertu í Noregi?</h3><p>X á sér verslun þar, með öðru verði.</p><a href=/no>Já</a></dialog>`},
+	{"top menus", links + "<h2>Sailing club</h2>" + prose},
+	{"under a heading", story + `<div><h2>Similar items</h2><p><a href=/a>Oar X</a> Currently sold out<p><a href=/b>Cleat</a> Currently sold out</div>`},
 	{"named suggestions", story + `<div class=related>` + cards + "</div>"},
 	{"named suggestions", `<main><h1>Paddle</h1><p>£30<div class=related>` + cards + "</div>" + prose + "</main>"},
 	{"named suggestions", `<h1>Sailing club</h1><div class=trending>` + links + "</div>" + prose + prose},
@@ -154,4 +159,21 @@ func FuzzLabel(f *testing.F) {
 		}
 		require.Len(t, l.Blocks, end)
 	})
+}
+
+func TestNoticesAndAnswersAreNoPrompts(t *testing.T) {
+	for _, markup := range []string{
+		menu + "<div><p>The X yard is shut until Friday.</div>" + declared,
+		story + `<p>© Club<div><h3>When do we open?</h3><p>X opens at 9 on every day of the week, and stays open until dusk.</p><button>Close</button></div>`,
+		links + "<h2>Notes</h2>",
+	} {
+		assert.Empty(t, ruleOf(t, markup), markup)
+	}
+}
+
+func TestAnAdvertsLabelStaysInItsCard(t *testing.T) {
+	const list = `<h1>Boats</h1><ul><li><h3><a href=/a>Dinghy</a></h3><p>£400<p>Ely</li>
+		<li><h3><a href=/b>Canoe</a></h3><p>£300<p>Sponsored</li><li><h3><a href=/c>Punt</a></h3><p>£200<p>Hull</li></ul>`
+	assert.Equal(t, "under a heading", ruleOf(t, strings.Replace(list, "Canoe", "X", 1)))
+	assert.Empty(t, ruleOf(t, strings.Replace(list, "Punt", "X", 1)))
 }

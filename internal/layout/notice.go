@@ -1,6 +1,10 @@
 package layout
 
-import "github.com/cif/cif/internal/page"
+import (
+	"strings"
+
+	"github.com/cif/cif/internal/page"
+)
 
 const (
 	// leastNoticeSize tells a notice from a caption such as "Error" or "Added".
@@ -42,4 +46,15 @@ func (l *labeller) hasNoticeShape(s span) bool {
 	m := l.measure(s)
 	isMenu := m.isLinkDense() && l.links(s) > leastMenuLinks
 	return leastNoticeSize <= m.size && m.size < noticeSize && !isMenu
+}
+
+// isPlainNotice reports whether s is whole sentences between the site's menus and
+// the declared content. A promotion has a link, or is a slogan with no full stop.
+func (l *labeller) isPlainNotice(s span) bool {
+	isUnderMenus := s.first > 0 && l.labels[s.first-1] == Navigation && s.end == l.main.first
+	if !isUnderMenus || !l.hasNoticeShape(s) || l.measure(s).linked > 0 || l.any(s, speaksOfCookies) {
+		return false
+	}
+	last := l.Blocks[s.end-1].Text
+	return strings.HasSuffix(last, ".") || strings.HasSuffix(last, "。")
 }

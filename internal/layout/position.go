@@ -9,7 +9,7 @@ func (l *labeller) labelOutsideMain() {
 	for run := range l.openRuns(l.withoutHero(span{0, l.main.first})) {
 		if l.measure(run).isLinkDense() {
 			l.set(run, Navigation)
-		} else if !l.readsAsContent(run) {
+		} else if !l.readsAsContent(run) && !l.isPlainNotice(run) {
 			l.set(run, Announcement)
 		}
 	}
@@ -76,12 +76,12 @@ func (l *labeller) labelTopMenus() {
 }
 
 func (l *labeller) topEnd() int32 {
-	for i := l.main.first; i < min(l.headline, l.main.end); i++ {
+	for i := l.main.first; i < min(l.top, l.main.end); i++ {
 		if l.isOpen(i) && l.isOffer(&l.Blocks[i]) {
 			return max(i-cardBlocks, l.main.first)
 		}
 	}
-	return l.headline
+	return l.top
 }
 
 // menuEnd returns the first block of s that is no item of a menu, or its end.
@@ -103,7 +103,7 @@ func (l *labeller) labelBackLinks() {
 			continue
 		}
 		isLast := i == end-1 && (i == 0 || l.Blocks[i-1].Path != b.Path || !isLink(&l.Blocks[i-1]))
-		isAtEdge := i <= 1 || i < l.headline || isLast
+		isAtEdge := i <= 1 || i < l.top || isLast
 		if (isAtEdge || l.staysOnPage(b)) && isBackLink(b) {
 			l.set(span{i, i + 1}, Navigation)
 		}

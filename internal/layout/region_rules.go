@@ -99,10 +99,6 @@ func (l *labeller) isPrompt(r *region) bool {
 	return r.isOuter() && offersChoices && !l.any(r.span, l.isOffer)
 }
 
-func (l *labeller) opensAsPrompt(s span) bool {
-	return l.any(span{s.first, min(s.first+openingBlocks, s.end)}, namesPrompt)
-}
-
 func (l *labeller) isMarkedAd(r *region) bool {
 	return r.blocks() <= boxBlocks && l.any(r.span, marksAd)
 }

@@ -1,6 +1,7 @@
 package value
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -195,13 +196,16 @@ func isCompactTime(digits string) bool {
 	return err == nil
 }
 
-// The lengths of a Unix time of our days.
-const epochSecondDigits, epochMillisecondDigits = 10, 13
+// epochSecondDigits is the length of a Unix time of our days.
+const epochSecondDigits = 10
 
-// Epoch reads a number as Unix seconds or milliseconds, if it has their length.
+// epochDigits are its lengths in seconds, milliseconds, microseconds and nanoseconds.
+var epochDigits = []int{epochSecondDigits, 13, 16, 19}
+
+// Epoch reads a number as a Unix time, if it has the length of one.
 func Epoch(number string) (at time.Time, ok bool) {
 	whole, _, _ := strings.Cut(number, ".")
-	if len(whole) != epochSecondDigits && len(whole) != epochMillisecondDigits || !isDigits(whole) {
+	if !slices.Contains(epochDigits, len(whole)) || !isDigits(whole) {
 		return time.Time{}, false
 	}
 	seconds, err := strconv.ParseInt(whole[:epochSecondDigits], 10, 64)

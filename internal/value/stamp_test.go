@@ -85,7 +85,7 @@ func TestTheInstantOfAStamp(t *testing.T) {
 	stamp, _ := split("", "2 March, 08:07:09 CET").Stamp(0)
 	assert.Equal(t, time.Date(2026, 3, 2, 7, 7, 9, 0, time.UTC), stamp.Time(2026))
 
-	for _, number := range []string{"1772435229", "1772435229123", "1772435229.5"} {
+	for _, number := range []string{"1772435229", "1772435229123456", "1772435229123456789", "1772435229123", "1772435229.5"} {
 		at, ok := value.Epoch(number)
 		assert.True(t, ok)
 		assert.Equal(t, stamp.Time(2026), at)

@@ -1,0 +1,66 @@
+package layout
+
+import (
+	"strings"
+
+	"github.com/cif/cif/internal/page"
+)
+
+// labelUnmarkedPrompts labels the boxes after a page's notice of copyright that
+// ask the visitor for a choice. Only a style sheet says that they are dialogs.
+func (l *labeller) labelUnmarkedPrompts() {
+	signature := l.lastCopyright()
+	if signature < 0 {
+		return
+	}
+	for i := l.firstRegionEnding(signature + 1); i < len(l.Regions); i++ {
+		box := span{l.Regions[i].First, l.Regions[i].End}
+		if box.first <= signature || box.blocks() < 2 || !l.isBox(box) || !isControl(&l.Blocks[box.end-1]) {
+			continue
+		}
+		isAsking := l.opensAsPrompt(box) || l.any(box, speaksOfCookies)
+		if isAsking && !l.any(box, l.isOffer) && !l.any(box, isBuyButton) {
+			l.set(box, Announcement)
+		}
+	}
+}
+
+// lastCopyright returns the notice of copyright near the end of the page and
+// outside its content, or -1.
+func (l *labeller) lastCopyright() int32 {
+	for i := l.all.end - 1; i >= max(l.all.end-2*boxBlocks, l.main.end, l.headline+1); i-- {
+		if len(l.Blocks[i].Text) < signatureSize && isCopyright(&l.Blocks[i]) {
+			return i
+		}
+	}
+	return -1
+}
+
+// opensAsPrompt reports whether s starts with what sites ask of any visitor.
+func (l *labeller) opensAsPrompt(s span) bool {
+	return l.any(span{s.first, min(s.first+openingBlocks, s.end)}, namesPrompt) || l.isQuestionWithChoices(s)
+}
+
+const (
+	// promptBlocks is enough for a cross, a question, a line and the answers.
+	promptBlocks = 6
+	// promptProse is more bytes than a question and its line have.
+	promptProse = 300
+)
+
+// isQuestionWithChoices reports whether s is one question, a line or two, and
+// links or buttons to answer with, in any language. A question that a figure
+// follows is answered by the page itself.
+func (l *labeller) isQuestionWithChoices(s span) bool {
+	if s.blocks() < 2 || s.blocks() > promptBlocks || l.measure(s).prose() > promptProse {
+		return false
+	}
+	answers := &l.Blocks[s.end-1]
+	hasChoices := isControl(answers) || isLink(answers) && l.targets(s) > 0
+	return hasChoices && l.count(s, isQuestion) == 1 && !l.any(s, hasDigit)
+}
+
+func isQuestion(b *page.Block) bool {
+	endsSo := strings.HasSuffix(b.Text, "?") || strings.HasSuffix(b.Text, "？") || strings.HasSuffix(b.Text, "؟")
+	return endsSo && b.Linked == 0
+}
