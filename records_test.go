@@ -142,11 +142,31 @@ func TestAListLearnsAFieldOnce(t *testing.T) {
 		"stamps with no seconds": {func(visit, i int) string {
 			return "at=" + start.Add(time.Duration(60*visit-4-(visit*11+i)%19)*time.Minute).Format("02.01.2006 15:04")
 		}, ".!......"},
-		"ids":               {func(visit, i int) string { return fmt.Sprintf("ref=k%xz", 7919*(visit+1)*(i+3)) }, ".!!....."},
-		"stamps":            {func(visit, i int) string { return fmt.Sprint("at=", start.Unix()+int64(3600*visit-601-i)) }, "........"},
-		"badges that flip":  {func(visit, i int) string { return "state=" + []string{"Zivo", "Nuka", "Belo"}[(visit+i)%3] }, ".!!....."},
-		"badges that stay":  {func(visit, i int) string { return map[bool]string{true: "state=Zivo"}[i < visit] }, ".!!!!!!!"},
-		"labels that roam":  {func(visit, i int) string { return map[bool]string{true: "label=Nuka"}[(visit+i)%4 == 0] }, ".!!....."},
+		"ids":              {func(visit, i int) string { return fmt.Sprintf("ref=k%xz", 7919*(visit+1)*(i+3)) }, ".!!....."},
+		"stamps":           {func(visit, i int) string { return fmt.Sprint("at=", start.Unix()+int64(3600*visit-601-i)) }, "........"},
+		"badges that flip": {func(visit, i int) string { return "state=" + []string{"Zivo", "Nuka", "Belo"}[(visit+i)%3] }, ".!!....."},
+		"badges that stay": {func(visit, i int) string { return map[bool]string{true: "state=Zivo"}[i < visit] }, ".!!!!!!!"},
+		"labels that roam": {func(visit, i int) string { return map[bool]string{true: "label=Nuka"}[(visit+i)%4 == 0] }, ".!!....."},
+		"counts whose noun is inflected": {func(visit, i int) string {
+			return fmt.Sprintf("n=%d %s", 40*i+visit, []string{"zivo", "zivami"}[(visit+i)%2])
+		}, ".!......"},
+		"counts in a sentence": {func(visit, i int) string {
+			return fmt.Sprintf("n=Zivo nuka belo tamu rika %d sona velu", 40*i+visit)
+		}, ".!......"},
+		"stamps that are now and then round": {func(visit, i int) string {
+			lag := 3 + i%2
+			if visit > 2 {
+				lag = 10 + 10*(visit%2)
+			}
+			return "at=" + start.Truncate(time.Hour).Add(time.Duration(60*visit-lag)*time.Minute).Format("02.01.2006 15:04")
+		}, ".!......"},
+		"long labels that roam": {func(visit, i int) string { return map[bool]string{true: "label=オンライン中"}[(visit+i)%4 == 0] }, ".!!....."},
+		"labels that roam in a line": {func(visit, i int) string {
+			return "place=Harbour road, second floor" + map[bool]string{true: " · Nuka"}[(visit+i)%4 == 0]
+		}, ".!!....."},
+		"labels that stay in a line": {func(visit, i int) string {
+			return "place=Harbour road, second floor" + map[bool]string{true: " · Nuka"}[i < visit]
+		}, ".!!!!!!!"},
 		"prices that creep": {func(visit, i int) string { return fmt.Sprintf("price=$%d", 40*i+visit+1) }, ".!!!!!!!"},
 	} {
 		w, heard := watch(t, cif.Options{}), ""
@@ -170,6 +190,9 @@ func TestAListThatThePageIsForIsNeverMuted(t *testing.T) {
 		"cards": func() string {
 			return list(entries(8, func() string { return card(g.word(), "about="+g.sentence()) })...)
 		},
+		"headings above much prose": func() string {
+			return strings.Join(entries(4, func() string { return "<h3>" + g.word() + " " + g.word() + "</h3>" }), "") + paragraphs(g.content[:20]...)
+		},
 		"a menu above much prose": func() string {
 			dishes := entries(4, func() string { return "<li>" + g.word() + " " + g.word() })
 			return "<p>Lunch is $9</p><h2>Today</h2>" + list(dishes...) + paragraphs(g.content[:20]...)
@@ -183,6 +206,76 @@ func TestAListThatThePageIsForIsNeverMuted(t *testing.T) {
 			assert.NotEqual(t, cif.TypeRedesign, r.Type, name)
 		}
 	}
+}
+
+// tenVisits shows a watcher the content of each visit, and returns a mark for each
+// that is "!" if it alerted.
+func tenVisits(t *testing.T, content func(visit int) string) string {
+	w, heard := watch(t, cif.Options{}), ""
+	for visit := range 10 {
+		heard += map[bool]string{false: ".", true: "!"}[w.seeSite(content(visit)).Changed]
+	}
+	return heard
+}
+
+func TestNewsInASmallListIsHeard(t *testing.T) {
+	g := newGenerator(1)
+	prose := "<h2>About</h2>" + paragraphs(g.content[:20]...)
+	notices := make([]string, 100)
+	for i := range notices {
+		notices[i] = card(g.word() + " " + g.word())
+	}
+	for name, content := range map[string]func(visit int) string{
+		"half of it rolls over": func(visit int) string { return list(notices[2*visit:][:4]...) + prose },
+		"it is in sections": func(visit int) string {
+			day := notices[9*visit:]
+			return "<section><h2>North</h2>" + list(day[:5]...) + "</section><section><h2>South</h2>" + list(day[5:9]...) + "</section>" + prose
+		},
+		"each entry is only a state": func(visit int) string {
+			return list(shelf(func(i int) []string {
+				return []string{"state=" + []string{"Zivo", "Nuka", "Belo", "Tamu", "Rika", "Sona", "Velu", "Doma", "Kiru", "Pela"}[(visit+i)/2]}
+			})...)
+		},
+	} {
+		assert.Equal(t, ".!!!!!!!!!", tenVisits(t, content), name)
+	}
+}
+
+func TestAShuffleIsLearnedThoughEveryRowChanges(t *testing.T) {
+	g := newGenerator(1)
+	heard := tenVisits(t, func(visit int) string {
+		const growingVisits = 6
+		rows := "<table>"
+		for _, i := range g.Perm(len(goods)) {
+			rows += fmt.Sprintf(`<tr><td><a href="/%d">%s</a><td>(%d)`, i, goods[i], 40*i+min(visit, growingVisits))
+		}
+		return rows + "</table>"
+	})
+	assert.Equal(t, ".!........", heard)
+}
+
+func TestCardsInAnotherLanguageAreAVariant(t *testing.T) {
+	g, w := newGenerator(1), watch(t, cif.Options{})
+	var versions []string
+	for _, language := range []string{"en", "pl"} {
+		html := `<html lang="` + language + `"><h1>` + g.word() + "</h1><ul>"
+		for range 5 {
+			html += "<li><h3>" + g.word() + "</h3><p>" + g.sentence()
+		}
+		versions = append(versions, html)
+	}
+	for visit := range 8 {
+		assert.Equal(t, visit == 1 || visit == 2, w.see(versions[visit%2]).Changed, "visit %d", visit)
+	}
+}
+
+func TestARowWithAnotherNumberAndNameIsNew(t *testing.T) {
+	table := func(row string) string {
+		return "<table><tr><td>7<td>Ash<td>open to all on weekdays<tr>" + row + "<td>open to all on weekdays<tr><td>9<td>Elm<td>closed</table>"
+	}
+	w := watch(t, cif.Options{})
+	w.seeSite(table("<td>8<td>Birch"))
+	assert.Empty(t, w.seeSite(table("<td>12<td>Cedar")).Diff.Changed)
 }
 
 func TestSuggestionsAreMutedAsAList(t *testing.T) {

@@ -7,10 +7,17 @@ import (
 	"github.com/cif/cif/internal/history"
 )
 
+// fieldOf returns the list and field of slot k, with no motion.
+func (c *Comparison) fieldOf(k int) history.Topic {
+	slot := &c.next.slots[k]
+	return history.Topic{List: c.next.records[slot.Record-1].List, Field: slot.Field}
+}
+
 // fieldTopic returns the topic of a slot's motion on this visit.
 func (c *Comparison) fieldTopic(k int) history.Topic {
-	slot := &c.next.slots[k]
-	return history.Topic{List: c.next.records[slot.Record-1].List, Field: slot.Field, Motion: c.marks[k].motion}
+	topic := c.fieldOf(k)
+	topic.Motion = c.marks[k].motion
+	return topic
 }
 
 // A fieldTally counts the records in which a field showed one motion.
@@ -18,6 +25,8 @@ type fieldTally struct {
 	moved, came, went int
 	// fell counts those in which a count went down.
 	fell int
+	// inLine says that the field is a line with more in it than a badge.
+	inLine bool
 }
 
 // leastMoved is the fewest records that show a motion to be their list's.
@@ -33,10 +42,21 @@ func (t fieldTally) shows(motion history.Motion, holders int) bool {
 		return t.moved >= leastMoved && t.fell == 0
 	case history.BadgeFlips: // a badge that is news, such as "Sold", stays on most that have it
 		replaced, hadIt := t.moved-t.came-t.went, holders-t.came+t.went
-		wanders := t.came > 0 && t.went > 0 && 2*t.went >= hadIt
+		if t.inLine { // those that keep it cannot be counted, so it must go about as often as it comes
+			hadIt = t.came
+		}
+		wanders := t.came > 0 && t.went > 0 && leastMoved*t.went >= hadIt
 		return t.moved >= leastMoved && (wanders || leastMoved*replaced >= holders)
 	}
 	return t.moved >= leastMoved
+}
+
+// goesOn reports whether the tally bears out a motion that is already muted.
+func (t fieldTally) goesOn(motion history.Motion) bool {
+	if motion == history.BadgeFlips {
+		return t.came > 0 && t.went > 0
+	}
+	return t.moved > 0
 }
 
 // surveyFields finds each slot's motion, and returns those that are their list's.
@@ -48,23 +68,32 @@ func (c *Comparison) surveyFields() (shown []showing) {
 	holders := c.fieldHolders()
 	for _, topic := range slices.SortedFunc(maps.Keys(tallies), compareTopics) {
 		t := tallies[topic]
-		keepsMoving := t.moved > 0 && topic.Motion != history.BadgeFlips && c.mutes(topic)
+		keepsMoving := t.goesOn(topic.Motion) && c.mutes(topic)
 		if keepsMoving || t.shows(topic.Motion, holders[history.Topic{List: topic.List, Field: topic.Field}]) {
 			shown = append(shown, showing{topic, true})
+		} else if topic.Motion == history.BadgeFlips && t.goesOn(topic.Motion) {
+			c.holdLesson(topic)
 		}
 	}
 	return shown
 }
 
 func (c *Comparison) tallyFields() map[history.Topic]fieldTally {
-	tallies := map[history.Topic]fieldTally{}
+	var changed []int
 	for k := range c.next.slots {
+		if slot := &c.next.slots[k]; c.marks[k].was.Now.Hash != slot.Now.Hash && c.isLastingField(slot) {
+			changed = append(changed, k)
+		}
+	}
+	if changed == nil {
+		return nil
+	}
+	tallies := map[history.Topic]fieldTally{}
+	contents, badged := c.recordContents(), c.inlineBadges(changed)
+	for _, k := range changed {
 		slot, m := &c.next.slots[k], &c.marks[k]
 		was := &m.was.Now
-		if was.Hash == slot.Now.Hash || !c.isLastingField(slot) {
-			continue
-		}
-		m.motion = c.motionOf(slot, m)
+		m.motion = c.motionOf(k, contents[slot.Record], badged[k])
 		topic, fell := c.fieldTopic(k), m.motion == history.NoMotion && history.CountFell(was, &slot.Now)
 		if fell {
 			topic.Motion = history.CountGrows
@@ -73,20 +102,21 @@ func (c *Comparison) tallyFields() map[history.Topic]fieldTally {
 			continue
 		}
 		t := tallies[topic]
-		t.add(was, &slot.Now, fell)
+		t.add(was, &slot.Now, fell, badged[k])
 		tallies[topic] = t
 	}
 	return tallies
 }
 
-func (t *fieldTally) add(was, now *history.Block, fell bool) {
+func (t *fieldTally) add(was, now *history.Block, fell, isBadged bool) {
+	t.inLine = t.inLine || isBadged
 	switch {
 	case fell:
 		t.fell++
 		return
-	case !was.Present():
+	case !was.Present(), isBadged && now.Size > was.Size:
 		t.came++
-	case !now.Present():
+	case !now.Present(), isBadged:
 		t.went++
 	}
 	t.moved++
@@ -99,17 +129,58 @@ func (c *Comparison) isLastingField(slot *history.Slot) bool {
 	return lasts && slot.IsContent() && !slot.Is(history.Pinned|history.Title)
 }
 
+// A recordContent sums up the blocks of a record.
+type recordContent struct {
+	// details counts those that have kept still or have values, other than its title.
+	details int
+	// hasPriceLine says that one of them is a price.
+	hasPriceLine bool
+}
+
+// recordContents returns that of each record, by its number.
+func (c *Comparison) recordContents() []recordContent {
+	all := make([]recordContent, len(c.presence))
+	for k := range c.next.slots {
+		slot := &c.next.slots[k]
+		if slot.Record == 0 || !slot.Now.Present() || slot.Is(history.Title) {
+			continue
+		}
+		own := &all[slot.Record]
+		if slot.Now.Values != nil || slot.Now.Hash == c.marks[k].was.Now.Hash {
+			own.details++
+		}
+		own.hasPriceLine = own.hasPriceLine || isPriceLine(&slot.Now)
+	}
+	return all
+}
+
 // motionOf returns the slot's motion, if its record is of a kind in which that may
 // be noise. A count or a badge is so only beside something that it is about: in a
-// row of figures or of data, it is the point.
-func (c *Comparison) motionOf(slot *history.Slot, m *mark) history.Motion {
-	motion := history.MotionOf(&m.was.Now, &slot.Now, &c.visit)
-	record := &c.next.records[slot.Record-1]
-	isCard := record.Link != 0 && !slot.Is(history.Keyed)
-	if (motion == history.CountGrows || motion == history.BadgeFlips) && !isCard {
+// row of figures or of data, it is the point. So is a state that is all that a
+// record says of its title.
+func (c *Comparison) motionOf(k int, content recordContent, isBadged bool) history.Motion {
+	slot := &c.next.slots[k]
+	was, now, record := &c.marks[k].was.Now, &slot.Now, &c.next.records[slot.Record-1]
+	besidePrice := content.hasPriceLine && !isPriceLine(now)
+	isCard := (record.Link != 0 || besidePrice) && !slot.Is(history.Keyed)
+	isState := content.details == 0 && was.Present() && now.Present()
+	motion := history.MotionOf(was, now, &c.visit)
+	switch {
+	case isBadged && isCard:
+		return history.BadgeFlips
+	case motion == history.CountGrows && !isCard, motion == history.BadgeFlips && (!isCard || isState):
 		return history.NoMotion
+	case motion == history.NoMotion && c.isStamped(k) && history.RoughlyInStep(was, now, &c.visit):
+		return history.TimeMoves
 	}
 	return motion
+}
+
+// isStamped reports whether a slot's list has learned that its field moves with the visits.
+func (c *Comparison) isStamped(k int) bool {
+	topic := c.fieldOf(k)
+	topic.Motion = history.TimeMoves
+	return c.mutes(topic)
 }
 
 // fieldHolders counts the lasting records that have each field.
@@ -117,7 +188,7 @@ func (c *Comparison) fieldHolders() map[history.Topic]int {
 	sizes := map[history.Topic]int{}
 	for k := range c.next.slots {
 		if slot := &c.next.slots[k]; slot.Now.Present() && c.isLastingField(slot) {
-			sizes[history.Topic{List: c.next.records[slot.Record-1].List, Field: slot.Field}]++
+			sizes[c.fieldOf(k)]++
 		}
 	}
 	return sizes

@@ -36,6 +36,13 @@ type showing struct {
 	mayMute bool
 }
 
+// holdLesson notes a capture that speaks neither for a topic nor against it.
+func (c *Comparison) holdLesson(t history.Topic) {
+	if l := c.lesson(t); l != nil && c.visit.Learns {
+		l.Hold(&c.visit)
+	}
+}
+
 // learnLists adds the evidence of this capture.
 func (c *Comparison) learnLists(shown []showing) {
 	if !c.visit.Learns {

@@ -36,28 +36,68 @@ func (c *Comparison) markMinorLists(turnovers map[uint32]*turnover, drawnSize in
 	if !c.visit.Anchored || drawnSize == 0 && len(c.next.lessons) == 0 {
 		return
 	}
-	first, largest := len(c.next.slots), 0
-	for _, t := range turnovers {
-		first, largest = min(first, t.first), max(largest, t.size)
+	first, largest, groupings := len(c.next.slots), 0, groupingsOf(turnovers)
+	for list, t := range turnovers {
+		if !groupings[list] {
+			first, largest = min(first, t.first), max(largest, t.size)
+		}
 	}
 	ownPrice, before := c.firstOwnPrice(), c.contentBefore()
-	for list, t := range turnovers {
+	// mainTurns says that the page's main list is replaced. The lists that follow
+	// it are then more of the same, as the courses of a menu are.
+	mainTurns := false
+	mark := func(list uint32, t *turnover) {
 		lesson, most := c.lesson(history.Topic{List: list}), 0
 		switch {
 		case ownPrice < t.first && 0 < t.priced && t.priced <= mostSuggestions:
 			most = offersPercent
 		case c.visit.Repeat || lesson != nil && lesson.Proven():
 			most = provenPercent
-		case t.first > first && t.size < largest:
+		case !mainTurns && t.first > first && t.size < largest:
 			most = lesserPercent
 		case 100*before[t.first] >= precedingPercent*(c.size-t.size):
 			most = trailingPercent
-		case 0 < t.linked && t.linked <= mostTeasers:
+		case !mainTurns && 0 < t.linked && t.linked <= mostTeasers:
 			most = teasersPercent
 		}
 		t.isMinor = 100*max(drawnSize, t.size) <= most*c.size
 	}
+	for list, t := range turnovers {
+		mark(list, t)
+	}
+	for _, t := range turnovers {
+		mainTurns = mainTurns || t.first == first && !t.isMinor && t.isReplaced()
+	}
+	if mainTurns {
+		for list, t := range turnovers {
+			mark(list, t)
+		}
+	}
 }
+
+// mostSections is how many parts a page has. A longer list is one of entries.
+const mostSections = 6
+
+// groupingsOf returns the keys of the lists that are only the sections of a page,
+// around a list that has turned over. That list is no lesser for being inside them.
+func groupingsOf(turnovers map[uint32]*turnover) map[uint32]bool {
+	groupings := map[uint32]bool{}
+	for _, inner := range turnovers {
+		if inner.came+inner.went == 0 {
+			continue
+		}
+		for list := inner.holder; turnovers[list] != nil && !groupings[list]; list = turnovers[list].holder {
+			if outer := turnovers[list]; outer.records > mostSections && 2*inner.size < outer.size {
+				break
+			}
+			groupings[list] = true
+		}
+	}
+	return groupings
+}
+
+// isReplaced reports whether most of the list's entries have just gone.
+func (t *turnover) isReplaced() bool { return t.went > 1 && 2*t.went >= t.records }
 
 func isPriceLine(b *history.Block) bool { return b.Get().Prices != 0 && b.Words <= priceWords }
 
@@ -87,11 +127,14 @@ func (c *Comparison) contentBefore() []int {
 }
 
 // isThePoint reports whether a slot names an entry of a list that the page is for,
-// most of whose entries have just been replaced.
+// most of whose entries have just been replaced. A run of headings is such a list.
 func (c *Comparison) isThePoint(slot *history.Slot) bool {
-	if slot.Record == 0 || !slot.Is(history.Title) {
+	if slot.Record == 0 {
+		return slot.Is(history.Heading) && c.visit.HeadingsTurn
+	}
+	if !slot.Is(history.Title) {
 		return false
 	}
 	t := c.turnoverOf[c.next.records[slot.Record-1].List]
-	return t != nil && !t.isMinor && t.went > 1 && 2*t.went >= t.records
+	return t != nil && !t.isMinor && t.isReplaced()
 }

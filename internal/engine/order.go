@@ -31,13 +31,16 @@ func (c *Comparison) decideOrder(in *match.Input, pairs *match.Pairs) []reason.R
 		}
 	}
 	if anyMoved == nil {
-		o.learn(nil)
+		o.learn(o.displaced())
 		return nil
 	}
 	o.ignored = make([]reason.Reason, len(in.New))
+	shuffled := o.shuffledLists()
 	for _, j := range anyMoved {
 		switch slot := &in.New[j]; {
 		case o.staysContent(j) && pairs.Ties[j] != match.Stray: // judged below, among the content alone
+		case pairs.Ties[j] != match.Stray && slot.Record != 0 && shuffled[in.NewRecords[slot.Record-1].List]:
+			o.ignored[j] = reason.Order // an entry that is an advert on one visit, and not on the other
 		case slot.IsContent() || in.Old[pairs.OldOf[j]].IsContent():
 			slot.Order.Pending = true
 		default:
@@ -45,15 +48,37 @@ func (c *Comparison) decideOrder(in *match.Input, pairs *match.Pairs) []reason.R
 		}
 	}
 
-	moved := pairs.Moved(o.staysContent)
 	if c.visit.Repeat {
-		o.learn(moved)
+		o.learn(o.displaced())
 	}
-	o.judge(moved)
+	o.judge(pairs.Moved(o.staysContent))
 	if !c.visit.Repeat {
-		o.learn(moved)
+		o.learn(o.displaced())
 	}
 	return o.ignored
+}
+
+// displaced returns the blocks whose moves are evidence on the order. An edited
+// block of a record is among them, so that a shuffle is learned though a count
+// changes in every row.
+func (o *reordering) displaced() []int {
+	return o.pairs.MovedAmong(func(j int) bool {
+		tie := o.pairs.Ties[j]
+		isRow := tie == match.Edited && o.New[j].Record != 0 && o.Old[o.pairs.OldOf[j]].Now.Present()
+		return (tie == match.Equal || isRow) && o.staysContent(j)
+	})
+}
+
+// shuffledLists returns the keys of the lists whose entries may come in any order.
+func (o *reordering) shuffledLists() map[uint32]bool {
+	lists := map[uint32]bool{}
+	for j := range o.New {
+		slot := &o.New[j]
+		if slot.Is(history.Title) && o.whyFree(j) == reason.Order {
+			lists[o.NewRecords[slot.Record-1].List] = true
+		}
+	}
+	return lists
 }
 
 func (o *reordering) staysContent(j int) bool {

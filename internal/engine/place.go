@@ -34,7 +34,9 @@ func (c *Comparison) place(old []history.Slot) {
 	}
 	pairs := match.Page(in)
 	if !c.isBaseline { // a paragraph may have come or gone beside its twin
-		keeps := func(i, j int) bool { return i != match.None && j != match.None && in.Old[i].Now.Hash == in.New[j].Now.Hash }
+		keeps := func(i, j int) bool {
+			return i != match.None && j != match.None && in.Old[i].Now.Hash == in.New[j].Now.Hash
+		}
 		in.Old = readProse(in.Old, c.engine.lastReader(c.before), func(i int) bool { return !keeps(i, pairs.NewOf[i]) })
 		in.New = readProse(in.New, c.reader(), func(j int) bool { return !keeps(pairs.OldOf[j], j) })
 	}

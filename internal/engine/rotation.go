@@ -14,20 +14,33 @@ type turnover struct {
 	// newcomers counts the records that came on the visit before, and fleeting
 	// those of them that have gone again.
 	newcomers, fleeting int
+	// returned counts the records that came, and had been there before.
+	returned int
 	// size is the length of its text, and first the position of its first slot.
 	size, first int
 	// linked counts the records that have a link, and priced those of them with a price.
 	linked, priced int
+	// holder is the key of the list that it is inside, or zero.
+	holder uint32
 	// isMinor says that the list is not what the page is for.
 	isMinor bool
 }
 
 // looksDrawn reports whether the list behaves as if drawn by chance. One whose
-// new entries stay is news.
+// entries come back does, and one whose new entries stay is news.
 func (t *turnover) looksDrawn() bool {
+	if t.came == 0 || t.went == 0 {
+		return false
+	}
+	if 2*t.returned >= t.came {
+		return true
+	}
+	if t.newcomers > 0 && t.fleeting+t.returned == 0 {
+		return false
+	}
 	mostReplaced := 2*t.went >= t.records
 	newcomersLeft := t.fleeting > 0 && 2*t.fleeting >= t.newcomers
-	return t.came > 0 && t.went > 0 && (mostReplaced || newcomersLeft)
+	return mostReplaced || newcomersLeft
 }
 
 // surveyRotations measures the turnover of each list, and returns the lists that
@@ -41,6 +54,8 @@ func (c *Comparison) surveyRotations() []showing {
 		t := turnovers[list]
 		if t.looksDrawn() || t.came+t.went > 0 && c.mutes(history.Topic{List: list}) {
 			drawn, drawnSize = append(drawn, list), drawnSize+t.size
+		} else if t.fleeting+t.returned > 0 {
+			c.holdLesson(history.Topic{List: list})
 		}
 	}
 	for i := range c.next.lessons {
@@ -61,6 +76,8 @@ func (c *Comparison) surveyRotations() []showing {
 type entry struct {
 	size, first          int
 	isNewcomer, hasPrice bool
+	// returned says that it is back after an absence.
+	returned bool
 	// replaced says that it is one line, and now a wholly other one.
 	replaced bool
 }
@@ -78,6 +95,7 @@ func (c *Comparison) entries() []entry {
 		e.first = k
 		e.hasPrice = e.hasPrice || isPriceLine(&slot.Now)
 		e.isNewcomer = was.Now.Present() && was.ChangedOn(c.visit.Number-1)
+		e.returned = !was.Now.Present() && slot.Now.Present() && was.Past != nil
 		if c.next.records[slot.Record-1].Loose && was.Now.Present() && slot.Now.Present() {
 			e.replaced = history.Likeness(&was.Now, &slot.Now) < history.Alike && slot.Now.Values == nil
 		}
@@ -102,6 +120,9 @@ func (c *Comparison) turnovers() map[uint32]*turnover {
 		t := turnovers[record.List]
 		if t == nil {
 			t = &turnover{first: e.first}
+			if record.Parent != 0 {
+				t.holder = c.next.records[record.Parent-1].List
+			}
 			turnovers[record.List] = t
 		}
 		t.size += e.size
@@ -111,26 +132,29 @@ func (c *Comparison) turnovers() map[uint32]*turnover {
 		if record.Link != 0 && e.hasPrice {
 			t.priced++
 		}
-		t.count(c.presence[r+1], e.replaced, e.isNewcomer)
+		t.count(c.presence[r+1], e)
 	}
 	return turnovers
 }
 
-func (t *turnover) count(p presence, replaced, isNewcomer bool) {
-	went := replaced || p.went(inLast)
+func (t *turnover) count(p presence, e entry) {
+	went := e.replaced || p.went(inLast)
 	if p&inLast != 0 {
 		t.records++
 	}
-	if replaced || p.came(inLast) {
+	if e.returned && p.came(inLast) {
+		t.returned++
+	}
+	if e.replaced || p.came(inLast) {
 		t.came++
 	}
 	if went {
 		t.went++
 	}
-	if isNewcomer {
+	if e.isNewcomer {
 		t.newcomers++
 	}
-	if isNewcomer && went {
+	if e.isNewcomer && went {
 		t.fleeting++
 	}
 }

@@ -10,6 +10,11 @@ type census struct {
 	// replaced counts the slots with other words than on the last capture. Rows of
 	// figures are not among them.
 	replaced, replacedSize int
+	// arrived counts the blocks of words that fill an empty or a new slot, and left
+	// those that have emptied one.
+	arrived, arrivedSize, left int
+	// headings counts the replaced slots that are headings.
+	headings int
 	// offers is the sum of the hashes of prices and availability, less what it was.
 	offers    uint32
 	agesGrown int
@@ -31,9 +36,16 @@ func (c *Comparison) survey() history.Page {
 	return history.Page{
 		Anchored:       n.anchored && c.before.visits > 0,
 		NoveltyIsMinor: n.noveltyIsMinor(c.size),
-		FlipsWhole:     n.replaced >= leastFlipped && 2*n.replacedSize >= c.size && n.offers == 0,
+		FlipsWhole:     n.flipsWhole(c.size, c.isTranslated()),
+		HeadingsTurn:   n.headings >= leastMoved,
 		AgesGrow:       n.agesGrown >= leastMoved || c.visit.Review,
 	}
+}
+
+// isTranslated reports whether the page states another language than it did.
+func (c *Comparison) isTranslated() bool {
+	was, now := c.before.language, c.next.language
+	return was != "" && now != "" && was != now
 }
 
 func (n *census) add(was, slot *history.Slot, v *history.Visit) {
@@ -52,6 +64,16 @@ func (n *census) add(was, slot *history.Slot, v *history.Visit) {
 	if !before.IsDatum() && !now.IsDatum() && min(before.Words, now.Words) > 0 && before.Skeleton != now.Skeleton {
 		n.replaced++
 		n.replacedSize += int(now.Size)
+		if slot.Is(history.Heading) {
+			n.headings++
+		}
+	}
+	if !now.Present() && !before.IsDatum() {
+		n.left++
+	}
+	if !before.Present() && !now.IsDatum() {
+		n.arrived++
+		n.arrivedSize += int(now.Size)
 	}
 	if history.AgeGrew(before, now) {
 		n.agesGrown++
@@ -60,6 +82,18 @@ func (n *census) add(was, slot *history.Slot, v *history.Visit) {
 
 // leastFlipped is the fewest blocks that are a whole page in another version.
 const leastFlipped = 4
+
+// flipsWhole reports whether the page is another version of itself. In another
+// language, blocks that came count too if about as many left: translated titles
+// pair with none.
+func (n *census) flipsWhole(size int, isTranslated bool) bool {
+	blocks, flippedSize := n.replaced, n.replacedSize
+	asManyLeft := 2*n.left >= n.arrived && 2*n.arrived >= n.left
+	if isTranslated && asManyLeft {
+		blocks, flippedSize = blocks+n.arrived, flippedSize+n.arrivedSize
+	}
+	return blocks >= leastFlipped && 2*flippedSize >= size && n.offers == 0
+}
 
 // What fills much of a page is what the page exists for, however often it is
 // replaced. Novel words may fill a fifth of it or, in a few blocks, half.

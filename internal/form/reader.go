@@ -255,8 +255,8 @@ func (r *Reader) numeral(i int) (Numeral, int) {
 	return Numeral{}, 0
 }
 
-// captionWords is the most words in a cell whose number may be a bare age or a count.
-const captionWords = 6
+// The most words in a cell whose number may be a bare age, and a count.
+const captionWords, countWords = 6, 12
 
 // number reads what starts with a number that is no date and no identifier.
 func (r *Reader) number(i int, visit time.Time) (Numeral, int) {
@@ -268,8 +268,11 @@ func (r *Reader) number(i int, visit time.Time) (Numeral, int) {
 	if len(text) > longestParameter && c.IsParameter(i) || r.namesID && len(text) >= shortestID {
 		return Numeral{Kind: ID}, i + 1
 	}
-	if c.Words > captionWords {
+	if c.Words > countWords {
 		return Numeral{Kind: Figure}, i + 1
+	}
+	if c.Words > captionWords {
+		return measureCount(c.Digits(i)), i + 1
 	}
 	duration, end := c.Duration(i)
 	switch {

@@ -23,8 +23,11 @@ func (m Motion) Reason() reason.Reason {
 }
 
 const (
-	// badgeWords is the most words in a badge such as "Online now" or "Sponsored".
-	badgeWords = 2
+	// badgeWords is the most words in a badge such as "Online right now". Where
+	// each character counts as a word, one has at most badgeBytes.
+	badgeWords, badgeBytes = 3, 24
+	// unitWords is the most words that name what a count is of.
+	unitWords = 2
 	// A count grows by at most smallStep, or by a part of itself, as a divisor.
 	smallStep, growthShare = 10, 4
 )
@@ -49,7 +52,7 @@ func motionOf(was, now *Block, v *Visit) Motion {
 		return BadgeFlips
 	}
 	x, y := was.Get(), now.Get()
-	if !sameShape(was, now) || offerDiffers(x, y) {
+	if !sameShape(was, now) && !onlyInflected(was, now) || offerDiffers(x, y) {
 		return NoMotion
 	}
 	changed := changedNumerals(x, y)
@@ -77,8 +80,23 @@ func motionOf(was, now *Block, v *Visit) Motion {
 	return NoMotion
 }
 
+// longestEnding is the most bytes by which two forms of a noun differ in length.
+const longestEnding = 4
+
+// onlyInflected reports whether two blocks may be counts of one thing, whose name
+// takes another ending with another number, as in "1 review" and "2 reviews".
+func onlyInflected(was, now *Block) bool {
+	isCount := func(b *Block) bool {
+		numerals := b.Get().Numerals
+		return len(numerals) == 1 && numerals[0].Measure == form.Count && 0 < b.Words && b.Words <= unitWords
+	}
+	return isCount(was) && isCount(now) && was.Words == now.Words && abs(was.Size-now.Size) <= longestEnding
+}
+
 func isBadge(b *Block) bool {
-	return b.Present() && b.Values == nil && 0 < b.Words && b.Words <= badgeWords
+	values := b.Get()
+	hasValue := len(values.Numerals) > 0 || values.Prices|values.Stock|values.Quota != 0
+	return b.Present() && !hasValue && 0 < b.Words && (b.Words <= badgeWords || b.Size <= badgeBytes)
 }
 
 // CountFell reports whether a block has a lower count than before, as one of seats

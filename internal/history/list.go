@@ -90,6 +90,14 @@ func (l *Lesson) Pause(v *Visit) {
 	}
 }
 
+// Hold keeps a visit that showed a little of the topic from counting as still.
+// Draws by chance are now and then nearly the same.
+func (l *Lesson) Hold(v *Visit) {
+	if !v.Repeat {
+		l.evidence.Add(0, l.scale(), v)
+	}
+}
+
 // Unmute forgets the evidence, and keeps more from being learned.
 func (l *Lesson) Unmute() { *l = Lesson{Topic: l.Topic, unmuted: true} }
 

@@ -201,3 +201,24 @@ func dateForWord(worded, dated *form.Values) (form.Numeral, bool) {
 	date := dated.Numerals[0]
 	return date, date.IsTime() && date.Measure != form.Age
 }
+
+// RoughlyInStep reports whether two blocks differ only in times that lie near the
+// visit and moved about as it did. Such a time may be one that a person set, unless
+// its list is known to be stamped.
+func RoughlyInStep(was, now *Block, v *Visit) bool {
+	if !sameShape(was, now) || offerDiffers(was.Get(), now.Get()) {
+		return false
+	}
+	at, elapsed := minutes(v.At), minutes(v.At)-minutes(v.Last)
+	inStep := func(was, is int32) bool {
+		return is > was && abs(is-was-elapsed) <= stampLag && abs(is-at) <= zoneSpread/2+stampLag
+	}
+	for i, n := range now.Get().Numerals {
+		old := was.Numerals[i]
+		bothMinutes := old.Measure == form.Minute && n.Measure == form.Minute
+		if old.Hash != n.Hash && (!bothMinutes || !eitherReading(old, n, inStep)) {
+			return false
+		}
+	}
+	return true
+}

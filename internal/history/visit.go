@@ -49,6 +49,8 @@ type Page struct {
 	// FlipsWhole says that most of the page was replaced at once, while its
 	// prices stayed, as when it comes in another language.
 	FlipsWhole bool
+	// HeadingsTurn says that several headings have just been replaced.
+	HeadingsTurn bool
 	// AgesGrow says that several durations have grown by the time since the last visit.
 	AgesGrow bool
 }

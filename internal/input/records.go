@@ -165,7 +165,7 @@ func (l *dataList) wordyName(idName string) (name string) {
 		if f.name == idName || !varies || !isWords(f.value) || isCode(f.value) {
 			continue
 		}
-		if len(f.value) <= longestLine {
+		if len(f.value) <= longestLine && !isProse(&page.Block{Text: f.value}) {
 			return f.name
 		}
 		name = cmp.Or(name, f.name)

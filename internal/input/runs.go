@@ -52,6 +52,8 @@ const (
 	leastUnmarked = 3
 	// layoutRow is the least blocks in a row that holds a page and not data.
 	layoutRow = 12
+	// smallCard is the most blocks in a card that has no room for a list of its own.
+	smallCard = 6
 	// longColumn is more blocks than two cards side by side have each.
 	longColumn = 30
 )
@@ -270,14 +272,15 @@ func (f *listFinder) markAlike(children []child, record int32) {
 }
 
 // areCells reports whether a run is the fields of the record that it fills, as
-// the cells of a row of divs are.
+// the cells of a row of divs are, or the few plain lines of a small card.
 func (f *listFinder) areCells(r *run, record int32) bool {
 	if record == page.NoRecord {
 		return false
 	}
 	outer := &f.page.Records[record]
 	fills := r.sample.first == outer.First && r.latest.end == outer.End
-	return fills && r.sample.blocks() == 1 && r.unlinked > 0
+	areDetails := outer.End-outer.First <= smallCard && r.unlinked == r.members
+	return (fills || areDetails) && r.sample.blocks() == 1 && r.unlinked > 0
 }
 
 func mayBeRecord(b *box) bool {

@@ -9,7 +9,12 @@ import (
 // Moved returns the equal blocks, of those that count, that must have moved for
 // the others to stay in order.
 func (p *Pairs) Moved(counts func(j int) bool) []int {
-	counted := func(j int) bool { return p.OldOf[j] != None && p.Ties[j] == Equal && counts(j) }
+	return p.MovedAmong(func(j int) bool { return p.Ties[j] == Equal && counts(j) })
+}
+
+// MovedAmong is Moved for blocks that need not be equal to their partners.
+func (p *Pairs) MovedAmong(counts func(j int) bool) []int {
+	counted := func(j int) bool { return p.OldOf[j] != None && counts(j) }
 	if p.inOrder(counted) {
 		return nil
 	}

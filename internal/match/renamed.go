@@ -115,5 +115,13 @@ func (m *recordMatcher) nearlySame(old, now int32) bool {
 	}
 	samePrices := a.Get().Prices == b.Get().Prices
 	restSuffices := len(news)-differing > mostByChance
-	return differing == 1 && samePrices && (restSuffices || history.Likeness(a, b) >= history.Alike)
+	isRetitled := history.Likeness(a, b) >= history.Alike && !differInWordsAndFigures(a, b)
+	return differing == 1 && samePrices && (restSuffices || isRetitled)
+}
+
+// differInWordsAndFigures reports whether two rows have other words, and another
+// first figure. That is often the number by which a row is known.
+func differInWordsAndFigures(a, b *history.Block) bool {
+	x, y := a.Get().Numerals, b.Get().Numerals
+	return a.Skeleton != b.Skeleton && len(x) > 0 && len(y) > 0 && x[0].Hash != y[0].Hash
 }
