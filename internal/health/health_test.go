@@ -180,3 +180,15 @@ func TestStandInsInOtherWords(t *testing.T) {
 	shell := `<script src=a.js></script><div>Termine werden geladen …</div>`
 	assert.Equal(t, "s.", outcomes(t, cif.Options{}, []string{shell, good}))
 }
+
+func TestContentBesideARequestForScripts(t *testing.T) {
+	const forum = `<script src=a.js></script><noscript><h1>Forum</h1><ul><li>Moorings for the winter months<li>Crew wanted for the evening series
+		<li>Lost: a yellow bailer<li>Results of race %d</ul><p>Please enable JavaScript.</noscript>`
+	assert.Equal(t, ".!", outcomes(t, cif.Options{}, numbered(forum, 1, 2)))
+}
+
+func TestAProgressBarWithNoValueIsLoading(t *testing.T) {
+	assert.Equal(t, ".s.", outcomes(t, cif.Options{}, between(lessons("<progress></progress>"))))
+	assert.Equal(t, ".s.", outcomes(t, cif.Options{}, between(lessons("<div role=progressbar></div>"))))
+	assert.Equal(t, ".!!", outcomes(t, cif.Options{}, between(lessons("<progress value=1></progress>"))))
+}

@@ -84,8 +84,18 @@ func (c *capture) mayBeChallenge() bool {
 	return isDeadEnd && c.Scripted && !c.keepsHeadline() && c.isNotice()
 }
 
+// asksForScripts leaves alone a page that has a few lines of its own under a
+// headline, as a forum has for visitors without scripts.
 func (c *capture) asksForScripts() bool {
-	return c.Scripted && c.isNotice() && c.says(lexicon.NeedsScript)
+	const leastOwnLines = 4 // with the headline
+	own := 0
+	for _, line := range c.lines[1:] {
+		if !strings.Contains(line, "javascript") {
+			own++
+		}
+	}
+	hasOwnContent := own >= leastOwnLines && c.hasSubject() && !c.isHeadedBy(lexicon.NeedsScript)
+	return c.Scripted && c.isNotice() && c.says(lexicon.NeedsScript) && !hasOwnContent
 }
 
 // isBareError reports whether the content is the name of an error and no more.

@@ -23,12 +23,18 @@ func (h *htmlSink) openSigns(e *markup.Element, a *attributes, f *frame) {
 		}
 	case atom.Img, atom.Iframe, atom.Body, atom.Html:
 	default:
-		if a.busy {
+		if a.busy || isEndlessProgress(e, a) {
 			h.busy = append(h.busy, f.start.Block)
 		} else if a.class != "" && !e.Foreign || e.Atom == atom.Svg {
 			f.ends |= endsLoader
 		}
 	}
+}
+
+// isEndlessProgress reports whether e is a progress bar with no value, which is a spinner.
+func isEndlessProgress(e *markup.Element, a *attributes) bool {
+	isBar := e.Atom == atom.Progress || a.role == "progressbar"
+	return isBar && attribute(e, "value") == "" && attribute(e, "aria-valuenow") == ""
 }
 
 // closeLoader notes an element that has a class, if it is empty and named as a loader.

@@ -21,6 +21,8 @@ type visibility struct {
 	shownSize, hiddenSize int
 	// noscriptSize counts all text in noscript elements.
 	noscriptSize int
+	// noscriptLines counts the lines of that text that are not about scripts.
+	noscriptLines int
 	// asksForScripts says that some of that is about JavaScript.
 	asksForScripts bool
 	inNoscript     bool
@@ -48,6 +50,8 @@ const (
 	// leastNoscript is the least content in noscript, in bytes, that is more than
 	// a notice, and longestNotice the most that a request for JavaScript takes.
 	leastNoscript, longestNotice = 120, 800
+	// A request for scripts has fewer than noticeLines other lines, of leastLine bytes or more.
+	noticeLines, leastLine = 4, 12
 )
 
 // revealNeeded returns what a second reading should count as shown.
@@ -55,7 +59,7 @@ func (v *visibility) revealNeeded() reveal {
 	if v.hiddenSize > mostlyHidden*v.shownSize && v.hiddenSize >= v.noscriptSize {
 		return reveal{levels: 1}
 	}
-	isNotice := v.noscriptSize < leastNoscript || v.asksForScripts && v.noscriptSize <= longestNotice
+	isNotice := v.noscriptSize < leastNoscript || v.asksForScripts && v.noscriptSize <= longestNotice && v.noscriptLines < noticeLines
 	if v.noscriptSize > mostlyNoscript*v.shownSize && !isNotice {
 		return reveal{noscript: true}
 	}
@@ -268,7 +272,11 @@ func (h *htmlSink) writeHidden(s string, f *frame) {
 	switch {
 	case h.inNoscript:
 		h.noscriptSize += size
-		h.asksForScripts = h.asksForScripts || strings.Contains(strings.ToLower(s), "javascript")
+		if strings.Contains(strings.ToLower(s), "javascript") {
+			h.asksForScripts = true
+		} else if size >= leastLine {
+			h.noscriptLines++
+		}
 	case f.text == readText && !f.linked:
 		h.hiddenSize += size
 	}

@@ -43,6 +43,8 @@ func (l *labeller) isMenuItem(b *page.Block) bool {
 	return isLink(b) && b.Linked <= menuItemSize*max(addresses(b), 1) && !l.isPriced(b)
 }
 
+func (l *labeller) isPlainMenuItem(b *page.Block) bool { return !isControl(b) && l.isMenuItem(b) }
+
 func (l *labeller) isPriced(b *page.Block) bool { return value.HasPrice(b.Text, l.Language) }
 
 // isOffer reports whether b states a price or availability, and is no link to

@@ -62,10 +62,25 @@ func (l *labeller) labelLegalFooter() {
 		}
 		menu := l.menuAround(i)
 		if l.links(menu) > 1 && l.isLessThanHalf(span{menu.first, end}) {
-			l.set(span{menu.first, end}, Footer)
+			l.set(l.withBuildLine(span{menu.first, end}), Footer)
 		}
 		return
 	}
+}
+
+// withBuildLine adds the version that opens a footer's own element. Outside that,
+// it may be the last line of a page of downloads.
+func (l *labeller) withBuildLine(footer span) span {
+	wider := span{footer.first - 1, footer.end}
+	if !namesBuild(&l.Blocks[wider.first]) || l.main.holds(wider.first) {
+		return footer
+	}
+	for _, r := range l.Regions[l.firstRegionEnding(footer.end):] {
+		if r.First == wider.first && l.isBox(span{r.First, r.End}) {
+			return wider
+		}
+	}
+	return footer
 }
 
 // isSmallPrint reports whether b may be a line of a footer. The date of the last

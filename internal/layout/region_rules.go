@@ -95,7 +95,7 @@ func (l *labeller) isPrompt(r *region) bool {
 	if l.opensAsPrompt(r.span) {
 		return true
 	}
-	offersChoices := l.count(r.span, isControl) >= leastChoices || r.isLinkDense()
+	offersChoices := l.count(r.span, isControl)+l.count(r.span, l.isPlainMenuItem) >= leastChoices || r.isLinkDense()
 	return r.isOuter() && offersChoices && !l.any(r.span, l.isOffer)
 }
 

@@ -39,6 +39,7 @@ var noisy = []struct{ rule, text, noise string }{
 	{"countdown", "3 days left", "3 days"},
 	{"countdown", "До конца акции 20 ч 41 мин", "20 ч 41 мин"},
 	{"popularity", "Vandaag al 9 keer verkocht", "9 keer verkocht"},
+	{"popularity", "本日中に8個売れました", "8個売れ"},
 	{"tally", "14 respuestas", "14 respuestas"},
 	{"timer", "2d 05h 10m 33s", "2d 05h 10m 33s"},
 	{"crowd", "9 shoppers are looking at this", "9 shoppers"},
