@@ -19,7 +19,7 @@ func (l *labeller) labelByHeading() {
 	var boxEnds map[int32]int32 // made when first needed
 	for i := int32(0); i < l.all.end; i++ {
 		b := &l.Blocks[i]
-		if l.labels[i] != Content || len(b.Text) > menuItemSize || i == l.headline {
+		if l.labels[i] != Content || len(b.Text) > lineSize || i == l.headline {
 			continue
 		}
 		switch {

@@ -75,6 +75,7 @@ var chrome = []struct{ rule, markup string }{
 	{"prompt in a dialog", story + `<dialog open><h3>Ertu í Noregi?</h3><p>X á sér verslun þar, með öðru verði.</p><a href=/no>Já</a></dialog>`},
 	{"prompt in a dialog", story + `<div role=dialog><h2>Club</h2><p>X á sér verslun í hverju landi, með öðru verði.<p><a href=/is>Ísland</a><p><a href=/no>Noregur</a><p><button>Loka</button></div>`},
 	{"legal footer", story + `<div class=q6><p>X version 4.18.2<p><a href=/p>Privacy</a> <a href=/t>Terms</a><p>© Club</div>`},
+	{"under a heading", story + "<h2>С этим товаром покупают</h2>" + links},
 	{"top menus", links + "<h2>Sailing club</h2>" + prose},
 	{"under a heading", story + `<div><h2>Similar items</h2><p><a href=/a>Oar X</a> Currently sold out<p><a href=/b>Cleat</a> Currently sold out</div>`},
 	{"named suggestions", story + `<div class=related>` + cards + "</div>"},
