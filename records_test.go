@@ -269,6 +269,37 @@ func TestCardsInAnotherLanguageAreAVariant(t *testing.T) {
 	}
 }
 
+func TestAnEntryThatIsNowAndThenAnAdvertStays(t *testing.T) {
+	heard := tenVisits(t, func(visit int) string {
+		return list(shelf(func(i int) []string {
+			return []string{fmt.Sprintf("price=$%d", 20+i), map[bool]string{true: "label=Advertisement"}[i == visit%len(goods)]}
+		})...)
+	})
+	assert.Equal(t, "..........", heard)
+}
+
+func TestARecordIsNamedByWordsOfItsOwn(t *testing.T) {
+	rows := func(row, first string) (all []string) {
+		for i, name := range goods {
+			all = append(all, fmt.Sprintf(row, 10+i, name, map[bool]string{true: first, false: "open"}[i == 0]))
+		}
+		return all
+	}
+	for name, page := range map[string]func(state string) string{
+		"below a count": func(state string) string { return site(list(rows("<li><p>%d reviews<p>%s<p>%s", state)...)) },
+		"in an array":   func(state string) string { return "[" + strings.Join(rows(`[%d,%q,%q]`, state), ",") + "]" },
+		"after a sentence": func(state string) string {
+			return "[" + strings.Join(rows(`{"a":"It has been made in our own workshop for %d years now.","b":%q,"c":%q}`, state), ",") + "]"
+		},
+	} {
+		w := watch(t, cif.Options{})
+		w.take(cif.Capture{Body: []byte(page("open"))})
+		edits := w.take(cif.Capture{Body: []byte(page("shut"))}).Edits
+		require.Len(t, edits, 1, name)
+		assert.Equal(t, &cif.Record{Title: goods[0]}, edits[0].Record, name)
+	}
+}
+
 func TestARowWithAnotherNumberAndNameIsNew(t *testing.T) {
 	table := func(row string) string {
 		return "<table><tr><td>7<td>Ash<td>open to all on weekdays<tr>" + row + "<td>open to all on weekdays<tr><td>9<td>Elm<td>closed</table>"

@@ -11,7 +11,8 @@ import (
 )
 
 // listRecords returns the document's records as they are kept, and tells each
-// slot which one it is in. Those in chrome are left out, as is prose with no title.
+// slot which one it is in. Lists in chrome are left out, as is prose with no title.
+// An advert among entries is kept, since it may be a plain entry on the next visit.
 func (c *Comparison) listRecords(slots []history.Slot) []history.Record {
 	p := &c.doc.Page
 	if len(p.Records) == 0 {
@@ -19,13 +20,20 @@ func (c *Comparison) listRecords(slots []history.Slot) []history.Record {
 	}
 	records := make([]history.Record, 0, len(p.Records))
 	numbers := make([]int32, len(p.Records)) // of each record, or of the nearest around it that is kept
+	inContent := make([]bool, len(p.Lists))
+	for r := range p.Records {
+		from := &p.Records[r]
+		inContent[from.List] = inContent[from.List] || slots[from.First].IsContent() || slots[from.End-1].IsContent()
+	}
 	for r := range p.Records {
 		from, list := &p.Records[r], &p.Lists[p.Records[r].List]
 		if list.Parent != page.NoRecord {
 			numbers[r] = numbers[list.Parent]
 		}
 		own := slots[from.First:from.End]
-		if from.Title == "" && from.ID == "" || !own[0].IsContent() && !own[len(own)-1].IsContent() {
+		isContent := own[0].IsContent() || own[len(own)-1].IsContent()
+		isAdvert := inContent[from.List] && from.Link != "" && len(own) > 1
+		if from.Title == "" && from.ID == "" || !isContent && !isAdvert {
 			continue
 		}
 		records = append(records, c.newRecord(from, list.Key, numbers[r], own))

@@ -74,8 +74,8 @@ func (c *Comparison) surveyRotations() []showing {
 
 // An entry is what a record's slots show of it.
 type entry struct {
-	size, first          int
-	isNewcomer, hasPrice bool
+	size, first                     int
+	isContent, isNewcomer, hasPrice bool
 	// returned says that it is back after an absence.
 	returned bool
 	// replaced says that it is one line, and now a wholly other one.
@@ -92,7 +92,7 @@ func (c *Comparison) entries() []entry {
 		}
 		e := &entries[slot.Record]
 		e.size += int(slot.Now.Size)
-		e.first = k
+		e.first, e.isContent = k, true
 		e.hasPrice = e.hasPrice || isPriceLine(&slot.Now)
 		e.isNewcomer = was.Now.Present() && was.ChangedOn(c.visit.Number-1)
 		e.returned = !was.Now.Present() && slot.Now.Present() && was.Past != nil
@@ -101,7 +101,9 @@ func (c *Comparison) entries() []entry {
 		}
 	}
 	for r := len(c.next.records); r > 0; r-- {
-		entries[c.next.records[r-1].Parent].size += entries[r].size
+		parent := &entries[c.next.records[r-1].Parent]
+		parent.size += entries[r].size
+		parent.isContent = parent.isContent || entries[r].isContent
 	}
 	return entries
 }
@@ -114,6 +116,9 @@ func (c *Comparison) turnovers() map[uint32]*turnover {
 	turnovers := map[uint32]*turnover{}
 	for r, e := range c.entries()[1:] {
 		record := &c.next.records[r]
+		if !e.isContent {
+			continue // an advert's turnover says nothing of the list around it
+		}
 		if record.Parent != 0 && !c.presence[record.Parent].lasts() {
 			continue // it came or went with the record around it
 		}

@@ -169,7 +169,23 @@ func flatten(name string, v JSONValue, fields, arrays []member) (_, _ []member) 
 // own, and those of the objects right inside it.
 func fieldsOf(v JSONValue) []field {
 	const levels = 2
+	if row, isRow := v.(jsonArray); isRow {
+		return cellsOf(row)
+	}
 	return appendFields(nil, "", v, levels)
+}
+
+// cellsOf names the values of an array by their positions, if it is the row of a
+// table. One of numbers alone, such as a point, has nothing to be known by.
+func cellsOf(row jsonArray) (fields []field) {
+	isText := func(v JSONValue) bool { _, is := v.(string); return is }
+	if !slices.ContainsFunc(row, isText) {
+		return nil
+	}
+	for i, cell := range row[:min(len(row), titleCells)] {
+		fields = appendFields(fields, strconv.Itoa(i), cell, 0)
+	}
+	return fields
 }
 
 func appendFields(fields []field, name string, v JSONValue, levels int) []field {

@@ -153,12 +153,12 @@ func (n *namer) isCommon(text []byte, record int) bool {
 }
 
 // isLabel does the same for a block or a cell. Two records may well have one
-// title, so it takes three.
+// title, so it takes three. Counts of one thing, such as "12 reviews", are a label too.
 func (n *namer) isLabel(text string, record int) bool {
 	s := &n.samples[n.page.Records[record].List]
 	has := func(record int) bool {
 		for cell := range leadingCells(n.blocksOf(record)) {
-			if cell == text {
+			if cell == text || isCount(text) && isCount(cell) && hashOfWords(cell) == hashOfWords(text) {
 				return true
 			}
 		}
@@ -166,6 +166,8 @@ func (n *namer) isLabel(text string, record int) bool {
 	}
 	return s.size >= leastUnmarked && has(s.first) && has(s.last) && has(s.second)
 }
+
+func isCount(text string) bool { return text != "" && '0' <= text[0] && text[0] <= '9' }
 
 // leadingCells returns the first cells of each block that are not empty, with the block.
 func leadingCells(blocks []page.Block) iter.Seq2[string, *page.Block] {
