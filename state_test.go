@@ -55,6 +55,7 @@ var record = flag.String("record", "", "write the states of this version to this
 var keptStates = map[string]int{
 	"ab-pricing": 5, "geo-currency": 10, "shuffled-cards": 5, "turns-volatile-then-calm": 27,
 	"todays-date-and-greeting": 4, "json-volatile-fields": 5, "feed-guid-churn": 3, "xpath-count": 3,
+	"listing-noisy-fields": 6, "related-products-rotate": 6, "offer-jsonld": 2,
 }
 
 // TestStatesOfEveryReleaseOpen holds the promise that an upgrade loses nothing

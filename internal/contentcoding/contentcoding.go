@@ -82,7 +82,7 @@ func decodeDeflate(r *bufio.Reader) (io.Reader, error) {
 	return zlib.NewReader(r)
 }
 
-func decodeBrotli(r *bufio.Reader) (io.Reader, error) {
+func decodeBrotli(r *bufio.Reader) (io.Reader, error) { //nolint:unparam // it is a row of decoders
 	return brotli.NewReader(r), nil
 }
 
