@@ -131,9 +131,13 @@ func (p *pending) applyOffers(r *Result, edits []Edit, final bool) (failing []bo
 	return failing, next
 }
 
+// longestPricedBlock is the most bytes in a block whose prices are looked for. A
+// longer one is a whole document, and reading it would double the cost of its edit.
+const longestPricedBlock = 64 << 10
+
 // priceChange returns the amounts that an edit changes, or nil.
 func (s *offerState) priceChange(e *Edit) *PriceChange {
-	if e.Kind != EditModified {
+	if e.Kind != EditModified || len(e.After) > longestPricedBlock {
 		return nil
 	}
 	was, now, found := s.reader.Change(e.Before, e.After, e.Column)
