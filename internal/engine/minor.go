@@ -1,6 +1,11 @@
 package engine
 
-import "github.com/cif/cif/internal/history"
+import (
+	"maps"
+	"slices"
+
+	"github.com/cif/cif/internal/history"
+)
 
 // A list that is replaced on every visit may be a row of suggestions, or today's
 // menu. Only its place and its size tell whether the page is for it.
@@ -82,7 +87,8 @@ const mostSections = 6
 // around a list that has turned over. That list is no lesser for being inside them.
 func groupingsOf(turnovers map[uint32]*turnover) map[uint32]bool {
 	groupings := map[uint32]bool{}
-	for _, inner := range turnovers {
+	for _, key := range slices.Sorted(maps.Keys(turnovers)) { // each walk ends where an earlier one passed
+		inner := turnovers[key]
 		if inner.came+inner.went == 0 {
 			continue
 		}
