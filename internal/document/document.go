@@ -24,8 +24,6 @@ type Document struct {
 	// Sum is equal only for documents that are equal in all. It is known early, and
 	// spares a capture with nothing new most of its work. It is zero if there is none.
 	Sum uint64
-	// HiddenDigest is a hash of Page.Hidden, or zero if that is empty.
-	HiddenDigest uint64
 
 	// Feed says that the blocks are the items of a feed, which Items lists.
 	Feed  bool

@@ -37,7 +37,7 @@ func Read(ctx context.Context, src *input.Source, opts *input.Options) (*Documen
 	}
 	d.Page.Regions = nil // they end with the reading
 	d.Sections = divide(d.Page.Blocks, labels)
-	d.Digest, d.HiddenDigest = digest(d.Sections), hiddenDigest(d.Page.Hidden)
+	d.Digest = digest(d.Sections)
 	return d, nil
 }
 

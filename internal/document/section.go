@@ -75,13 +75,6 @@ func digest(sections []Section) uint64 {
 	return sum
 }
 
-func hiddenDigest(hidden []page.Block) (sum uint64) {
-	for i := range hidden {
-		sum = form.Mix(sum, hidden[i].Hash) | 1
-	}
-	return sum
-}
-
 // facts packs all that is known of a block besides its text.
 func (s *Section) facts(k int) uint64 {
 	const embeddedFlag = 1 << 7
