@@ -32,6 +32,10 @@ type fieldTally struct {
 // leastMoved is the fewest records that show a motion to be their list's.
 const leastMoved = 3
 
+// flippingPart is how many of a badge's holders must lose or change it on one
+// visit, as a divisor. News reaches fewer of them at a time.
+const flippingPart = 3
+
 // shows reports whether the tally is evidence for a motion of a field that so many
 // records now have.
 func (t fieldTally) shows(motion history.Motion, holders int) bool {
@@ -45,8 +49,8 @@ func (t fieldTally) shows(motion history.Motion, holders int) bool {
 		if t.inLine { // those that keep it cannot be counted, so it must go about as often as it comes
 			hadIt = t.came
 		}
-		wanders := t.came > 0 && t.went > 0 && leastMoved*t.went >= hadIt
-		return t.moved >= leastMoved && (wanders || leastMoved*replaced >= holders)
+		wanders := t.came > 0 && t.went > 0 && flippingPart*t.went >= hadIt
+		return t.moved >= leastMoved && (wanders || flippingPart*replaced >= holders)
 	}
 	return t.moved >= leastMoved
 }

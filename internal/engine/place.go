@@ -33,13 +33,7 @@ func (c *Comparison) place(old []history.Slot) {
 		return
 	}
 	pairs := match.Page(in)
-	if !c.isBaseline { // a paragraph may have come or gone beside its twin
-		keeps := func(i, j int) bool {
-			return i != match.None && j != match.None && in.Old[i].Now.Hash == in.New[j].Now.Hash
-		}
-		in.Old = readProse(in.Old, c.engine.lastReader(c.before), func(i int) bool { return !keeps(i, pairs.NewOf[i]) })
-		in.New = readProse(in.New, c.reader(), func(j int) bool { return !keeps(pairs.OldOf[j], j) })
-	}
+	c.readUnpairedProse(in, &pairs)
 	passOn(in, &pairs)
 	c.merge(in, &pairs, c.decideOrder(in, &pairs))
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cif/cif/internal/form"
 	"github.com/cif/cif/internal/history"
+	"github.com/cif/cif/internal/match"
 )
 
 // Most of a page is long paragraphs that never change, and reading their form
@@ -65,6 +66,19 @@ func readProse(slots []history.Slot, reader *form.Reader, wanted func(i int) boo
 		slots[i].Now.Reading = reader.Read(slots[i].Now.Text, slots[i].Flags())
 	}
 	return slots
+}
+
+// readUnpairedProse reads the paragraphs that have come or gone beside a twin, and
+// so were not known to have changed before they were matched.
+func (c *Comparison) readUnpairedProse(in *match.Input, pairs *match.Pairs) {
+	if c.isBaseline {
+		return
+	}
+	keeps := func(i, j int) bool {
+		return i != match.None && j != match.None && in.Old[i].Now.Hash == in.New[j].Now.Hash
+	}
+	in.Old = readProse(in.Old, c.engine.lastReader(c.before), func(i int) bool { return !keeps(i, pairs.NewOf[i]) })
+	in.New = readProse(in.New, c.reader(), func(j int) bool { return !keeps(pairs.OldOf[j], j) })
 }
 
 // lastReader returns a reader for the text of the last capture.

@@ -58,18 +58,28 @@ func (c *Comparison) surveyRotations() []showing {
 			c.holdLesson(history.Topic{List: list})
 		}
 	}
-	for i := range c.next.lessons {
-		l := &c.next.lessons[i]
-		if t := turnovers[l.List]; l.Motion == history.NoMotion && c.visit.Learns && (t == nil || t.records+t.came == 0) {
-			l.Pause(&c.visit)
-		}
-	}
+	c.pauseAbsentLists()
 	c.markMinorLists(turnovers, drawnSize)
 	shown := make([]showing, len(drawn))
 	for i, list := range drawn {
 		shown[i] = showing{history.Topic{List: list}, turnovers[list].isMinor}
 	}
 	return shown
+}
+
+// pauseAbsentLists keeps a visit without a list from counting as one on which it kept still.
+func (c *Comparison) pauseAbsentLists() {
+	if !c.visit.Learns {
+		return
+	}
+	for i := range c.next.lessons {
+		l := &c.next.lessons[i]
+		t := c.turnoverOf[l.List]
+		isAbsent := t == nil || t.records+t.came == 0
+		if l.Motion == history.NoMotion && isAbsent {
+			l.Pause(&c.visit)
+		}
+	}
 }
 
 // An entry is what a record's slots show of it.

@@ -84,7 +84,8 @@ func Page(in *Input) Pairs {
 	pairs.NewRecordOf = before.partners
 	olds, news := before.groups(), after.groups()
 	for r, partner := range after.partners {
-		if isOutside := r == 0; isOutside || partner != 0 {
+		isOutside := r == 0
+		if isOutside || partner != 0 {
 			pairs.pairGroup(in, olds.of(partner), news.of(int32(r)))
 		}
 	}
