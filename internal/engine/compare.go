@@ -25,16 +25,13 @@ type Comparison struct {
 	// doc is what was judged, and successor what takes its place after an
 	// upgrade. Either may be nil.
 	doc, successor *document.Document
-	blocks         []*page.Block    // those of doc
-	items          []*document.Item // for each of them, in a feed
+	blocks         []*page.Block // those of doc
 	sections       sections.Match
 
-	next       Knowledge  // without its sections
-	marks      []mark     // for each of next.slots
-	presence   []presence // for the number of each of next.records
-	lessonAt   map[history.Topic]int
-	turnoverOf map[uint32]*turnover // by the key of the list
-	window     feedWindow
+	next  Knowledge // without its sections
+	marks []mark    // for each of next.slots
+	lists listFacts
+	feed  feedFacts
 	// isBaseline says that the visit is the first, and has no edits.
 	isBaseline bool
 	// atRest says that the visit leaves all slots as they are, so that there are no marks.
@@ -43,7 +40,6 @@ type Comparison struct {
 	// size is the length of the watched text, and acceptedSize what it was.
 	size, acceptedSize int
 	hash               [32]byte // the same for all visits that have no edits
-	ownsDropped        bool     // next.dropped is a copy
 }
 
 // A mark is what a comparison knows about a slot besides what is stored.

@@ -37,7 +37,7 @@ func (c *Comparison) subjects() []int32 {
 // came or went.
 func (c *Comparison) isPartOf(r, around int32) bool {
 	inner, outer := &c.next.records[r-1], &c.next.records[around-1]
-	cameOrWent := c.presence[around].came(inAccepted) || c.presence[around].went(inAccepted)
+	cameOrWent := c.lists.presence[around].came(inAccepted) || c.lists.presence[around].went(inAccepted)
 	return inner.Loose || outer.ID != 0 && !inner.IsEntry() || outer.IsEntry() && cameOrWent
 }
 
@@ -80,7 +80,7 @@ func (c *Comparison) addRecords() {
 func (c *Comparison) newSubject(r int32) *Record {
 	from := &c.next.records[r-1]
 	record := &Record{Title: from.Name, Link: from.Address, Key: from.Key()}
-	switch p := c.presence[r]; {
+	switch p := c.lists.presence[r]; {
 	case p.came(inAccepted):
 		record.Whole = Added
 	case p.went(inAccepted):
@@ -111,7 +111,7 @@ func (c *Comparison) addItems() {
 		e := &c.Edits[i]
 		record := &Record{Key: e.Key, Texts: []string{cmp.Or(e.After, e.Before)}}
 		if block := c.marks[e.slot].block; block != match.None {
-			record.Title, record.Link = c.items[block].Title, c.items[block].Link
+			record.Title, record.Link = c.feed.items[block].Title, c.feed.items[block].Link
 		}
 		if e.Kind == Added || e.Kind == Removed {
 			record.Whole = e.Kind

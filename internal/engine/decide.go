@@ -28,9 +28,9 @@ func whyUnwatched(s *history.Slot) reason.Reason {
 // decide finds what is an edit: slot by slot, and then for whole lists and records.
 func (c *Comparison) decide() {
 	c.visit.Page = c.survey()
-	c.presence = c.presences()
+	c.lists.presence = c.presences()
 	if c.next.Feed {
-		c.window = c.feedWindow()
+		c.feed.window = c.feedWindow()
 	}
 	c.openLessons()
 	c.joinPools()

@@ -132,7 +132,7 @@ func (c *Comparison) newEdit(k int, kind Kind, before, after *history.Block) Edi
 		}
 	}
 	if block := c.marks[k].block; c.next.Feed && kind == Added && block >= 0 {
-		e.Item = c.items[block]
+		e.Item = c.feed.items[block]
 	}
 	return e
 }

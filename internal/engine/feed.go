@@ -4,10 +4,19 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/cif/cif/internal/document"
 	"github.com/cif/cif/internal/history"
 	"github.com/cif/cif/internal/page"
 	"github.com/cif/cif/internal/recent"
 )
+
+// feedFacts is what a comparison knows of a feed.
+type feedFacts struct {
+	items  []*document.Item // for each block
+	window feedWindow
+	// ownsDropped says that the next knowledge has its own set of dropped items.
+	ownsDropped bool
+}
 
 // identifyItems gives each item of a feed the identities by which an edit of it
 // is known: its link, if no other item has that, and its id with its title.
@@ -15,15 +24,15 @@ import (
 func (c *Comparison) identifyItems(slots []history.Slot) {
 	for _, s := range c.doc.Sections {
 		for k := range s.Blocks {
-			c.items = append(c.items, &c.doc.Items[s.First+k])
+			c.feed.items = append(c.feed.items, &c.doc.Items[s.First+k])
 		}
 	}
 	links := map[string]int{}
-	for _, item := range c.items {
+	for _, item := range c.feed.items {
 		links[item.Link]++
 	}
 	reader := c.reader()
-	for i, item := range c.items {
+	for i, item := range c.feed.items {
 		known := &slots[i].Item
 		if item.Link != "" && links[item.Link] == 1 {
 			known.Identities[0] = uint32(page.Hash(page.CleanTarget(item.Link)))
@@ -80,11 +89,11 @@ func (c *Comparison) rollsOverFeed(slot *history.Slot, m *mark) bool {
 	if slot.Now.Present() {
 		return !was.Present() && c.next.dropped.Has(slot.Now.Key())
 	}
-	if c.window.withdrawn(m) {
+	if c.feed.window.withdrawn(m) {
 		return false
 	}
-	if !c.ownsDropped {
-		c.next.dropped, c.ownsDropped = c.next.dropped.Clone(), true
+	if !c.feed.ownsDropped {
+		c.next.dropped, c.feed.ownsDropped = c.next.dropped.Clone(), true
 	}
 	c.next.dropped.Add(was.Key(), recent.Limit)
 	slot.Past = nil

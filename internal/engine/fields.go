@@ -129,7 +129,7 @@ func (t *fieldTally) add(was, now *history.Block, fell, isBadged bool) {
 // isLastingField reports whether a slot is in a record that was there on the last
 // visit too, and is not what names it.
 func (c *Comparison) isLastingField(slot *history.Slot) bool {
-	lasts := slot.Record != 0 && c.presence[slot.Record].lasts()
+	lasts := slot.Record != 0 && c.lists.presence[slot.Record].lasts()
 	return lasts && slot.IsContent() && !slot.Is(history.Pinned|history.Title)
 }
 
@@ -143,7 +143,7 @@ type recordContent struct {
 
 // recordContents returns that of each record, by its number.
 func (c *Comparison) recordContents() []recordContent {
-	all := make([]recordContent, len(c.presence))
+	all := make([]recordContent, len(c.lists.presence))
 	for k := range c.next.slots {
 		slot := &c.next.slots[k]
 		if slot.Record == 0 || !slot.Now.Present() || slot.Is(history.Title) {

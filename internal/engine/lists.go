@@ -9,9 +9,16 @@ import (
 // A list learns two things as a whole: that a field moves in all its records, and
 // that the records themselves are drawn anew for each request.
 
+// listFacts is what a comparison has found out about lists and their records.
+type listFacts struct {
+	presence  []presence            // by the number of the record
+	turnovers map[uint32]*turnover  // by the key of the list
+	lessonAt  map[history.Topic]int // the position of each topic's lesson
+}
+
 // lesson returns what is known of a topic, or nil.
 func (c *Comparison) lesson(t history.Topic) *history.Lesson {
-	if i, found := c.lessonAt[t]; found {
+	if i, found := c.lists.lessonAt[t]; found {
 		return &c.next.lessons[i]
 	}
 	return nil
@@ -24,9 +31,9 @@ func (c *Comparison) mutes(t history.Topic) bool {
 
 func (c *Comparison) openLessons() {
 	c.next.lessons = history.Remembered(c.before.lessons, &c.visit)
-	c.lessonAt = make(map[history.Topic]int, len(c.next.lessons))
+	c.lists.lessonAt = make(map[history.Topic]int, len(c.next.lessons))
 	for i := range c.next.lessons {
-		c.lessonAt[c.next.lessons[i].Topic] = i
+		c.lists.lessonAt[c.next.lessons[i].Topic] = i
 	}
 }
 
@@ -50,7 +57,7 @@ func (c *Comparison) learnLists(shown []showing) {
 	}
 	for _, s := range shown {
 		if c.lesson(s.Topic) == nil {
-			c.lessonAt[s.Topic] = len(c.next.lessons)
+			c.lists.lessonAt[s.Topic] = len(c.next.lessons)
 			c.next.lessons = append(c.next.lessons, history.Lesson{Topic: s.Topic})
 		}
 		c.lesson(s.Topic).Learn(s.mayMute, &c.visit)

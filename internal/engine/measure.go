@@ -93,7 +93,7 @@ func (c *Comparison) IsRedesign() bool {
 func (c *Comparison) onlyListsTurned() bool {
 	lists := map[uint32]presence{}
 	for r, record := range c.next.records {
-		lists[record.List] |= c.presence[r+1]
+		lists[record.List] |= c.lists.presence[r+1]
 	}
 	inLists, all := 0, 0
 	for _, e := range c.Edits {

@@ -35,49 +35,67 @@ const (
 	priceWords = 8
 )
 
+// A pagePlan says where a page's lists stand among the rest of its content.
+type pagePlan struct {
+	// first is the position of the first list, and largest the size of the largest.
+	first, largest int
+	ownPrice       int   // the position of the page's own price
+	before         []int // the size of the content before each slot
+	// mainTurns says that the page's main list is replaced. The lists that follow
+	// it are then more of the same, as the courses of a menu are.
+	mainTurns bool
+}
+
 // markMinorLists marks the lists that are beside the point of the page, given
 // the size of all that look drawn by chance.
-func (c *Comparison) markMinorLists(turnovers map[uint32]*turnover, drawnSize int) {
+func (c *Comparison) markMinorLists(drawnSize int) {
 	if !c.visit.Anchored || drawnSize == 0 && len(c.next.lessons) == 0 {
 		return
 	}
-	first, largest, groupings := len(c.next.slots), 0, groupingsOf(turnovers)
-	for list, t := range turnovers {
+	plan := c.planPage(drawnSize)
+	for list, t := range c.lists.turnovers {
+		t.isMinor = c.isMinor(list, &plan, drawnSize)
+	}
+}
+
+func (c *Comparison) planPage(drawnSize int) pagePlan {
+	plan := pagePlan{first: len(c.next.slots), ownPrice: c.firstOwnPrice(), before: c.contentBefore()}
+	groupings := groupingsOf(c.lists.turnovers)
+	for list, t := range c.lists.turnovers {
 		if !groupings[list] {
-			first, largest = min(first, t.first), max(largest, t.size)
+			plan.first, plan.largest = min(plan.first, t.first), max(plan.largest, t.size)
 		}
 	}
-	ownPrice, before := c.firstOwnPrice(), c.contentBefore()
-	// mainTurns says that the page's main list is replaced. The lists that follow
-	// it are then more of the same, as the courses of a menu are.
-	mainTurns := false
-	mark := func(list uint32, t *turnover) {
-		lesson, most := c.lesson(history.Topic{List: list}), 0
-		switch {
-		case ownPrice < t.first && 0 < t.priced && t.priced <= mostSuggestions:
-			most = offersPercent
-		case c.visit.Repeat || lesson != nil && lesson.Proven():
-			most = provenPercent
-		case !mainTurns && t.first > first && t.size < largest:
-			most = lesserPercent
-		case 100*before[t.first] >= precedingPercent*(c.size-t.size):
-			most = trailingPercent
-		case !mainTurns && 0 < t.linked && t.linked <= mostTeasers:
-			most = teasersPercent
-		}
-		t.isMinor = 100*max(drawnSize, t.size) <= most*c.size
-	}
-	for list, t := range turnovers {
-		mark(list, t)
-	}
-	for _, t := range turnovers {
-		mainTurns = mainTurns || t.first == first && !t.isMinor && t.isReplaced()
-	}
-	if mainTurns {
-		for list, t := range turnovers {
-			mark(list, t)
+	for list, t := range c.lists.turnovers {
+		if t.first == plan.first && t.isReplaced() && !c.isMinor(list, &plan, drawnSize) {
+			plan.mainTurns = true
+			break
 		}
 	}
+	return plan
+}
+
+func (c *Comparison) isMinor(list uint32, plan *pagePlan, drawnSize int) bool {
+	size := max(drawnSize, c.lists.turnovers[list].size)
+	return 100*size <= c.minorPercent(list, plan)*c.size
+}
+
+// minorPercent returns how much of the content may be drawn by chance, if the list is to be minor.
+func (c *Comparison) minorPercent(list uint32, plan *pagePlan) int {
+	t, lesson := c.lists.turnovers[list], c.lesson(history.Topic{List: list})
+	switch {
+	case plan.ownPrice < t.first && 0 < t.priced && t.priced <= mostSuggestions:
+		return offersPercent
+	case c.visit.Repeat || lesson != nil && lesson.Proven():
+		return provenPercent
+	case !plan.mainTurns && t.first > plan.first && t.size < plan.largest:
+		return lesserPercent
+	case 100*plan.before[t.first] >= precedingPercent*(c.size-t.size):
+		return trailingPercent
+	case !plan.mainTurns && 0 < t.linked && t.linked <= mostTeasers:
+		return teasersPercent
+	}
+	return 0
 }
 
 // mostSections is how many parts a page has. A longer list is one of entries.
@@ -141,6 +159,6 @@ func (c *Comparison) isThePoint(slot *history.Slot) bool {
 	if !slot.Is(history.Title) {
 		return false
 	}
-	t := c.turnoverOf[c.next.records[slot.Record-1].List]
+	t := c.lists.turnovers[c.next.records[slot.Record-1].List]
 	return t != nil && !t.isMinor && t.isReplaced()
 }

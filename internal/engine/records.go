@@ -209,10 +209,10 @@ func (c *Comparison) presences() []presence {
 // wholes returns, for each record's number, the outermost record around it that
 // came or went since the accepted version, or 0.
 func (c *Comparison) wholes() []int32 {
-	wholes := make([]int32, len(c.presence))
+	wholes := make([]int32, len(c.lists.presence))
 	for r := 1; r < len(wholes); r++ {
 		wholes[r] = wholes[c.next.records[r-1].Parent]
-		if p := c.presence[r]; wholes[r] == 0 && (p.came(inAccepted) || p.went(inAccepted)) {
+		if p := c.lists.presence[r]; wholes[r] == 0 && (p.came(inAccepted) || p.went(inAccepted)) {
 			wholes[r] = int32(r)
 		}
 	}

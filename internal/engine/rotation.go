@@ -47,7 +47,7 @@ func (t *turnover) looksDrawn() bool {
 // look drawn by chance.
 func (c *Comparison) surveyRotations() []showing {
 	turnovers := c.turnovers()
-	c.turnoverOf = turnovers
+	c.lists.turnovers = turnovers
 	var drawn []uint32
 	drawnSize := 0
 	for _, list := range slices.Sorted(maps.Keys(turnovers)) {
@@ -59,7 +59,7 @@ func (c *Comparison) surveyRotations() []showing {
 		}
 	}
 	c.pauseAbsentLists()
-	c.markMinorLists(turnovers, drawnSize)
+	c.markMinorLists(drawnSize)
 	shown := make([]showing, len(drawn))
 	for i, list := range drawn {
 		shown[i] = showing{history.Topic{List: list}, turnovers[list].isMinor}
@@ -74,7 +74,7 @@ func (c *Comparison) pauseAbsentLists() {
 	}
 	for i := range c.next.lessons {
 		l := &c.next.lessons[i]
-		t := c.turnoverOf[l.List]
+		t := c.lists.turnovers[l.List]
 		isAbsent := t == nil || t.records+t.came == 0
 		if l.Motion == history.NoMotion && isAbsent {
 			l.Pause(&c.visit)
@@ -94,7 +94,7 @@ type entry struct {
 
 // entries returns that of each record, by its number.
 func (c *Comparison) entries() []entry {
-	entries := make([]entry, len(c.presence))
+	entries := make([]entry, len(c.lists.presence))
 	for k := len(c.next.slots) - 1; k >= 0; k-- {
 		slot, was := &c.next.slots[k], c.marks[k].was
 		if slot.Record == 0 || !slot.IsContent() {
@@ -129,7 +129,7 @@ func (c *Comparison) turnovers() map[uint32]*turnover {
 		if !e.isContent {
 			continue // an advert's turnover says nothing of the list around it
 		}
-		if record.Parent != 0 && !c.presence[record.Parent].lasts() {
+		if record.Parent != 0 && !c.lists.presence[record.Parent].lasts() {
 			continue // it came or went with the record around it
 		}
 		t := turnovers[record.List]
@@ -147,7 +147,7 @@ func (c *Comparison) turnovers() map[uint32]*turnover {
 		if record.Link != 0 && e.hasPrice {
 			t.priced++
 		}
-		t.count(c.presence[r+1], e)
+		t.count(c.lists.presence[r+1], e)
 	}
 	return turnovers
 }
@@ -204,7 +204,7 @@ func (c *Comparison) rotationKeys() []uint32 {
 	for r, record := range c.next.records {
 		topic := history.Topic{List: record.List}
 		keys[r+1] = keys[record.Parent]
-		if t := c.turnoverOf[record.List]; c.mutes(topic) && (t == nil || t.isMinor) {
+		if t := c.lists.turnovers[record.List]; c.mutes(topic) && (t == nil || t.isMinor) {
 			keys[r+1] = topic.Key()
 		}
 	}
