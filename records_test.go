@@ -364,3 +364,67 @@ func TestAPureShuffleOfShortRowsModifiesNone(t *testing.T) {
 	assert.Equal(t, cif.BlockCounts{Moved: counts.Moved}, counts)
 	assert.Positive(t, counts.Moved)
 }
+
+func TestEveryFlipOnAStatusBoardIsShown(t *testing.T) {
+	for name, row := range map[string]string{
+		"cards": `<li><h3>%s</h3><p>%s</p></li>`,
+		"lines": `<li><a href="/%[1]s">%[1]s</a> %s</li>`,
+		"rows":  `<tr><td>%s<td>%s</tr>`,
+	} {
+		w := watch(t, cif.Options{})
+		for visit := range 7 {
+			board := ""
+			for i, service := range goods {
+				isDown := i == 0 && visit%2 == 1 || i == 1 && visit%4 >= 2
+				board += fmt.Sprintf(row, service, map[bool]string{false: "Zivo", true: "Nuka belo"}[isDown])
+			}
+			r := w.seeSite(map[bool]string{false: list(board), true: "<table>" + board + "</table>"}[name == "rows"])
+			if visit > 0 {
+				assert.Equal(t, cif.BlockCounts{Modified: 2 - visit%2}, r.Blocks, "%s, visit %d", name, visit)
+			}
+		}
+	}
+}
+
+func TestCopyThatIsTestedInCardsIsNoStatus(t *testing.T) {
+	for name, line := range map[string]func(visit, i int) string{
+		"in one card": func(visit, i int) string {
+			return "about=" + goods[(i+1)%len(goods)] + map[bool]string{true: " and all"}[i == 0 && visit%2 == 1]
+		},
+		"in all cards": func(visit, _ int) string {
+			return "about=Made to last for a " + []string{"lifetime", "generation"}[visit%2]
+		},
+		"on a button": func(visit, i int) string {
+			return "do=<button>" + map[bool]string{false: "Zivo", true: "Nuka"}[i == 0 && visit%2 == 1] + "</button>"
+		},
+	} {
+		heard := tenVisits(t, func(visit int) string {
+			return list(shelf(func(i int) []string { return []string{line(visit, i)} })...)
+		})
+		assert.Equal(t, ".!!.......", heard, name)
+	}
+}
+
+func TestWhatHappensUnderTheMarkOfAnAdvertIsNotLost(t *testing.T) {
+	const mark = "label=Advertisement"
+	plain, marked := card("Spare mast", "price=$80"), card("Spare mast", "price=$80", mark)
+	for name, c := range map[string]struct {
+		entries []string
+		want    cif.BlockCounts // on the last visit; the others are quiet
+	}{
+		"it arrives":             {[]string{"", marked, marked, plain}, cif.BlockCounts{Added: 2}},
+		"it gets another price":  {[]string{plain, marked, card("Spare mast", "price=$60", mark), card("Spare mast", "price=$60")}, cif.BlockCounts{Modified: 1}},
+		"it leaves":              {[]string{plain, marked, marked, ""}, cif.BlockCounts{Removed: 2}},
+		"it was there at first":  {[]string{marked, marked, plain}, cif.BlockCounts{}},
+		"it is only ever marked": {[]string{marked, "", marked, card("Oars", "price=$9", mark), ""}, cif.BlockCounts{}},
+	} {
+		w := watch(t, cif.Options{})
+		var r cif.Result
+		for _, entry := range c.entries {
+			require.False(t, r.Changed, name)
+			r = w.seeSite(list(slices.Insert(shelf(func(int) []string { return []string{"price=$20"} }), 2, entry)...))
+		}
+		assert.Equal(t, c.want, r.Blocks, name)
+		assert.Len(t, r.Events, min(c.want.Added, 1), name)
+	}
+}

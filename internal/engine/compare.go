@@ -55,6 +55,7 @@ type mark struct {
 	ignored    reason.Reason
 	muteKey    uint32
 	motion     history.Motion
+	isStatus   bool // see markStatuses
 	inRotation bool // in a list that is muted whole
 }
 

@@ -58,13 +58,22 @@ func (c *Comparison) decideSlot(k int) {
 	slot, m := &c.next.slots[k], &c.marks[k]
 	was := &m.was.Now
 	if outOfScope(m.was, slot) {
-		slot.Past = nil
+		c.decideUnwatched(k)
+		if m.edit != 0 {
+			return
+		}
 		if was.Hash != slot.Now.Hash || was.Target != slot.Now.Target {
 			m.ignored = whyUnwatched(slot)
 		}
 		return
 	}
+	if isAdvert(slot) && !m.was.Is(history.Watched) {
+		slot.Past = nil // the caller has widened the scope, which is no edit of the page
+	}
 	verdict := c.judge(k)
+	if isAdvert(slot) && !slot.Is(history.Watched) {
+		slot.Remember(&c.visit)
+	}
 	if verdict.Ignored != reason.None {
 		m.ignored = verdict.Ignored
 	}
@@ -99,7 +108,7 @@ func (c *Comparison) judge(k int) history.Verdict {
 	if c.next.Feed && c.rollsOverFeed(slot, m) {
 		return history.Verdict{Ignored: reason.Dropped}
 	}
-	clues := history.Clues{Guessed: m.guessed, Shared: c.sharedMotion(k), IsThePoint: c.isThePoint(slot)}
+	clues := history.Clues{Guessed: m.guessed, Shared: c.sharedMotion(k), IsThePoint: c.isThePoint(slot), IsStatus: m.isStatus}
 	if slot.Now.Present() {
 		clues.Text = c.blocks[m.block].Text
 	}

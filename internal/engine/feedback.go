@@ -54,6 +54,9 @@ func (k *Knowledge) Pin(section string) (*Knowledge, bool) {
 	next.Sections, next.slots = table, slices.Clone(k.slots)
 	for i := range next.slots {
 		if s := &next.slots[i]; s.Section == uint32(id) && !s.Is(history.Excluded) {
+			if !s.Is(history.Watched) && s.Now.Present() {
+				s.Past = nil // the call itself raises no alert
+			}
 			s.Role = s.Role&^history.Rotates | history.Watched | history.Pinned
 		}
 	}

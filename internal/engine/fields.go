@@ -94,6 +94,7 @@ func (c *Comparison) tallyFields() map[history.Topic]fieldTally {
 	}
 	tallies := map[history.Topic]fieldTally{}
 	contents, badged := c.recordContents(), c.inlineBadges(changed)
+	c.markStatuses(changed, contents)
 	for _, k := range changed {
 		slot, m := &c.next.slots[k], &c.marks[k]
 		was := &m.was.Now
@@ -135,6 +136,7 @@ func (c *Comparison) isLastingField(slot *history.Slot) bool {
 
 // A recordContent sums up the blocks of a record.
 type recordContent struct {
+	blocks int
 	// details counts those that have kept still or have values, other than its title.
 	details int
 	// hasPriceLine says that one of them is a price.
@@ -146,10 +148,14 @@ func (c *Comparison) recordContents() []recordContent {
 	all := make([]recordContent, len(c.lists.presence))
 	for k := range c.next.slots {
 		slot := &c.next.slots[k]
-		if slot.Record == 0 || !slot.Now.Present() || slot.Is(history.Title) {
+		if slot.Record == 0 || !slot.Now.Present() {
 			continue
 		}
 		own := &all[slot.Record]
+		own.blocks++
+		if slot.Is(history.Title) {
+			continue
+		}
 		if slot.Now.Values != nil || slot.Now.Hash == c.marks[k].was.Now.Hash {
 			own.details++
 		}

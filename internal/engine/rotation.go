@@ -183,7 +183,7 @@ func (c *Comparison) decideRotations() {
 	for k := range c.next.slots {
 		slot := &c.next.slots[k]
 		key := keys[slot.Record]
-		if key == 0 || slot.Is(history.Pinned) || !slot.IsContent() {
+		if key == 0 || slot.Is(history.Pinned) || !slot.IsContent() && c.marks[k].edit == 0 {
 			continue
 		}
 		if k > 0 && keys[c.next.slots[k-1].Record] == 0 && c.isLabel(k-1, keys) {

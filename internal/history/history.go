@@ -81,7 +81,7 @@ type change struct {
 func (h *History) learn(c *change, v *Visit) {
 	h.changedAt = v.Number
 	if h.unmuted { // it only remembers its blocks, so that they find it again
-		h.variants.learn(c.was.Key(), c.now.Key(), false, true, v)
+		h.variants.move(c.was.Key(), c.now.Key(), true, v)
 		return
 	}
 	learnsNovelty := !v.Off.Has(reason.Chaotic) && !offerDiffers(c.was.Get(), c.now.Get())
@@ -95,7 +95,10 @@ func (h *History) learn(c *change, v *Visit) {
 	}
 	mayFlip := !v.Off.Has(reason.Cyclic) && h.mayBeVariants(c.was, c.now, v.Repeat, v)
 	isNews := !v.isBaseline() || h.differInFigures(c.was, c.now, v)
-	novel := h.variants.learn(was, now, mayFlip, isNews, v)
+	novel := h.variants.move(was, now, isNews, v)
+	if mayFlip {
+		h.variants.learn(novel, c.IsStatus, v)
+	}
 	if learnsNovelty && !c.IsThePoint {
 		h.words.learn(c, novel, v)
 	}

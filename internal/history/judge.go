@@ -16,6 +16,8 @@ type Clues struct {
 	Shared Motion
 	// IsThePoint says that the block is what the page is for, however often it is replaced.
 	IsThePoint bool
+	// IsStatus says that the block is the state of one record among several.
+	IsStatus bool
 }
 
 // A Verdict is what a slot makes of its block.
@@ -33,7 +35,7 @@ func (s *Slot) Rests(v *Visit) bool {
 		return false
 	}
 	h := s.Past
-	if h == nil {
+	if h == nil || !s.Is(Watched) && s.Now.Present() {
 		return true
 	}
 	settled := h.accepted.Hash == s.Now.Hash && h.accepted.Values == s.Now.Values

@@ -156,6 +156,16 @@ func (s *Slot) Report(accept bool, v *Visit) {
 	}
 }
 
+// Remember gives the slot a history of its own, so that its accepted block outlasts
+// changes which are not judged.
+func (s *Slot) Remember(v *Visit) { s.ownHistory(&s.Now, v) }
+
+// Withhold notes that the caller has never been told of the slot.
+func (s *Slot) Withhold(v *Visit) { s.Past = &History{changedAt: v.Number} }
+
+// AcceptUnseen makes the present block the accepted one, with no report.
+func (s *Slot) AcceptUnseen(v *Visit) { s.ownHistory(&s.Now, v).accept(&s.Now) }
+
 // ownHistory gives the slot a history that no other shares. A new one starts
 // from the given block.
 func (s *Slot) ownHistory(accepted *Block, v *Visit) *History {

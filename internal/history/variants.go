@@ -73,15 +73,19 @@ func (r *variants) markReported(key uint64) {
 	}
 }
 
-// learn records a change of state, and reports whether the new one is novel.
-// counts says whether such a change may be evidence at all, and isNews whether a
-// novel state must be reported before it can be muted.
-func (r *variants) learn(was, now uint64, counts, isNews bool, v *Visit) (novel bool) {
+// move records a change of state, and reports whether the new one is novel. isNews
+// says whether a novel state must be reported before it can be muted.
+func (r *variants) move(was, now uint64, isNews bool, v *Visit) (novel bool) {
 	r.see(was, v.Number, false)
-	novel = r.see(now, v.Number, isNews)
-	if !counts {
-		return novel
-	}
+	return r.see(now, v.Number, isNews)
+}
+
+// statusChanged is what a visit with another status counts. It starts from nothing,
+// and so is muted only after eight flips running, or by repeats that differ.
+const statusChanged = 1
+
+// learn counts a change of state as evidence.
+func (r *variants) learn(novel, isStatus bool, v *Visit) {
 	if !r.proven(v) {
 		r.differedAt = 0
 	}
@@ -89,8 +93,11 @@ func (r *variants) learn(was, now uint64, counts, isNews bool, v *Visit) (novel 
 		r.differedAt = v.Number
 	}
 	r.returned = r.returned || !novel || v.Repeat
-	r.Change(&Flips, v)
-	return novel
+	scale := Flips
+	if isStatus {
+		scale.Start, scale.Changed = 0, statusChanged
+	}
+	r.Change(&scale, v)
 }
 
 // Known yields the keys of the blocks that the slot has held.

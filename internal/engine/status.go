@@ -1,0 +1,69 @@
+package engine
+
+import (
+	"github.com/cif/cif/internal/history"
+	"github.com/cif/cif/internal/page"
+)
+
+// On a board, each record has a status out of a few, and changes it on its own. Copy
+// under test is particular to one record, or changes in all of them at once. So a
+// status that goes back and forth says less about noise than other text does.
+
+// A fieldValue is a text that a field of a list holds.
+type fieldValue struct {
+	field history.Topic
+	key   uint64
+}
+
+// anyRow stands for the text of a record that is one line, with its title in it.
+const anyRow = 0
+
+// markStatuses marks those of the changed slots that go from one status to another:
+// a row while other rows keep still, or a field with a text that one which keeps
+// still has too.
+func (c *Comparison) markStatuses(changed []int, contents []recordContent) {
+	if c.visit.FlipsWhole {
+		return
+	}
+	var still map[fieldValue]bool // made when first needed
+	for _, k := range changed {
+		if !c.mayBeStatus(k) {
+			continue
+		}
+		if still == nil {
+			still = c.stillValues(contents)
+		}
+		slot, m := &c.next.slots[k], &c.marks[k]
+		m.isStatus = still[c.valueOf(k, &slot.Now, contents)] || still[c.valueOf(k, &m.was.Now, contents)]
+	}
+}
+
+// mayBeStatus reports whether slot k has other words, which are not those of a
+// button or a link.
+func (c *Comparison) mayBeStatus(k int) bool {
+	was, now := &c.marks[k].was.Now, &c.next.slots[k].Now
+	if !was.Present() || !now.Present() || was.Skeleton == now.Skeleton {
+		return false
+	}
+	b := c.blocks[c.marks[k].block]
+	return b.Flags&page.Control == 0 && int(b.Linked) < len(b.Text)
+}
+
+func (c *Comparison) valueOf(k int, b *history.Block, contents []recordContent) fieldValue {
+	if contents[c.next.slots[k].Record].blocks == 1 {
+		return fieldValue{c.fieldOf(k), anyRow}
+	}
+	return fieldValue{c.fieldOf(k), b.Skeleton}
+}
+
+// stillValues returns what the fields hold whose words have not changed.
+func (c *Comparison) stillValues(contents []recordContent) map[fieldValue]bool {
+	values := map[fieldValue]bool{}
+	for k := range c.next.slots {
+		slot := &c.next.slots[k]
+		if slot.Now.IsRead() && slot.Now.Skeleton == c.marks[k].was.Now.Skeleton && c.isLastingField(slot) {
+			values[c.valueOf(k, &slot.Now, contents)] = true
+		}
+	}
+	return values
+}
