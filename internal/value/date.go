@@ -11,6 +11,7 @@ const (
 	monthsPerYear = 12
 	longestMonth  = 31
 	yearDigits    = 4
+	paddedDigits  = 2 // of a day or a month
 	// mostJoints is enough for what stands between the parts of "2nd of March".
 	mostJoints = 3
 )
@@ -44,7 +45,7 @@ func (s *Stamp) readDate(c *Cell, i int) (end int) {
 	return c.skipPhrase(end, lexicon.AfterDay)
 }
 
-// readYearless reads "3/2" or "02.03.", which are dates only before a time of day.
+// readYearless reads "3/2" or "2.3." before a time of day, which shows that they are dates.
 func (s *Stamp) readYearless(c *Cell, i int) (end int) {
 	first, second := c.Digits(i), c.Digits(i+2)
 	switch c.At(i + 1).Text {
@@ -62,6 +63,43 @@ func (s *Stamp) readYearless(c *Cell, i int) (end int) {
 		return 0
 	}
 	return end
+}
+
+// readDottedDay reads "17.05." or "17. 5.", a day and a month with no year.
+func (s *Stamp) readDottedDay(c *Cell, i int) (end int) {
+	day, month, isOneNumber := strings.Cut(c.Digits(i), ".")
+	end = i + 1
+	if !isOneNumber && c.isDot(end) {
+		month = c.Digits(end + 1)
+		end += 2
+	}
+	if month == "" || !c.isDot(end) {
+		return 0
+	}
+	end++
+	hasYear := smallNumber(c.Digits(end)) > 0
+	isPadded := len(day) == paddedDigits && len(month) == paddedDigits
+	if hasYear || !c.suggestsDate(i, end, isPadded) {
+		return 0
+	}
+	parts := dateParts{numbers: [3]int{smallNumber(day), smallNumber(month)}, count: 3, named: -1}
+	if parts.numbers[0] > longestMonth || !s.setDate(&parts, 0) {
+		return 0
+	}
+	return end
+}
+
+func (c *Cell) isDot(i int) bool { return c.At(i).Text == "." && c.At(i).Glued }
+
+// suggestsDate tells a day and a month from the number of a clause, and from a
+// decimal or a time at the end of a sentence. It asks for two of three signs.
+func (c *Cell) suggestsDate(i, end int, isPadded bool) bool {
+	if _, after := c.Phrase(i-1, lexicon.BeforeTime); after > 0 && c.IsWord(i-1) {
+		return false
+	}
+	isNoDecimal := c.locale.decimalMark() == ','
+	standsApart := !c.IsWord(end) && (!c.IsWord(i-1) || c.Is(i-1, lexicon.Byline))
+	return isPadded && isNoDecimal || standsApart && (isPadded || isNoDecimal)
 }
 
 func (p *dateParts) readFirst(c *Cell, i int) (end int) {

@@ -63,6 +63,9 @@ func (c *Cell) Stamp(i int) (s Stamp, end int) {
 const commas = ",،"
 
 func (c *Cell) dateAndTime(i int) (s Stamp, end int) {
+	if end = s.readDottedDay(c, i); end > 0 {
+		return c.timeAfter(s, end)
+	}
 	if end = s.readTime(c, i, gap{}); end > 0 {
 		return s, max(end, s.readDate(c, c.gap(end).end))
 	}
@@ -72,6 +75,11 @@ func (c *Cell) dateAndTime(i int) (s Stamp, end int) {
 	if end == 0 {
 		return Stamp{}, 0
 	}
+	return c.timeAfter(s, end)
+}
+
+// timeAfter adds the time that may follow a date which stops at end.
+func (c *Cell) timeAfter(s Stamp, end int) (Stamp, int) {
 	if timeEnd := s.readFileTime(c, end); timeEnd > 0 {
 		return s, timeEnd
 	}

@@ -46,6 +46,11 @@ func TestStamp(t *testing.T) {
 		{"", "02-MAR-26 08:07", "26-03-02 08:07"},
 		{"", "3/2 08:07", "0-02-03? 08:07"},
 		{"de", "21.03., 08:07", "0-03-21? 08:07"},
+		{"", "17.05.", "0-05-17?"},
+		{"de", "So., 17.5.", "0-05-17?"},
+		{"fi", "17.05. klo 8.07", "0-05-17? 08:07"},
+		{"cs", "17. 5.", "0-05-17?"},
+		{"cs", "17. 5. 2026", "2026-05-17?"},
 		{"", "8.07pm", "20:07"},
 		{"", "20260302", "2026-03-02"},
 		{"", "Mon, 02 Mar 2026 08:07:09 -0500", "2026-03-02 08:07:09 -300"},
@@ -79,6 +84,19 @@ func TestWhatIsNoStamp(t *testing.T) {
 	}
 	stamp, _ := split("en", "2026-03-02 15.07").Stamp(0)
 	assert.False(t, stamp.HasTime, "a decimal after a date")
+}
+
+func TestWhatIsNoDottedDay(t *testing.T) {
+	for _, c := range []struct{ language, text string }{
+		{"en", "It weighs 17.05."}, {"en", "3.1."}, {"de", "3.1. Geltungsbereich"}, {"de", "Siehe Ziffer 3.1."},
+		{"de", "17.13."}, {"de", "40.05."}, {"de", "1.2.3.4."}, {"fi", "Avaamme klo 17.05."},
+	} {
+		cell := split(c.language, c.text)
+		for i := range cell.Terms {
+			stamp, _ := cell.Stamp(i)
+			assert.False(t, stamp.HasDate, c.text)
+		}
+	}
 }
 
 func TestTheInstantOfAStamp(t *testing.T) {
