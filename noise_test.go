@@ -40,6 +40,7 @@ var noiseByForm = map[cif.Reason][][2]string{
 	},
 	cif.ReasonCounter: {
 		{"1 comment", "2 comments"}, {"999 views", "1.2K views"}, {"Views: 100", "Views: 101"}, {"", "3 Kommentare"},
+		{"Cost per mile · 3 comments", "Cost per mile · 4 comments"},
 		{"Total visits: 41", "Total visits: 48"}, {"14 people are viewing this", "9 people are viewing this"},
 	},
 	cif.ReasonGenerationTime: {
@@ -73,6 +74,11 @@ func TestEditsThatLookLikeNoise(t *testing.T) {
 		{"10,000 views", "5,000 views"},
 		{"123 views per month", "321 views per month"},
 		{"", "500 views"},
+		{"Per published post: 12 comments", "Per published post: 8 comments"},
+		{"12 Replies (Each Thread)", "8 Replies (Each Thread)"},
+		{"每篇文章12条评论", "每篇文章8条评论"},
+		{"1投稿あたりコメント12件", "1投稿あたりコメント8件"},
+		{"12 تعليقات لكل منشور", "8 تعليقات لكل منشور"},
 		{"The film had 31 million views", "The film had 32 million views"},
 		{"The link expires in 30 days", "The link expires in 60 days"},
 		{"Duration: 2h 30m", "Duration: 2h 45m"},
@@ -91,6 +97,39 @@ func TestEditsThatLookLikeNoise(t *testing.T) {
 	} {
 		assert.Equal(t, ".!", watch(t, cif.Options{}).alerts(pair[:]...), pair)
 	}
+}
+
+func TestACountInAPricePlanIsAnAllowance(t *testing.T) {
+	for content, want := range map[string]string{
+		`<h3>Solo</h3><p>£9</p><ul><li>3 GB<li>Backups<li>%d comments</ul>`:                   "..!",
+		`<h3>Solo</h3><p>%d Kommentare</p><p>9 € im Monat</p>`:                                "..!",
+		`<h3>Solo</h3><h4>$9</h4><p>per month</p><p>%d views</p><a href=/buy>Choose</a>`:      "..!",
+		`<table><tr><th>Plan<th>Fee<th>Includes<tr><td>Solo<td>$9<td>%d comments</table>`:     "..!",
+		`<table><tr><td>Fee<td>$9<td>$29<tr><td>Talk<td>%d comments<td>48 comments</table>`:   "..!",
+		`<h3><a href=/flat>Flat</a></h3><p>£900 a month</p><ul><li>2 rooms<li>%d views</ul>`:  "...",
+		`<h3>Boats</h3><div><a href=/oar>Oar</a></div><p>£9</p><ul><li>2 kg<li>%d views</ul>`: "...",
+		`<h3>Oar</h3><p>£9</p><ul><li>2 kg<li>Posted 3 hours ago<li>%d views</ul>`:            "...",
+		`<p>Solo<p>£9 a month<p>%d comments<p>Team<p>£29 a month`:                             "..!",
+		`<h3>Oar</h3><p>£9</p><p>%d comments</p>`:                                             "...",
+		`<h3>Solo</h3><p>£9 a month</p><p>%d people are viewing this</p>`:                     "...",
+		`<p>£900 a month</p><ul><li>2 rooms<li>%d views</ul>`:                                 "...",
+	} {
+		before, after := fmt.Sprintf(content, 12), fmt.Sprintf(content, 8)
+		assert.Equal(t, want, watch(t, cif.Options{}).alerts(before, before, after), content)
+	}
+}
+
+func TestADayWithNoYearMayTrackTheVisit(t *testing.T) {
+	daily := func(days ...string) (marks string) {
+		w := watch(t, cif.Options{})
+		for _, day := range days {
+			marks += w.alerts("Stand: " + day)
+			w.now = w.now.Add(23 * time.Hour)
+		}
+		return marks
+	}
+	assert.Equal(t, "...", daily("02.03.", "03.03.", "04.03."))
+	assert.Equal(t, ".!!", daily("17.05.", "19.05.", "28.05."))
 }
 
 func TestAJSONKeyIsALabel(t *testing.T) {

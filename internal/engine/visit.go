@@ -57,7 +57,7 @@ func (c *Comparison) fill() *match.Input {
 		}
 	}
 	if count == 1 && c.doc.Selected {
-		in.New[0].Role |= history.Sole
+		in.New[0].Role |= history.Wanted
 	}
 	if c.doc.Feed {
 		c.identifyItems(in.New)
@@ -119,6 +119,7 @@ func (c *Comparison) read(in *match.Input) {
 			in.NewID[j] = slot.Now.ID()
 		}
 	}
+	c.markAllowances(in.New)
 }
 
 // findTwins returns for each new block an old one with its text, or match.None,

@@ -148,7 +148,7 @@ func (c *change) onlyTimePassed(v *Visit) bool {
 // formNoise is sameForm for a slot, which may be one that the caller wants to hear.
 func (s *Slot) formNoise(old *Block) reason.Reason {
 	why := sameForm(old, &s.Now)
-	if s.Is(Pinned) || why == reason.Counter && s.Is(Sole) {
+	if s.Is(Pinned) || why == reason.Counter && s.Is(Wanted) {
 		return reason.None
 	}
 	return why

@@ -68,9 +68,9 @@ const (
 	// Rotates marks a watched link in a list of chrome. Such links come, go and
 	// move as noise; only new words on the same link are an edit.
 	Rotates
-	// Sole marks the one block that a selector picks. If that is a counter, it is
-	// what the caller came for.
-	Sole
+	// Wanted marks a block whose counts are what the caller came for: the only one
+	// that a selector picks, or a line of a price plan.
+	Wanted
 	Ranked // in a list that the markup numbers
 	Title  // names the record that it is in
 	// Prose marks a long paragraph that is as it was on the first visit. It need

@@ -36,7 +36,7 @@ const (
 	Audience       // 14 "people are viewing"
 	AudienceBefore // "viewed" 14 times
 	Magnitude      // 1.2"K"
-	Allowance      // "up to", "per"
+	Allowance      // "up to"; the value "rate" marks one that leaves no doubt, as "per" does
 
 	// Words that speak to the visitor.
 

@@ -62,7 +62,9 @@ const (
 
 	BotChecks
 	Queues
-	SignIns // a whole headline: "log in"
+	SignIns        // a headline: "log in"
+	SignInRequests // "please log in"
+	SignInWays     // on a button: "continue with"
 	Failures
 	Outages    // what a real notice says too: "down for maintenance"
 	Apologies  // headlines with no subject: "oops"
@@ -111,7 +113,8 @@ var listNames = [numLists]string{
 
 	BotChecks: "bot-check", Failures: "failure", BareErrors: "bare-error", ErrorKeys: "error-key",
 	NeedsScript: "needs-script", Placeholders: "placeholder", Queues: "queue",
-	SignIns: "sign-in", Outages: "outage", Apologies: "apology",
+	SignIns: "sign-in", SignInRequests: "sign-in-request", SignInWays: "sign-in-way",
+	Outages: "outage", Apologies: "apology",
 
 	PriceKeys: "price-key", AmountKeys: "amount-key", NotPriceKeys: "not-price-key",
 

@@ -19,10 +19,45 @@ func tally(c *value.Cell, i int) int {
 	isAllowance := c.Follows(i, captionReach, lexicon.Allowance) || c.Is(end, lexicon.Allowance)
 	inSentence := c.IsLowerCase(i-1) || c.IsLowerCase(end) && !c.Is(end, lexicon.Lately)
 	inByline := c.Has(lexicon.Byline | lexicon.AgoAfter | lexicon.AgoBefore)
-	if isAllowance || inSentence && !inByline {
+	if isAllowance || hasRate(c, i, end) || inSentence && !inByline {
 		return 0
 	}
 	return end
+}
+
+// rateReach is how many terms may part a count from what it is for. Some
+// languages have a term for each letter.
+const rateReach = 6
+
+// hasRate reports whether a word such as "per" or "each" is in one phrase with the
+// count from i up to end, as in "Per post: 12 comments".
+func hasRate(c *value.Cell, i, end int) bool {
+	if !c.Has(lexicon.Allowance) {
+		return false
+	}
+	for j := i - rateReach; j < end+rateReach; j++ {
+		isRate := c.SenseOf(j, lexicon.Allowance).Value == "rate"
+		if isRate && !hasMark(c, min(j, end), max(j, i), bylineMarks) {
+			return true
+		}
+	}
+	return false
+}
+
+// bylineMarks part the items of a byline, and clauseMarks its clauses too.
+const (
+	bylineMarks = ".|·•–—"
+	clauseMarks = ",.;|·•"
+)
+
+// hasMark reports whether one of the marks is among the terms from i up to end.
+func hasMark(c *value.Cell, i, end int, marks string) bool {
+	for ; i < end; i++ {
+		if c.IsAmong(i, marks) {
+			return true
+		}
+	}
+	return false
 }
 
 func countThenName(c *value.Cell, i int) int {
@@ -84,22 +119,12 @@ func crowd(c *value.Cell, i int) int {
 	}
 	for j := i - verbReach; j < end+verbReach; j++ {
 		verb, _ := c.Phrase(j, lexicon.Attending)
-		if verb.Languages&people.Languages != 0 && isOneClause(c, min(j, end), max(j, i)) {
+		// A mark parts them in "Sleeps 4 people, reading lamp".
+		if verb.Languages&people.Languages != 0 && !hasMark(c, min(j, end), max(j, i), clauseMarks) {
 			return end
 		}
 	}
 	return 0
-}
-
-// isOneClause reports whether no mark parts the terms from i up to end, as one
-// does in "Sleeps 4 people, reading lamp".
-func isOneClause(c *value.Cell, i, end int) bool {
-	for ; i < end; i++ {
-		if c.IsAmong(i, ",.;|·•") {
-			return false
-		}
-	}
-	return true
 }
 
 // popularity is "12 sold" or "seen 80 times".

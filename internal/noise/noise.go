@@ -32,13 +32,15 @@ const (
 // AnyTerm is for noise that follows a caption, and may open with anything.
 const AnyTerm = ^numberOnly
 
+const tallyRule = "tally"
+
 // rules are tried in order.
 var rules = [...]rule{
 	{"age", reason.Clock, lexicon.AgoBefore | lexicon.AgoAfter | lexicon.Age, ageOpeners, age},
 	{"recently", reason.Clock, lexicon.Lately | lexicon.Age, lexicon.Lately | lexicon.Age, recently},
 	{"countdown", reason.Countdown, lexicon.UntilBefore | lexicon.UntilAfter | lexicon.Expires, lexicon.Some, countdown},
 	{"timer", reason.Countdown, lexicon.Unit, lexicon.Some, timer},
-	{"tally", reason.Counter, lexicon.Counter, lexicon.Counter, tally},
+	{tallyRule, reason.Counter, lexicon.Counter, lexicon.Counter, tally},
 	{"audience", reason.Counter, lexicon.Audience | lexicon.AudienceBefore, numberOnly, audience},
 	{"crowd", reason.Counter, lexicon.Attending, numberOnly, crowd},
 	{"popularity", reason.Counter, lexicon.Popularity, lexicon.Popularity, popularity},
