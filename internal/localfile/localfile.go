@@ -3,11 +3,13 @@ package localfile
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"mime"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/gabriel-vasile/mimetype"
@@ -19,6 +21,7 @@ import (
 const maxBytes = 32 << 20
 
 // The whole file decides its charset, since the first accent may come late.
+// Releases of mimetype after 1.4.9 look at 1,024 bytes, whatever the limit.
 func init() { mimetype.SetLimit(0) }
 
 // Read reads a file or a pipe, into buffer if it fits, and refuses one that is
@@ -50,9 +53,12 @@ var mediaTypes = map[string]string{
 
 // ContentType gives a file's content the type that a server would.
 func ContentType(name string, body []byte) string {
-	mediaType, params, _ := mime.ParseMediaType(mimetype.Detect(body).String())
-	if named, ok := mediaTypes[strings.ToLower(filepath.Ext(name))]; ok {
-		mediaType = named
+	named := mediaTypes[strings.ToLower(filepath.Ext(name))]
+	if named == "application/json" { // it has no charset
+		return named
 	}
-	return mime.FormatMediaType(mediaType, params)
+	// mimetype takes a file's last character for a cut one, and passes over it.
+	ended := slices.Concat(body, []byte("\n"))
+	mediaType, params, _ := mime.ParseMediaType(mimetype.Detect(ended).String())
+	return mime.FormatMediaType(cmp.Or(named, mediaType), params)
 }
