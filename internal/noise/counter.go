@@ -134,7 +134,7 @@ func popularity(c *value.Cell, i int) int {
 		return 0
 	}
 	// "Lot 12 sold" names a thing, and "12 sold / 20" tells how many are left.
-	isName := c.IsNumber(i) && c.IsWord(i-1) && !c.At(i).Glued && !c.Is(i-1, lexicon.About) && !c.Is(i-1, lexicon.Lately)
+	isName := c.IsNumber(i) && c.IsWord(i-1) && !c.At(i).Glued && !c.Is(i-1, lexicon.About|lexicon.Lately)
 	isShare := c.At(i-1).Text == "/" || c.IsNumber(end+1) && !c.IsAmong(end, ".·•|,")
 	if isName || isShare {
 		return 0

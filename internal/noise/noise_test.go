@@ -22,6 +22,7 @@ func first(c value.Cell, text string, off reason.Set) (Match, string) {
 
 var noisy = []struct{ rule, text, noise string }{
 	{"age", "Posted 3 hours ago by Ann", "3 hours ago"},
+	{"time taken", "Страница сгенерирована за 5 мс", "5 мс"},
 	{"age", "vor etwa einer Stunde", "vor etwa einer Stunde"},
 	{"age", "3時間前", "3時間前"},
 	{"age", "Updated 2 hr. ago", "2 hr. ago"},
