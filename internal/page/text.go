@@ -116,16 +116,6 @@ func plainRun(s string) int {
 	return i
 }
 
-// mayCompose rules out the commonest characters that normalization leaves
-// alone: Latin and Russian letters, punctuation, currency signs and Chinese characters.
-func mayCompose(r rune) bool {
-	const firstCombining = '\u0300'
-	isRussian := 'А' <= r && r <= 'я'
-	isSign := '\u2010' <= r && r <= '\u20bf'
-	isChinese := '\u4e00' <= r && r <= '\u9fff'
-	return r >= firstCombining && !isRussian && !isSign && !isChinese
-}
-
 // isInvisible takes a character that is neither graphic ASCII nor a space.
 func isInvisible(r rune) bool {
 	switch r {

@@ -3,9 +3,11 @@ package page_test
 import (
 	"strings"
 	"testing"
+	"unicode"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/cif/cif/internal/page"
 )
@@ -57,4 +59,21 @@ func FuzzWriter(f *testing.F) {
 		require.NoError(t, err)
 		require.Equal(t, strings.Join(strings.Fields(text), " "), strings.TrimSuffix(p.Text, "\n"))
 	})
+}
+
+func TestEveryCharacterIsWrittenInItsNormalForm(t *testing.T) {
+	for r := 'À'; r <= 0xffef; r++ {
+		if !unicode.IsLetter(r) && !unicode.IsMark(r) && !unicode.IsSymbol(r) {
+			continue
+		}
+		for _, text := range []string{string(r), norm.NFD.String(string(r))} {
+			w := page.NewWriter(1)
+			w.Write(text)
+			p, err := w.Page()
+			w.Release()
+			if err != nil || p.Text != norm.NFC.String(text)+"\n" {
+				t.Fatalf("%+q is written as %+q, with the error %v", text, p.Text, err)
+			}
+		}
+	}
 }

@@ -107,16 +107,17 @@ func Numbers(text string) iter.Seq[Token] {
 	}
 }
 
-// firstForeignDigit is the first byte of the lowest digit outside ASCII, the Arabic zero.
-const firstForeignDigit = 0xd9
+// startsDigit marks the bytes that a digit of some script starts with. They
+// leave out Cyrillic, Chinese, Japanese and most of Korean.
+var startsDigit = [256]bool{
+	'0': true, '1': true, '2': true, '3': true, '4': true, '5': true, '6': true, '7': true, '8': true, '9': true,
+	0xd9: true, 0xdb: true, 0xdf: true, 0xe0: true, 0xe1: true, 0xea: true, 0xef: true, 0xf0: true,
+}
 
 // nextDigit returns the offset of the first digit from i on, or the length of text.
 func nextDigit(text string, i int) int {
 	for ; i < len(text); i++ {
-		if isDigit(text[i]) {
-			break
-		}
-		if text[i] < firstForeignDigit {
+		if !startsDigit[text[i]] {
 			continue
 		}
 		if r, _ := utf8.DecodeRuneInString(text[i:]); unicode.IsDigit(r) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode"
 
 	"github.com/stretchr/testify/assert"
 
@@ -44,4 +45,12 @@ func FuzzShortcuts(f *testing.F) {
 		assert.True(t, slices.Equal(numbers, slices.Collect(words.Numbers(text))))
 		assert.Equal(t, len(numbers) > 0, words.HasNumber(text))
 	})
+}
+
+func TestTheDigitsOfEveryScriptAreNumbers(t *testing.T) {
+	for r := range rune(unicode.MaxRune) {
+		if words.HasNumber(string(r)) != unicode.IsDigit(r) {
+			t.Errorf("HasNumber is wrong about %U", r)
+		}
+	}
 }
