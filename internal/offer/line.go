@@ -162,18 +162,22 @@ func isCurrency(text string) bool {
 	return likely != ""
 }
 
-func isMark(c byte) bool  { return c == '.' || c == ',' }
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+func isGraphic(c byte) bool { return '!' <= c && c <= '~' }
+func isMark(c byte) bool    { return c == '.' || c == ',' }
+func isDigit(c byte) bool   { return '0' <= c && c <= '9' }
 
 // cutSpace cuts text around its first stretch of white space. Marks of writing
 // direction count as white space, since they stand around prices.
 func cutSpace(text string) (before, after string, found bool) {
 	start := 0
-	for start < len(text) && spaceLength(text[start:]) == 0 {
+	for start < len(text) && (isGraphic(text[start]) || spaceLength(text[start:]) == 0) {
 		start++
 	}
 	end := start
-	for end < len(text) {
+	for end < len(text) && text[end] <= ' ' {
+		end++
+	}
+	for end < len(text) && !isGraphic(text[end]) {
 		length := spaceLength(text[end:])
 		if length == 0 {
 			break

@@ -16,6 +16,9 @@ const shortestStem = 5
 
 // mentions reports whether text holds one of the phrases of a list.
 func mentions(text string, list lexicon.List) bool {
+	if text == "" { // as the label of most prices is
+		return false
+	}
 	text = strings.ToLower(text)
 	phrases := list.Phrases()
 	for token := range words.All(text) {
@@ -55,15 +58,15 @@ func startsWithPhrase(text, phrase string) bool {
 	return endsWord || utf8.RuneCountInString(phrase) >= shortestStem
 }
 
-// A wordSet holds the words and numbers of a name, in lower case.
-type wordSet map[string]bool
+// A wordSet holds the words and numbers of a name, each by its [lexicon.Fold].
+type wordSet map[uint64]bool
 
 func wordsOf(name string) wordSet {
 	set := wordSet{}
-	name = strings.ToLower(name[:min(len(name), longestRun)])
+	name = name[:min(len(name), longestRun)]
 	for token := range words.All(name) {
 		if token.Kind != words.Mark {
-			set[name[token.Start:token.End]] = true
+			set[lexicon.Fold(name[token.Start:token.End])] = true
 		}
 	}
 	return set
@@ -72,14 +75,14 @@ func wordsOf(name string) wordSet {
 // overlap returns the share of the words of text that are in the set, and the
 // share of the set that they cover.
 func (set wordSet) overlap(text string) (ofText, ofSet float64) {
-	text = strings.ToLower(text[:min(len(text), longestRun)])
+	text = text[:min(len(text), longestRun)]
 	var all, shared float64
 	for token := range words.All(text) {
 		if token.Kind == words.Mark {
 			continue
 		}
 		all++
-		if set[text[token.Start:token.End]] {
+		if set[lexicon.Fold(text[token.Start:token.End])] {
 			shared++
 		}
 	}
