@@ -40,7 +40,14 @@ var errChanged = errors.New("changed")
 // ballastBytes is about what a dozen usual pages allocate.
 const ballastBytes = 8 << 20
 
+// usualMemory is enough for the densest page of 20 MB, if garbage is collected
+// before the heap has doubled. It is a soft limit: a larger page gets what it needs.
+const usualMemory = 850 << 20
+
 func main() {
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(usualMemory)
+	}
 	// Go collects garbage whenever the heap has doubled, and with a heap as small as
 	// ours that is after every other page. Ballast makes it wait. It is never touched,
 	// so it takes no memory, and unlike a high GOGC it costs nothing on a huge page.
