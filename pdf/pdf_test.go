@@ -17,16 +17,19 @@ import (
 	"github.com/cif/cif"
 )
 
-// cacheDir is where the one compilation of these tests is kept.
-var cacheDir string
+// cacheDir keeps the compiled reader from run to run, since compiling it takes
+// far longer than these tests. Under CI=true it is new, and so starts empty.
+var cacheDir = filepath.Join(os.TempDir(), "cif-pdf-tests")
 
 func TestMain(m *testing.M) {
-	dir, err := os.MkdirTemp("", "cif-pdf")
-	if err != nil {
-		panic(err)
+	if os.Getenv("CI") == "true" {
+		dir, err := os.MkdirTemp("", "cif-pdf")
+		if err != nil {
+			panic(err)
+		}
+		defer func() { _ = os.RemoveAll(dir) }()
+		cacheDir = dir
 	}
-	defer func() { _ = os.RemoveAll(dir) }()
-	cacheDir = dir
 	m.Run()
 }
 
