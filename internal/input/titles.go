@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/cif/cif/internal/page"
+	"github.com/cif/cif/internal/value"
 )
 
 const (
@@ -23,6 +24,9 @@ const (
 type namer struct {
 	*listFinder
 	samples []listSample // of each list
+	// following holds the next record of each one's list, or 0.
+	following []int32
+	terms     value.Cell
 }
 
 // A listSample is a few records of a list. Text that all of them have, such as
@@ -30,10 +34,13 @@ type namer struct {
 type listSample struct {
 	first, second, last int
 	size                int
+	// habits are found when first needed.
+	habits     habits
+	isSurveyed bool
 }
 
 func (f *listFinder) nameRecords(base page.Base) {
-	n := namer{listFinder: f, samples: make([]listSample, len(f.page.Lists))}
+	n := namer{listFinder: f, samples: make([]listSample, len(f.page.Lists)), following: make([]int32, len(f.page.Records))}
 	for i := range f.page.Records {
 		s := &n.samples[f.page.Records[i].List]
 		switch s.size {
@@ -41,6 +48,9 @@ func (f *listFinder) nameRecords(base page.Base) {
 			s.first, s.second = i, i
 		case 1:
 			s.second = i
+		}
+		if s.size > 0 {
+			n.following[s.last] = int32(i)
 		}
 		s.last = i
 		s.size++
@@ -77,6 +87,11 @@ func (n *namer) name(record int) (title string, main *link) {
 	}
 	isRow := n.extents[record].isRow
 	titleLink := n.titleLink(record)
+	if isNamedByLink := titleLink != nil && n.owners[titleLink.first] == int32(record); !isNamedByLink {
+		if day := n.dayOfGroup(record); day != "" {
+			return n.nameDay(record, day)
+		}
+	}
 	if !isRow && isProse(&blocks[0]) && !n.leads(titleLink, &blocks[0]) {
 		return "", nil
 	}
@@ -84,6 +99,16 @@ func (n *namer) name(record int) (title string, main *link) {
 		return n.titleOf(titleLink, record), titleLink
 	}
 	return n.firstWords(blocks, record), main
+}
+
+// nameDay names the record of a day by its date. That is its id too, unless the
+// day holds entries with links, which are known by those.
+func (n *namer) nameDay(record int, day string) (title string, main *link) {
+	r, links := &n.page.Records[record], n.linksOf(record)
+	if len(links) == 0 {
+		r.ID = day
+	}
+	return firstCell(n.blocksOf(record)), linkOver(links, r.First)
 }
 
 // titleHeading returns the longest of a record's own headings that are links,
@@ -158,7 +183,7 @@ func (n *namer) isLabel(text string, record int) bool {
 	s := &n.samples[n.page.Records[record].List]
 	has := func(record int) bool {
 		for cell := range leadingCells(n.blocksOf(record)) {
-			if cell == text || isCount(text) && isCount(cell) && hashOfWords(cell) == hashOfWords(text) {
+			if cell.text == text || countOneThing(cell.text, text) {
 				return true
 			}
 		}
@@ -167,23 +192,57 @@ func (n *namer) isLabel(text string, record int) bool {
 	return s.size >= leastUnmarked && has(s.first) && has(s.last) && has(s.second)
 }
 
+// countOneThing reports whether two texts are counts with the same words, or with
+// one word whose ending may go with the number.
+func countOneThing(a, b string) bool {
+	if !isCount(a) || !isCount(b) {
+		return false
+	}
+	const stem = 4 // bytes
+	_, x, _ := strings.Cut(a, " ")
+	_, y, _ := strings.Cut(b, " ")
+	areNouns := min(len(x), len(y)) > stem && !strings.Contains(x, " ") && !strings.Contains(y, " ")
+	return areNouns && x[:stem] == y[:stem] || hashOfWords(a) == hashOfWords(b)
+}
+
 func isCount(text string) bool { return text != "" && '0' <= text[0] && text[0] <= '9' }
 
-// leadingCells returns the first cells of each block that are not empty, with the block.
-func leadingCells(blocks []page.Block) iter.Seq2[string, *page.Block] {
-	return func(yield func(string, *page.Block) bool) {
+// A cell is the text between the tabs of a block.
+type cell struct {
+	text   string
+	block  *page.Block
+	column int
+}
+
+// leadingCells returns the first cells of each block that are not empty.
+func leadingCells(blocks []page.Block) iter.Seq[cell] {
+	return func(yield func(cell) bool) {
 		for i := range blocks {
 			rest := blocks[i].Text
 			rest = rest[:min(len(rest), titleCells*longestTitle)]
-			for cells := 0; cells < titleCells && rest != ""; cells++ {
-				var cell string
-				cell, rest, _ = strings.Cut(strings.TrimLeft(rest, "\t"), "\t")
-				if cell != "" && !yield(cell, &blocks[i]) {
+			for column, filled := 0, 0; filled < titleCells && rest != ""; column++ {
+				var text string
+				text, rest, _ = strings.Cut(rest, "\t")
+				if text == "" {
+					continue
+				}
+				filled++
+				if !yield(cell{text, &blocks[i], column}) {
 					return
 				}
 			}
 		}
 	}
+}
+
+// firstCell returns the first text that is more than a sign, or "".
+func firstCell(blocks []page.Block) string {
+	for c := range leadingCells(blocks) {
+		if strings.ContainsFunc(c.text, isLetterOrDigit) {
+			return c.text
+		}
+	}
+	return ""
 }
 
 func (n *namer) titleOf(l *link, record int) string {
@@ -214,32 +273,34 @@ func isProse(b *page.Block) bool {
 	return !isMostlyLink && (len(b.Text) > longestTitle || endsClause && len(b.Text) > longestLabel)
 }
 
-// firstWords returns the first cell or block that is words, and not a price, a
-// date, a button or a label. For want of one it returns alt text or the
-// first cell that is more than a sign.
+// firstWords returns the first cell or block that may be a title, and is not the
+// record's category. For want of one it returns alt text, or the first cell.
 func (n *namer) firstWords(blocks []page.Block, record int) string {
-	var first, alt string
-	for cell, b := range leadingCells(blocks) {
-		isButton := b.Flags&page.Control != 0 && int(b.Linked) == len(b.Text)
-		if first == "" && strings.ContainsFunc(cell, isLetterOrDigit) {
-			first = cell
-		}
+	var alt string
+	for c := range leadingCells(blocks) {
 		switch {
-		case isButton || !isWords(cell) || n.isLabel(cell, record):
-		case b.IsAlt:
-			alt = cmp.Or(alt, cell)
+		case !n.mayBeTitle(c, record) || n.habitsOf(record).isCategory(c):
+		case c.block.IsAlt:
+			alt = cmp.Or(alt, c.text)
 		default:
-			return cell
+			return c.text
 		}
 	}
-	return cmp.Or(alt, first)
+	return cmp.Or(alt, firstCell(blocks))
+}
+
+// mayBeTitle reports whether a cell is words, and not a price, a date, a button or a label.
+func (n *namer) mayBeTitle(c cell, record int) bool {
+	isButton := c.block.Flags&page.Control != 0 && int(c.block.Linked) == len(c.block.Text)
+	return !isButton && isWords(c.text) && !n.isLabel(c.text, record)
 }
 
 func isLetterOrDigit(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
-// isWords reports whether text starts with more letters than digits, and is no mark.
+// isWords reports whether text starts with more letters than digits, a mark apart.
 func isWords(text string) bool {
 	const looked = 40 // bytes
+	text = withoutMark(text)
 	balance := 0
 	for _, r := range text[:min(len(text), looked)] {
 		if unicode.IsLetter(r) {
@@ -248,8 +309,18 @@ func isWords(text string) bool {
 			balance--
 		}
 	}
-	isMark := strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]")
-	return balance > 0 && !isMark
+	return balance > 0
+}
+
+// withoutMark returns text without the state in brackets that may end it.
+func withoutMark(text string) string {
+	if !strings.HasSuffix(text, "]") {
+		return text
+	}
+	if start := strings.LastIndexByte(text, '['); start >= 0 {
+		return text[:start]
+	}
+	return text
 }
 
 // shortTitle cuts a title that is too long.
