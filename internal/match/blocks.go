@@ -47,6 +47,7 @@ func (m *matcher) pairBlocks() {
 	m.eachGap(m.pairBlank)
 	m.eachGap(func(g gap) { m.pairRemembered(g, false) })
 	m.pairRemembered(m.unpaired(), true)
+	m.pairLines()
 	m.eachGap(m.pairAlike)
 	m.eachGap(m.pairFields)
 	m.eachGap(func(g gap) { m.pairByPlace(g, Edited) })

@@ -3,6 +3,7 @@ package match
 import (
 	"slices"
 
+	"github.com/cif/cif/internal/align"
 	"github.com/cif/cif/internal/form"
 	"github.com/cif/cif/internal/history"
 )
@@ -33,6 +34,34 @@ func (m *matcher) pairRemembered(g gap, onlyDistinctive bool) {
 				m.pair(i, j, Edited)
 			}
 			holders[key] = holders[key][1:]
+		}
+	}
+}
+
+// pairLines pairs the priced lines of a list that have the same words, wherever they
+// are, if no other line has those. One with another price and other figures too may
+// be another offer.
+func (m *matcher) pairLines() {
+	isLine := func(s *history.Slot) bool {
+		return s.Is(history.Title) && s.Now.Get().Prices != 0 && IsDistinctive(&s.Now)
+	}
+	if !slices.ContainsFunc(m.New, isLine) {
+		return
+	}
+	skeletons := func(slots []*history.Slot) []uint64 {
+		hashes := make([]uint64, len(slots))
+		for k, s := range slots {
+			hashes[k] = s.Now.Skeleton
+		}
+		return hashes
+	}
+	for j, i := range align.Unique(skeletons(m.Old), skeletons(m.New)) {
+		if i == None || !m.unplaced(j) || !m.Emptied(i) || !isLine(m.New[j]) || !isLine(m.Old[i]) {
+			continue
+		}
+		x, y := m.Old[i].Now.Get(), m.New[j].Now.Get()
+		if x.Prices == y.Prices || slices.EqualFunc(x.Numerals, y.Numerals, form.Numeral.Follows) {
+			m.pair(i, j, Edited)
 		}
 	}
 }

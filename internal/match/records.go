@@ -15,6 +15,8 @@ type recordMatcher struct {
 	lasting map[uint32]bool
 	// waiting are pairs, by the new record, whose inner records have yet to be paired.
 	waiting []int32
+	// byChance holds the chanceLists of the siblings that are being paired.
+	byChance map[uint32]bool
 }
 
 // pairRecords pairs records, and says among which blocks each one's are matched.
@@ -104,6 +106,7 @@ func (m *recordMatcher) pairSiblings(g siblings) {
 	passes := [...]func(){
 		func() { m.pairInOrder(g, byContentAndLink) },
 		func() { m.pairAnywhere(g, byContentAndLink) },
+		func() { m.byChance = m.chanceLists(g) },
 		func() { m.pairDistinct(g, byIDAndTitle, anyPair) },
 		func() { m.pairDistinct(g, byLinkAndTitle, anyPair) },
 		func() { m.pairDistinct(g, byTargets, bothLinked) },
@@ -147,6 +150,7 @@ func (m *recordMatcher) pairStrays() {
 	if len(g.olds) == 0 || len(g.news) == 0 {
 		return
 	}
+	m.byChance = m.chanceLists(g)
 	m.pairDistinct(g, byIDAndTitle, anyPair)
 	m.pairDistinct(g, byLinkAndTitle, anyPair)
 }
@@ -217,7 +221,8 @@ func (m *recordMatcher) pairDistinct(g siblings, id identity, agree func(old, no
 		if at == None {
 			continue
 		}
-		if old, now := g.olds[at], g.news[k]; m.bothUnpaired(old, now) && agree(m.before.record(old), m.after.record(now)) {
+		old, now := g.olds[at], g.news[k]
+		if m.bothUnpaired(old, now) && agree(m.before.record(old), m.after.record(now)) && !m.agreeByChance(old, now) {
 			m.pair(old, now)
 		}
 	}

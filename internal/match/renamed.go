@@ -73,7 +73,7 @@ func (m *recordMatcher) pairInPlace(g siblings) {
 	}
 	old := follower[0]
 	for _, now := range g.news {
-		if old != 0 && m.mayBeOne(old, now) && m.nearlySame(old, now) {
+		if old != 0 && m.mayBeOne(old, now) && m.nearlySame(old, now) && !m.agreeByChance(old, now) {
 			m.pair(old, now)
 		}
 		if partner := m.after.partners[now]; partner != 0 {
