@@ -348,7 +348,11 @@ func TestAnItemThatLeavesAFeedEarlyWasWithdrawn(t *testing.T) {
 	} {
 		w := watch(t, cif.Options{})
 		w.take(feed(c.before...))
-		assert.Equal(t, cif.BlockCounts{Removed: c.removed}, w.take(feed(c.after...)).Blocks, name)
+		r := w.take(feed(c.after...))
+		require.Equal(t, cif.BlockCounts{Removed: c.removed}, r.Blocks, name)
+		if name == "the newest" {
+			assert.Equal(t, &cif.Record{Title: "Notice 4", Link: "https://club.example/4"}, r.Edits[0].Record)
+		}
 	}
 }
 
@@ -426,5 +430,139 @@ func TestWhatHappensUnderTheMarkOfAnAdvertIsNotLost(t *testing.T) {
 		}
 		assert.Equal(t, c.want, r.Blocks, name)
 		assert.Len(t, r.Events, min(c.want.Added, 1), name)
+	}
+}
+
+func TestASeatInAListIsMutedOnlyOnEvidence(t *testing.T) {
+	g := newGenerator(1)
+	page := func(entries ...string) string {
+		return list(slices.Insert(shelf(func(int) []string { return []string{"price=$20"} }), 3, entries...)...)
+	}
+	fresh := func(line string) string { return card(g.word()+" "+g.word(), "price=$30"+line) }
+	assert.Equal(t, ".!!!!!!!!!", tenVisits(t, func(int) string { return page(fresh("")) }), "a deal of the day")
+	assert.Equal(t, ".!!!!.....", tenVisits(t, func(int) string { return page(fresh(" · Sponsored")) }), "a label in a line")
+
+	w := watch(t, cif.Options{})
+	for visit := range 4 {
+		c := capture(site(page(fresh(""))))
+		c.Repeat = visit > 0
+		w.take(c)
+	}
+	assert.False(t, w.see(site(page(fresh("")))).Changed, "repeats have differed")
+	assert.True(t, slices.ContainsFunc(w.state.Muted(), func(m cif.Mute) bool { return m.Reason == cif.ReasonChaotic }))
+	stays := site(page(card("Spare mast", "price=$80")))
+	w.see(stays)
+	assert.Equal(t, []string{"Spare mast", "$80"}, w.see(stays).Diff.Added, "an entry that keeps the seat")
+}
+
+func TestACountBesideAPriceOnOneLineIsLearned(t *testing.T) {
+	for count, want := range map[string]string{"%d zivo": ".!........", "%d": ".!!!!!!!!!"} {
+		heard := tenVisits(t, func(visit int) string {
+			rows := "<table>"
+			for i, name := range goods {
+				rows += fmt.Sprintf("<tr><td>%s<td>"+count+"<td>$%d", name, 40*i+visit, 20+i)
+			}
+			return rows + "</table>"
+		})
+		assert.Equal(t, want, heard, count)
+	}
+}
+
+// editLines returns a line for each edit, with its kind and the title of its record.
+func editLines(r cif.Result) (lines []string) {
+	for _, e := range r.Edits {
+		title := ""
+		if e.Record != nil {
+			title = e.Record.Title
+		}
+		lines = append(lines, fmt.Sprintf("%s in %s: %s|%s", e.Kind, title, e.Before, e.After))
+	}
+	return lines
+}
+
+func TestADiffSaysWhatHappened(t *testing.T) {
+	const soup, stew, pie = "Leek soup with a roll of rye $4", "Barley stew with smoked beans $6", "Plum pie under warm custard $3"
+	day := func(date string, dishes ...string) string {
+		return "<div class=day><div class=date>" + date + "</div><ul><li>" + strings.Join(dishes, "<li>") + "</ul></div>"
+	}
+	week := func(days ...string) string { return site("<div>" + strings.Join(days, "") + "</div>") }
+	played := func(rows ...string) string {
+		table := "<table>"
+		for _, row := range rows {
+			cells := strings.Split(row, ",")
+			table += fmt.Sprintf(`<tr><td>%s<td><a href="/%s">%[2]s</a><td>%s`, cells[0], cells[1], cells[2])
+		}
+		return site(table + "</table>")
+	}
+	board := func(first string) string {
+		var cards []string
+		for i, state := range []string{first, "Nuka", "Zivo", "Zivo", "Zivo", "Nuka"} {
+			cards = append(cards, "<li><p class=state>"+state+"<p class=name>"+goods[i])
+		}
+		return site(list(cards...))
+	}
+	film := func(time string) string {
+		return site(list(`<li><h3><a href="/a">North wind</a></h3><ul><li><a href="/14">14:00</a><li><a href="/b">`+time+"</a></ul>", card("Low tide")))
+	}
+	teaser := func(price string) string {
+		return site(`<h2>News</h2><a href="/lead"><h3>The mast is down</h3><p>It fell in the night.</p></a>` + list(`<li><a href="/a">Oars</a><p>`+price, `<li><a href="/b">Sails</a><p>$9`))
+	}
+	for name, c := range map[string]struct {
+		before, after string
+		want          []string
+	}{
+		"a dish goes to another day": {
+			week(day("02.03.2026", soup, stew), day("03.03.2026", pie)), week(day("02.03.2026", soup), day("03.03.2026", pie, stew)),
+			[]string{"removed in 02.03.2026: " + stew + "|", "added in 03.03.2026: |" + stew},
+		},
+		"a dish replaces another": {
+			site(list("<li>"+soup, "<li>"+pie)), site(list("<li>"+stew, "<li>"+pie)),
+			[]string{"removed in " + soup + ": " + soup + "|", "added in " + stew + ": |" + stew},
+		},
+		"a line moves and gets another price": {
+			site(list("<li>"+soup, "<li>"+pie, "<li>"+stew)), site(list("<li>"+pie, "<li>"+stew, "<li>"+soup+".50")),
+			[]string{"modified in " + soup + ".50: " + soup + "|" + soup + ".50"},
+		},
+		"a status stands before the name": {board("Zivo"), board("Nuka"), []string{"modified in Trail stove: Zivo|Nuka"}},
+		"a time under a film":             {film("18:00"), film("19:30"), []string{"modified in North wind: 18:00 [link]|19:30 [link]"}},
+		"a day can be picked": {
+			site(list("<li><p>Wed<p><button disabled>18</button>", "<li><p>Thu<p><button>19</button>")),
+			site(list("<li><p>Wed<p><button>18</button>", "<li><p>Thu<p><button>19</button>")),
+			[]string{"modified in Wed: 18 [disabled]|18"},
+		},
+		"a list gets its first element": {`{"jobs":[]}`, `{"jobs":[{"name":"Cook"}]}`, []string{`added in Cook: |jobs[].name: "Cook"`}},
+		"an inner list loses its last":  {`[{"id":1,"crew":[{"name":"Ann"}]}]`, `[{"id":1,"crew":[]}]`, []string{`removed in 1: [].crew[].name: "Ann"|`}},
+		"an empty list goes":            {`{"a":1,"jobs":[]}`, `{"a":1,"posts":[2]}`, []string{"removed in : jobs: []|", "added in 2: |posts[]: 2"}},
+	} {
+		w := watch(t, cif.Options{})
+		w.take(cif.Capture{Body: []byte(c.before)})
+		assert.ElementsMatch(t, c.want, editLines(w.take(cif.Capture{Body: []byte(c.after)})), name)
+	}
+
+	w := watch(t, cif.Options{})
+	w.see(played("9:10,Ash,Dawn", "9:05,Elm,Rain", "9:00,Ash,Fog", "8:55,Oak,Wind", "8:50,Fir,Snow"))
+	r := w.see(played("15:20,Yew,Dusk", "15:15,Box,Hail", "15:10,Elm,Thaw", "15:05,Bay,Mist", "15:00,Fig,Heat"))
+	assert.Equal(t, cif.BlockCounts{Added: 5, Removed: 5}, r.Blocks, "a name recurs in a log")
+
+	w = watch(t, cif.Options{})
+	w.see(teaser("$5"))
+	assert.Equal(t, "Notice board › News", w.see(teaser("$6")).Edits[0].Heading, "a teaser heads no other entry")
+}
+
+func TestADayThatPassesTakesItsOwnDishes(t *testing.T) {
+	dishes := []string{"Leek soup with a roll of rye $4", "Barley stew with smoked beans $6", "Plum pie under warm custard $3", "Baked roots with sour cream $5"}
+	week := func(first int) string {
+		rows := "<table>"
+		for day := first; day < first+2; day++ {
+			rows += fmt.Sprintf("<tr><td>%02d.02.2026<td><ul><li>Dish of day %[1]d<li>%s<li>%s</ul>", day, dishes[day%2*2], dishes[day%2*2+1])
+		}
+		return rows + "</table>"
+	}
+	w := watch(t, cif.Options{})
+	w.seeSite(week(2))
+	r := w.seeSite(week(3))
+	require.NotEmpty(t, r.Edits)
+	for _, e := range r.Edits {
+		assert.Contains(t, []string{"removed 02.02.2026", "added 04.02.2026"}, fmt.Sprint(e.Kind, " ", e.Record.Title))
 	}
 }

@@ -3,10 +3,12 @@ package engine
 import (
 	"cmp"
 	"strings"
+	"unicode"
 
 	"github.com/cif/cif/internal/history"
 	"github.com/cif/cif/internal/match"
 	"github.com/cif/cif/internal/offer"
+	"github.com/cif/cif/internal/page"
 )
 
 // addContext tells each edit its headings, its record and its column.
@@ -22,23 +24,39 @@ func (c *Comparison) addContext() {
 // subjects returns, for each record's number, the record that its blocks are said
 // to be in.
 func (c *Comparison) subjects() []int32 {
-	subjects := make([]int32, len(c.next.records)+1)
+	subjects, wordless := make([]int32, len(c.next.records)+1), c.wordlessTitles()
 	for r := int32(1); int(r) < len(subjects); r++ {
 		subjects[r] = r
-		if around := subjects[c.next.records[r-1].Parent]; around != 0 && c.isPartOf(r, around) {
+		if around := subjects[c.next.records[r-1].Parent]; around != 0 && c.isPartOf(r, around, wordless[r]) {
 			subjects[r] = around
 		}
 	}
 	return subjects
 }
 
+// wordlessTitles marks, by their numbers, the records whose title is only a figure or a time.
+func (c *Comparison) wordlessTitles() []bool {
+	wordless := make([]bool, len(c.next.records)+1)
+	isWordless := func(title string) bool { return title != "" && !strings.ContainsFunc(title, unicode.IsLetter) }
+	for r := range c.next.records {
+		wordless[r+1] = isWordless(c.next.records[r].Name)
+	}
+	for k := range c.next.slots {
+		if slot := &c.next.slots[k]; slot.Is(history.Title) {
+			wordless[slot.Record] = isWordless(slot.Text())
+		}
+	}
+	return wordless
+}
+
 // isPartOf reports whether a person would see a record as a part of one around it.
-// So is a line of a card, a value of an element of data, and all in an entry that
-// came or went.
-func (c *Comparison) isPartOf(r, around int32) bool {
+// So is a line of a card, a value of an element of data, a time of showing
+// under a film, and all in an entry that came or went.
+func (c *Comparison) isPartOf(r, around int32, isWordless bool) bool {
 	inner, outer := &c.next.records[r-1], &c.next.records[around-1]
 	cameOrWent := c.lists.presence[around].came(inAccepted) || c.lists.presence[around].went(inAccepted)
-	return inner.Loose || outer.ID != 0 && !inner.IsEntry() || outer.IsEntry() && cameOrWent
+	isDetail := isWordless && inner.ID == 0 || cameOrWent
+	return inner.Loose || outer.ID != 0 && !inner.IsEntry() || outer.IsEntry() && isDetail
 }
 
 func (c *Comparison) addRecords() {
@@ -75,6 +93,21 @@ func (c *Comparison) addRecords() {
 		}
 	}
 	c.markEvents(records)
+	for i := range c.Edits {
+		if e := &c.Edits[i]; subjects[c.next.slots[e.slot].Record] == c.next.slots[e.slot].Record {
+			c.nameReplacedLine(e)
+		}
+	}
+}
+
+// nameReplacedLine gives a record of its own to a line of a list that has
+// replaced another, and to that other.
+func (c *Comparison) nameReplacedLine(e *Edit) {
+	isHalf := c.marks[e.slot].edit == Modified && e.Kind != Modified
+	if isHalf && c.isLine(&c.next.slots[e.slot]) {
+		text := cmp.Or(e.After, e.Before)
+		e.Record = &Record{Title: text, Key: e.Record.Key, Whole: e.Kind, Texts: []string{text}, IsEvent: e.Kind == Added}
+	}
 }
 
 func (c *Comparison) newSubject(r int32) *Record {
@@ -112,6 +145,8 @@ func (c *Comparison) addItems() {
 		record := &Record{Key: e.Key, Texts: []string{cmp.Or(e.After, e.Before)}}
 		if block := c.marks[e.slot].block; block != match.None {
 			record.Title, record.Link = c.feed.items[block].Title, c.feed.items[block].Link
+		} else {
+			record.Title, record.Link = c.nameOfItem(e.Before, c.marks[e.slot].was.Item)
 		}
 		if e.Kind == Added || e.Kind == Removed {
 			record.Whole = e.Kind
@@ -120,11 +155,28 @@ func (c *Comparison) addItems() {
 	}
 }
 
+// nameOfItem finds the title and the link of an item that has gone in its text.
+func (c *Comparison) nameOfItem(text string, item history.Item) (title, link string) {
+	cells := strings.Split(text, "\t")
+	for _, cell := range cells {
+		if uint32(page.Hash(cell)) == item.Identities[0] {
+			link = cell
+		}
+	}
+	isTime := item.Published != 0 && c.reader().Minute(cells[0]) == item.Published
+	if isTime || cells[0] == link || len(cells[0]) > longestHeading {
+		return "", link
+	}
+	return cells[0], link
+}
+
 // A heading is one that is in force at some place in the page.
 type heading struct {
 	level  int
 	record int32 // the one that it is in, and ends with
 	text   string
+	// isStory says that it is the title of a teaser, and so above no other record.
+	isStory bool
 }
 
 const (
@@ -146,7 +198,8 @@ func (c *Comparison) addHeadings() {
 		}
 		for len(open) > 0 {
 			top := open[len(open)-1]
-			if c.isWithin(slot.Record, top.record) && (!isHeading || top.level < level) {
+			isWithin := slot.Record == top.record || !top.isStory && c.isWithin(slot.Record, top.record)
+			if isWithin && (!isHeading || top.level < level) {
 				break
 			}
 			open = open[:len(open)-1]
@@ -157,9 +210,19 @@ func (c *Comparison) addHeadings() {
 			}
 		}
 		if isHeading {
-			open = append(open, heading{level, slot.Record, slot.Text()})
+			open = append(open, heading{level, slot.Record, slot.Text(), c.opensTeaser(k)})
 		}
 	}
+}
+
+// opensTeaser reports whether the block of slot k is in a link that goes on in the next.
+func (c *Comparison) opensTeaser(k int) bool {
+	j := int(c.marks[k].block)
+	if j == match.None || j+1 == len(c.blocks) {
+		return false
+	}
+	next := c.blocks[j+1]
+	return c.blocks[j].Linked > 0 && next.Linked > 0 && next.TargetHash == 0 && next.Flags&page.Control == 0
 }
 
 // deepestRecord bounds the search for the records around a block.
@@ -209,7 +272,7 @@ func (c *Comparison) columnsOfBlocks() [][]string {
 	p := &c.doc.Page
 	columns := make([][]string, len(p.Blocks))
 	eachInnermost(p, func(r int, first, end int32) {
-		if end-first == 1 {
+		if first == p.Records[r].First { // only there do the tabs count from the first column
 			columns[first] = p.Lists[p.Records[r].List].Columns
 		}
 	})

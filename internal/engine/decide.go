@@ -39,6 +39,10 @@ func (c *Comparison) decide() {
 	// all that differs between repeats. A list's turnover between visits is
 	// evidence only for the next.
 	drawn := c.surveyRotations()
+	seats := c.findSeats()
+	for _, s := range seats {
+		drawn = append(drawn, showing{s.topic, true})
+	}
 	if c.visit.Repeat {
 		c.learnLists(append(c.surveyFields(), drawn...))
 	} else {
@@ -48,6 +52,7 @@ func (c *Comparison) decide() {
 		c.decideSlot(k)
 	}
 	c.decideRotations()
+	c.decideSeats(seats)
 	c.decideWholes()
 	if !c.visit.Repeat {
 		c.learnLists(drawn)

@@ -86,7 +86,7 @@ func (c *Comparison) listEdits() {
 			before = after
 		}
 		rewritten := m.edit == Modified && history.Likeness(before, after) < history.Alike
-		if rewritten && m.guessed {
+		if rewritten && c.isReplacement(k) {
 			c.Edits = append(c.Edits, c.newEdit(k, Removed, before, &history.Block{}), c.newEdit(k, Added, &history.Block{}, after))
 			continue
 		}
@@ -97,7 +97,29 @@ func (c *Comparison) listEdits() {
 	if count > 0 {
 		c.addContext()
 		c.Edits = c.oneMoveToRecord(joinMoves(c.Edits))
+		c.dropEmptyLists()
 	}
+}
+
+// isReplacement reports whether the block of slot k, which kept few of its words,
+// is another thing in the same place: a guess, a heading for what was none, or
+// another line of a list.
+func (c *Comparison) isReplacement(k int) bool {
+	slot, m := &c.next.slots[k], &c.marks[k]
+	if m.guessed || m.was.Now.Present() && m.was.Is(history.Heading) != slot.Is(history.Heading) {
+		return true
+	}
+	return c.isLine(slot) && namesAThing(slot.Accepted()) && namesAThing(&slot.Now)
+}
+
+// isLine reports whether a slot is all of its record, which has no link and no id.
+func (c *Comparison) isLine(slot *history.Slot) bool {
+	return slot.Record != 0 && c.next.records[slot.Record-1].Loose
+}
+
+// namesAThing reports whether a line is more than a state or a value.
+func namesAThing(b *history.Block) bool {
+	return match.IsDistinctive(b) || b.Words > 0 && b.Get().Prices != 0
 }
 
 // name gives slot k an ID if it has none.
@@ -123,19 +145,33 @@ func (c *Comparison) newEdit(k int, kind Kind, before, after *history.Block) Edi
 		structural: slot.Is(history.Opens) && c.takesSection(k),
 		Novel:      kind != Moved && slot.Unreported(&c.visit), slot: int32(k),
 	}
-	if slot.Record != 0 {
-		// A paragraph may move from one clause to another. A field does not leave its record.
-		record := &c.next.records[slot.Record-1]
-		isProse := match.IsDistinctive(before) || match.IsDistinctive(after)
-		if record.IsEntry() || !record.Loose && !isProse {
-			e.hash = form.Mix(e.hash, uint64(record.Identity()))
-		}
+	if home := c.homeOf(slot, isProse(before) || isProse(after)); home != nil {
+		e.hash = form.Mix(e.hash, uint64(home.Identity()))
 	}
 	if block := c.marks[k].block; c.next.Feed && kind == Added && block >= 0 {
 		e.Item = c.feed.items[block]
 	}
 	return e
 }
+
+// homeOf returns the record that a block cannot move out of, or nil. A paragraph may
+// move from one clause to another. A field does not leave its record, and a dish
+// that goes to another day is off one menu and on another.
+func (c *Comparison) homeOf(slot *history.Slot, isProse bool) *history.Record {
+	if slot.Record == 0 {
+		return nil
+	}
+	record := &c.next.records[slot.Record-1]
+	switch {
+	case record.Loose && record.Parent != 0:
+		return &c.next.records[record.Parent-1]
+	case record.Loose, isProse && !record.IsEntry():
+		return nil
+	}
+	return record
+}
+
+func isProse(b *history.Block) bool { return match.IsDistinctive(b) && b.Get().Prices == 0 }
 
 // takesSection reports whether the edit at k takes its section along.
 func (c *Comparison) takesSection(k int) bool {

@@ -3,8 +3,10 @@ package engine
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/cif/cif/internal/history"
+	"github.com/cif/cif/internal/match"
 )
 
 // fieldOf returns the list and field of slot k, with no motion.
@@ -85,7 +87,7 @@ func (c *Comparison) surveyFields() (shown []showing) {
 func (c *Comparison) tallyFields() map[history.Topic]fieldTally {
 	var changed []int
 	for k := range c.next.slots {
-		if slot := &c.next.slots[k]; c.marks[k].was.Now.Hash != slot.Now.Hash && c.isLastingField(slot) {
+		if slot := &c.next.slots[k]; c.marks[k].was.Now.Hash != slot.Now.Hash && (c.isLastingField(slot) || c.isLastingLine(k)) {
 			changed = append(changed, k)
 		}
 	}
@@ -134,6 +136,14 @@ func (c *Comparison) isLastingField(slot *history.Slot) bool {
 	return lasts && slot.IsContent() && !slot.Is(history.Pinned|history.Title)
 }
 
+// isLastingLine reports whether slot k is a line with a price, whose title and
+// fields cannot be told apart. Only a count may move in it.
+func (c *Comparison) isLastingLine(k int) bool {
+	slot := &c.next.slots[k]
+	lasts := c.isLine(slot) && c.lists.presence[slot.Record].lasts()
+	return lasts && slot.IsContent() && !slot.Is(history.Pinned) && c.isPricedLine(k)
+}
+
 // A recordContent sums up the blocks of a record.
 type recordContent struct {
 	blocks int
@@ -176,6 +186,10 @@ func (c *Comparison) motionOf(k int, content recordContent, isBadged bool) histo
 	isState := content.details == 0 && was.Present() && now.Present()
 	motion := history.MotionOf(was, now, &c.visit)
 	switch {
+	case motion == history.CountGrows && c.isPricedLine(k):
+		return motion
+	case record.Loose:
+		return history.NoMotion
 	case isBadged && isCard:
 		return history.BadgeFlips
 	case motion == history.CountGrows && !isCard, motion == history.BadgeFlips && (!isCard || isState):
@@ -184,6 +198,21 @@ func (c *Comparison) motionOf(k int, content recordContent, isBadged bool) histo
 		return history.TimeMoves
 	}
 	return motion
+}
+
+// isPricedLine reports whether slot k is a card on one line: it has a price, and no
+// cell of it is a bare figure, as a column of data is.
+func (c *Comparison) isPricedLine(k int) bool {
+	slot := &c.next.slots[k]
+	if slot.Now.Get().Prices == 0 || slot.Is(history.Keyed) || c.marks[k].block == match.None {
+		return false
+	}
+	for cell := range strings.SplitSeq(c.blocks[c.marks[k].block].Text, "\t") {
+		if cell != "" && strings.Trim(cell, "0123456789.,;|\" ") == "" {
+			return false
+		}
+	}
+	return true
 }
 
 // isStamped reports whether a slot's list has learned that its field moves with the visits.

@@ -42,7 +42,7 @@ func (c *Comparison) oneMoveToRecord(edits []Edit) []Edit {
 			continue
 		}
 		first := shown[wholes[record]]
-		if first == nil || record == wholes[record] && e.showsTitle() && !first.showsTitle() {
+		if first == nil || record == wholes[record] && e.namesBetter(first) {
 			shown[wholes[record]] = e
 		}
 	}
@@ -54,6 +54,12 @@ func (c *Comparison) oneMoveToRecord(edits []Edit) []Edit {
 		}
 	}
 	return kept
+}
+
+// namesBetter reports whether an edit shows its record's title with less around it
+// than another does.
+func (e *Edit) namesBetter(other *Edit) bool {
+	return e.showsTitle() && (!other.showsTitle() || len(e.After) < len(other.After))
 }
 
 func (e *Edit) showsTitle() bool { return e.Record != nil && strings.Contains(e.After, e.Record.Title) }

@@ -39,6 +39,9 @@ func (k *Knowledge) Muted() (mutes []Mute) {
 		if slot.Record != 0 && topics != nil {
 			key := k.records[slot.Record-1].List
 			for _, t := range slices.Concat(topics[listField{key, wholeList}], topics[listField{key, int64(slot.Field)}]) {
+				if !t.Covers(slot) {
+					continue
+				}
 				covered = true
 				if slot.Text() != "" {
 					list(t.Key(), t.Reason(), slot)
@@ -82,7 +85,7 @@ func (k *Knowledge) mutedTopics(v *history.Visit) (topics map[listField][]histor
 			continue
 		}
 		covered := listField{l.List, int64(l.Field)}
-		if l.Motion == history.NoMotion {
+		if l.Motion == history.NoMotion || l.Motion == history.SeatTurns {
 			covered.field = wholeList
 		}
 		if topics == nil {

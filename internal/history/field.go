@@ -15,11 +15,13 @@ const (
 	IDRenews          // an identifier is replaced
 	CountGrows        // a count goes up a little
 	BadgeFlips        // a word or two come, go or take turns
+	// SeatTurns is of no field: one place in the list has another record each time.
+	SeatTurns
 )
 
 // Reason returns that for which the motion is ignored.
 func (m Motion) Reason() reason.Reason {
-	return [...]reason.Reason{reason.None, reason.Clock, reason.Chaotic, reason.Counter, reason.Cyclic}[m]
+	return [...]reason.Reason{reason.None, reason.Clock, reason.Chaotic, reason.Counter, reason.Cyclic, reason.Chaotic}[m]
 }
 
 const (

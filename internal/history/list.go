@@ -21,7 +21,12 @@ func (t Topic) Key() uint32 {
 }
 
 // Covers reports whether the topic is about a slot of its list.
-func (t Topic) Covers(s *Slot) bool { return t.Motion == NoMotion || t.Field == s.Field }
+func (t Topic) Covers(s *Slot) bool {
+	if t.Motion == SeatTurns {
+		return s.Now.Present() && !s.Accepted().Present()
+	}
+	return t.Motion == NoMotion || t.Field == s.Field
+}
 
 // Reason returns that for which the topic is muted.
 func (t Topic) Reason() reason.Reason {
@@ -114,7 +119,7 @@ func CodeLessons(c *pack.Codec, lessons *[]Lesson, visits int32) {
 		pack.Hash(c, &l.List, 4)
 		pack.Hash(c, &l.Field, fieldBytes)
 		pack.Int(c, &l.Motion)
-		c.Require(l.Motion <= BadgeFlips)
+		c.Require(l.Motion <= SeatTurns)
 		l.evidence.Code(c, visits)
 		pack.Int(c, &l.differedAt)
 		c.Flags(&l.unmuted)
