@@ -29,6 +29,8 @@ type History struct {
 	// Collapses counts the collapsed captures since then.
 	Collapses int
 	Memory    Memory
+	// IsKept says that the caller keeps a Memory, so that a refusal can end.
+	IsKept bool
 }
 
 // A hold is for how long a rule refuses a page.
@@ -44,6 +46,8 @@ const (
 	// refusals, or as soon as the refused page is edited.
 	long
 	short
+	// once is for a first capture that is worth a second look.
+	once
 )
 
 const (
@@ -78,6 +82,7 @@ var standInRules = []rule{
 	{"bare error", ErrorPage, always, (*capture).isBareError},
 	{"failure under the page's headline", ErrorPage, short, (*capture).failsUnderOwnHeadline},
 	{"notice of failure", ErrorPage, long, (*capture).isFailure},
+	{"like a sign-in form", SignIn, long, (*capture).mayBeSignIn},
 	{"like a waiting room", BotCheck, long, (*capture).mayBeWaitingRoom},
 	{"like a challenge", BotCheck, short, (*capture).mayBeChallenge},
 }
@@ -85,6 +90,7 @@ var standInRules = []rule{
 // partRules read a page of which a part may be missing.
 var partRules = []rule{
 	{"still loading", Shell, long, (*capture).isStillLoading},
+	{"loading at first", Shell, once, (*capture).startsLoading},
 }
 
 // A capture is a page and its history.
@@ -148,6 +154,8 @@ func (c *capture) isHeld(h hold) bool {
 		return m.refusals < longRefusals && !m.Edited(c.Page)
 	case short:
 		return m.refusals < shortRefusals
+	case once:
+		return c.past.IsKept && m.refusals == 0
 	}
 	return true
 }

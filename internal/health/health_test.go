@@ -99,7 +99,29 @@ func TestWallsNeverBecomeTheBaseline(t *testing.T) {
 		{"one that only runs a script", ".bb.", between(numbered("<script src=q.js></script><h1>Þú ert í biðröð</h1><p>Fjöldi gesta á undan þér: %d", 9, 4)...)},
 		{"a form that asks for the name first", ".i.", between(site("Zaloguj się", "<form>Podaj swój adres e-mail, aby kontynuować <input name=u></form>"))},
 		{"a waiting room at first", "bb", numbered(`<script src=q.js></script><h1>ただいま順番待ちです</h1><p>%d人`, 9, 4)},
+		{"one with only a progress bar", "bb", numbered(`<h1>Gleich sind Sie dran</h1><p>Vor Ihnen warten noch %d.<progress></progress>`, 9, 4)},
 		{"a bare error", always("e"), between(repeat(len(places), "<h1>Bad Gateway</h1>")...)},
+	})
+}
+
+func TestASignInWithNoPasswordField(t *testing.T) {
+	for _, wall := range []string{
+		site("Log in", `<form>Email <input type=email><button>Next</button></form>`),
+		site("Velkomin", `<form>Netfang <input autocomplete="username webauthn"></form>`),
+		site("Kundenbereich", `<p>Bitte melden Sie sich an.</p><form><input type=email><button>Weiter</button></form>`),
+		site("Welcome back", `<button>Continue with Harbour ID</button><p><a href=/sso>Use single sign-on</a>`),
+		site("会員専用", `<p><a href=/sso>社内アカウントでログイン</a>`),
+	} {
+		assert.Equal(t, "ii.i.", outcomes(t, cif.Options{}, []string{wall, wall, good, wall, good}), wall)
+	}
+	const request = `<p>Please sign in to join the list.</p><button>Join</button>`
+	check(t, []series{
+		{"it may be the page", strings.Repeat("i", 12) + "..", repeat(14, site("Moorings", request))},
+		{"it is edited", "ii!", append(repeat(2, site("Moorings", request)), site("Moorings", "<p>Some are free."))},
+		{"beside a figure", ".!", numbered(site("Moorings", "<p>%d are free."+request), 4, 3)},
+		{"beside a word of stock", "..", repeat(2, site("Moorings", "<p>Sold out"+request))},
+		{"a link alone", "..", repeat(2, site("Moorings", "<p>None are free.<p><a href=/in>Log in</a>"))},
+		{"a notice about signing in", "..", repeat(2, site("Status", "<p>Some members cannot sign in to the shop."))},
 	})
 }
 
@@ -160,13 +182,28 @@ func TestAPartThatIsStillLoading(t *testing.T) {
 	loading := lessons("<p>Loading…")
 	check(t, []series{
 		{"for good", "." + strings.Repeat("s", 12) + "!.", slices.Concat([]string{good}, repeat(14, loading))},
-		{"as it always is", ".!", []string{lessons(times + "<p>Loading…"), loading}},
+		{"as it always is", "s.!", append(repeat(2, lessons(times+"<p>Loading…")), loading)},
 		{"beside news", ".!", []string{good, lessons("<p>Loading…<p>" + strings.Repeat("All lessons are off. ", 6))}},
 		{"a new spinner beside an edit", ".!", []string{good, lessons(`<div class=spinner></div><p>No lessons are given in winter.`)}},
 		{"a ship that is loading", ".!", []string{good, lessons("<p>Loading")}},
 	})
 	assert.Equal(t, ".s.", outcomes(t, cif.Options{Selector: cif.Selector{Kind: cif.SelectCSS, Expr: "#times"}}, between(loading)), "the selected part")
 	assert.Equal(t, "...", outcomes(t, cif.Options{Selector: cif.Selector{Kind: cif.SelectCSS, Expr: "h1"}}, between(loading)), "another part")
+}
+
+func TestAFirstCaptureThatIsStillLoading(t *testing.T) {
+	loading := lessons("<p>Loading…")
+	check(t, []series{
+		{"the part arrives", "s..", []string{loading, good, good}},
+		{"a spinner gives way", "s.", []string{lessons(`<div class=spinner></div>`), good}},
+		{"it is always so", "s..", repeat(3, loading)},
+		{"an edit beside it is not lost", "s!", numbered(lessons("<p>Loading…<p>%d boats"), 4, 3)},
+		{"a long page is worth a baseline", "..", repeat(2, lessons("<p>Loading…"+strings.Repeat(prose, 3)))},
+	})
+	doc, err := cif.Normalize(cif.Capture{Body: []byte(loading), ContentType: "text/html; charset=utf-8"}, cif.Options{})
+	require.NoError(t, err)
+	fault, _ := doc.Fault()
+	assert.Empty(t, fault, "with no history, the refusal would never end")
 }
 
 func TestStandInsInOtherWords(t *testing.T) {

@@ -12,7 +12,8 @@ type Memory struct {
 	known, framed       bool
 	endsMidTag, reloads bool
 	headline, tail      uint32
-	placeholders        int
+	// Before that, placeholders are those of a page that was refused as a shell.
+	placeholders int
 
 	// refusals counts the pages that have been refused since then. refused is
 	// the hash of the last one's content, and steady says that it came twice.
@@ -36,6 +37,9 @@ func (m Memory) After(p *Page, fault Fault) Memory {
 		m.refusals++
 		m.steady = p.hash == m.refused
 		m.refused, m.refusedKind = p.hash, p.kind()
+		if !m.known && fault == Shell {
+			m.placeholders = p.placeholders.count
+		}
 	}
 	return m
 }
@@ -45,9 +49,14 @@ func (m Memory) Refused() bool { return m.refusals > 0 }
 
 // Edited reports whether p may be an edit of the page that has been refused:
 // that stayed the same, and p differs. What differs every time is a trace of
-// the request, and no edit.
+// the request, and no edit. A first capture that was refused for its placeholders
+// need not have come twice, if p has them too.
 func (m Memory) Edited(p *Page) bool {
-	return p != nil && m.steady && p.hash != m.refused && p.kind() == m.refusedKind
+	if p == nil || p.hash == m.refused || p.kind() != m.refusedKind {
+		return false
+	}
+	keepsPlaceholders := !m.known && m.placeholders > 0 && p.placeholders.count >= m.placeholders
+	return m.steady || keepsPlaceholders && m.refusals == 1
 }
 
 // Code reads or writes the memory.

@@ -25,6 +25,8 @@ type Page struct {
 	headline string
 	// content is the blocks of the main content, if they are no more than brief.
 	content []string
+	// actions are those of them that hold a field or a button, or are a link.
+	actions []string
 	// hash is that of the content, and tail that of the last blocks of the page.
 	hash, tail   uint32
 	placeholders placeholders
@@ -76,8 +78,12 @@ func (p *Page) addContent(b *page.Block) {
 	if p.headline == "" && b.Heading != 0 {
 		p.headline = b.Text
 	}
-	if 0 < p.Size && p.Size <= brief {
-		p.content = append(p.content, strings.TrimSpace(b.Text))
+	if p.Size == 0 || p.Size > brief {
+		return
+	}
+	p.content = append(p.content, strings.TrimSpace(b.Text))
+	if b.Flags&page.Control != 0 || int(b.Linked) == len(b.Text) {
+		p.actions = append(p.actions, b.Text)
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/cif/cif/internal/lexicon"
-	"github.com/cif/cif/internal/value"
 	"github.com/cif/cif/internal/words"
 )
 
@@ -43,32 +42,28 @@ func (c *capture) isWaitingRoom() bool {
 	if lostItsSite && c.reloads {
 		return true
 	}
-	comesBack := c.reloads || c.Scripted
-	isInPlaceOfPage := lostItsSite || c.replaces() && (comesBack || c.isHeadedBy(lexicon.Queues))
-	isNewAndBare := !c.replaces() && !c.framed && comesBack && c.isHeadedBy(lexicon.Queues)
+	isInPlaceOfPage := lostItsSite || c.replaces() && (c.comesBack() || c.isHeadedBy(lexicon.Queues))
+	isNewAndBare := !c.replaces() && !c.framed && c.comesBack() && c.isHeadedBy(lexicon.Queues)
 	return isNewAndBare || isInPlaceOfPage && c.says(lexicon.Queues)
 }
 
+// comesBack reports whether the page has a means to go on by itself, or shows that it will.
+func (c *capture) comesBack() bool { return c.reloads || c.Scripted || c.placeholders.count > 0 }
+
 // mayBeWaitingRoom reports whether a page under another headline has begun to
-// reload itself, or has become a number and a script with no way out.
+// reload itself, or has become a number and a script with no way out. On a new URL,
+// it takes the words of a queue and no way out.
 func (c *capture) mayBeWaitingRoom() bool {
 	m := c.past.Memory
-	if !m.known || c.keepsHeadline() {
+	if !m.known {
+		return !c.replaces() && !c.hasLinks && c.comesBack() && c.says(lexicon.Queues)
+	}
+	if c.keepsHeadline() {
 		return false
 	}
 	isDeadEnd := m.framed && !c.hasLinks
 	showsPlace := c.Scripted && slices.ContainsFunc(c.content, words.HasNumber)
 	return c.reloads && !m.reloads || isDeadEnd && showsPlace
-}
-
-// isSignIn reports whether the content asks for a password, or is headed "Log
-// in", as a form is that asks for the name first. On a new URL, it must have the
-// password and say little else, since a short page may have such a form at its side.
-func (c *capture) isSignIn() bool {
-	if c.replaces() {
-		return c.asksPassword || lexicon.SignIns.Has(trimMarks(c.headline))
-	}
-	return c.asksPassword && c.isNotice() && !value.HasPrice(strings.Join(c.content, "\t"), "")
 }
 
 // isPlaceholder reports whether the content is "Loading", or only lines like "Loading times…".

@@ -18,7 +18,7 @@ var loaderClasses = strings.Fields("pinner keleton oader oading")
 func (h *htmlSink) openSigns(e *markup.Element, a *attributes, f *frame) {
 	switch e.Atom {
 	case atom.Input:
-		if a.hasType("password") {
+		if a.hasType("password") || strings.Contains(attribute(e, "autocomplete"), "username") {
 			h.passwords = append(h.passwords, f.start.Block)
 		}
 	case atom.Img, atom.Iframe, atom.Body, atom.Html:
