@@ -124,16 +124,27 @@ func (n *normalizer) fingerprint(rendered bool) uint64 {
 	return n.selection
 }
 
-// normalize reads a capture's body in the given edition. A body that is text
-// and cannot be read gives a document with a fault, and no error. A
-// document whose Sum is known has nothing else.
+// normalize reads a capture's body in the given edition. A document whose Sum is
+// known has nothing else.
 func (n *normalizer) normalize(ctx context.Context, c *Capture, edition page.Edition, known uint64) (*document.Document, error) {
 	ctx = input.WithEdition(ctx, edition)
-	doc, err := document.Read(ctx, &input.Source{
-		Body: c.Body, ContentType: c.ContentType, URL: c.URL, Edition: edition, Known: known,
+	src := n.source(ctx, c, edition)
+	src.Known = known
+	return n.read(ctx, src)
+}
+
+func (n *normalizer) source(ctx context.Context, c *Capture, edition page.Edition) *input.Source {
+	return &input.Source{
+		Body: c.Body, ContentType: c.ContentType, URL: c.URL, Edition: edition,
 		Extract: bind(ctx, n.extract, c), ExtractFeed: bind(ctx, n.feed, c),
 		ExtractPDF: bind(ctx, n.pdf, c), ExtractBinary: bind(ctx, n.binary, c),
-	}, &n.reader)
+	}
+}
+
+// read gives a document with a fault, and no error, for a body that is text and
+// cannot be read.
+func (n *normalizer) read(ctx context.Context, src *input.Source) (*document.Document, error) {
+	doc, err := document.Read(ctx, src, &n.reader)
 	if cause := cmp.Or(ctx.Err(), n.limits.explain(err)); cause != nil {
 		return nil, cause
 	}

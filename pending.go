@@ -33,6 +33,9 @@ func (d *Detector) compare(s State, doc *Document) *pending {
 }
 
 func (d *Detector) compareText(s State, doc *Document) *pending {
+	if s.hasBaseline() {
+		doc = doc.inDialectOf(s.known)
+	}
 	p := &pending{settings: d.settings, state: s, doc: doc}
 	nothing := &engine.Knowledge{}
 	switch {

@@ -81,7 +81,7 @@ func visitOf(sections []Section, known *engine.Knowledge) engine.Visit {
 		return engine.Visit{Document: &document.Document{Feed: known.Feed}}
 	}
 	last := sections[len(sections)-1]
-	v := last.doc.visit(known)
+	v := last.doc.inDialectOf(known).visit(known)
 	v.At = last.Time
 	whole := slices.EqualFunc(sections, v.Document.Sections, func(s Section, part document.Section) bool {
 		return s.doc == last.doc && s.part.ID == part.ID

@@ -16,6 +16,8 @@ type Knowledge struct {
 	Edition page.Edition
 	// Feed says that the last capture was a feed.
 	Feed bool
+	// Dialect is that of the last capture, if it was a table of CSV or TSV.
+	Dialect *page.Dialect
 
 	slots    []history.Slot   // in page order; an empty slot stays where its block was
 	records  []history.Record // those that the slots are in
@@ -39,7 +41,11 @@ func (k *Knowledge) Code(c *pack.Codec) {
 	pack.Int(c, &k.visits)
 	pack.Hash(c, &k.rules, 8)
 	c.Array(k.stable[:])
-	c.Flags(&k.Feed)
+	isTable := k.Dialect != nil
+	c.Flags(&k.Feed, &isTable)
+	if dialect := pack.Optional(c, &k.Dialect, isTable); dialect != nil {
+		dialect.Code(c)
+	}
 	k.dropped.Code(c)
 	history.Code(c, &k.slots, k.visits)
 	k.Sections.Code(c)

@@ -14,6 +14,7 @@ import (
 func (c *Comparison) place(old []history.Slot) {
 	if c.doc != nil {
 		c.next.Feed, c.next.Edition = c.doc.Feed, page.CurrentEdition
+		c.next.Dialect = c.doc.Page.Dialect
 		c.next.language = strings.Clone(c.doc.Page.Language)
 	}
 	c.visit.Learns = c.visit.Learns && !c.next.Feed

@@ -46,6 +46,8 @@ type Source struct {
 	ContentType, URL string
 	// Edition is the way to read it.
 	Edition page.Edition
+	// Dialect is the one in which to write a table of CSV or TSV, or nil for its own.
+	Dialect *page.Dialect
 	// Known is the Sum of a reading that the caller has no use for again, or zero.
 	Known uint64
 	// Extract is that of a selector that is not CSS. The others are for a body

@@ -15,13 +15,14 @@ type dataWriter struct {
 	base    page.Base
 	lists   []page.List
 	records []page.Record
+	dialect *page.Dialect
 }
 
 // Page returns the page with its records.
 func (w *dataWriter) Page() (*page.Page, error) {
 	p, err := w.Writer.Page()
 	if err == nil && w.edition.FindsRecords() {
-		p.Lists, p.Records = w.lists, w.records
+		p.Lists, p.Records, p.Dialect = w.lists, w.records, w.dialect
 	}
 	return p, err
 }

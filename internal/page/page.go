@@ -24,6 +24,8 @@ type Page struct {
 	// Lists and Records are in the page's order, each before those inside it.
 	Lists   []List
 	Records []Record
+	// Dialect is that of a table of CSV or TSV, and nil for other formats.
+	Dialect *Dialect
 	// Regions lists the landmarks and named elements that hold blocks, each after those inside it.
 	Regions []Region
 	// Targets holds the link and image addresses of all blocks.
