@@ -59,6 +59,7 @@ func TestPhrases(t *testing.T) {
 func TestLists(t *testing.T) {
 	assert.True(t, lexicon.Placeholders.Has("Loading, please wait"), "a comma within a phrase")
 	assert.False(t, lexicon.Placeholders.Has("Loading bay"))
+	assert.True(t, lexicon.AdLabels.Has("SPONSORISÉ"), "capitals beyond ASCII")
 	assert.True(t, lexicon.ConsentAnswers.StartsWordOf("Alle Akzeptieren"))
 	assert.False(t, lexicon.ConsentAnswers.StartsWordOf("Book"))
 	assert.True(t, lexicon.Failures.Within("oops, page not found"))
