@@ -566,3 +566,20 @@ func TestADayThatPassesTakesItsOwnDishes(t *testing.T) {
 		assert.Contains(t, []string{"removed 02.02.2026", "added 04.02.2026"}, fmt.Sprint(e.Kind, " ", e.Record.Title))
 	}
 }
+
+func TestALineOfALongCellIsAnEditOfItsOwn(t *testing.T) {
+	var streets []string
+	for i := range 30 {
+		streets = append(streets, fmt.Sprintf("%s road, houses %d to %d", goods[i%len(goods)], i, 2*i))
+	}
+	table := func(streets []string) string {
+		return "<table><tr><td>North<td>" + strings.Join(streets, "<br>") + "<td>No water<tr><td>South<td>Quay<td>No power</table>"
+	}
+	for _, gone := range []int{12, 29} {
+		w := watch(t, cif.Options{})
+		w.seeSite(table(streets))
+		r := w.seeSite(table(slices.Delete(slices.Clone(streets), gone, gone+1)))
+		assert.Equal(t, cif.BlockCounts{Removed: 1}, r.Blocks)
+		assert.Equal(t, streets[gone:gone+1], r.Diff.Removed)
+	}
+}

@@ -26,6 +26,7 @@ type htmlSink struct {
 
 	cellHasText bool // the current table cell
 	breakDue    bool // a block ended inside the current cell
+	cellIsLines bool // it has several blocks, so each further line is one, and the last too
 	spanned     int  // how many columns the last cell took beyond its first
 	firstCell   bool // the next cell is the first of its row
 	starts      bool // the next block is the first of a section element
@@ -185,7 +186,7 @@ func (h *htmlSink) lay(e *markup.Element, a *attributes, f *frame) {
 	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
 		f.heading = e.Name[1] - '0'
 	case atom.Br:
-		if f.heading != 0 || f.inCell && h.w.Pending() < longCell {
+		if f.heading != 0 || f.inCell && !h.cellIsLines && h.w.Pending() < longCell {
 			f.after = spaced
 		}
 	case atom.Button, atom.Img, atom.Input, atom.Textarea:
@@ -222,6 +223,10 @@ func (h *htmlSink) openCell(a *attributes, f *frame) {
 	h.endStruck()
 	for i := 0; i <= h.spanned && !h.firstCell; i++ {
 		h.w.Cell()
+	}
+	if h.cellIsLines {
+		h.endBlock()
+		h.cellIsLines = false
 	}
 	f.after, f.inCell = joined, true
 	h.firstCell, h.cellHasText, h.breakDue, h.spanned = false, false, false, 0
@@ -366,6 +371,7 @@ func (h *htmlSink) write(s string, f *frame) {
 func (h *htmlSink) prepare(s string, f *frame) string {
 	if h.breakDue {
 		h.endBlock()
+		h.cellIsLines = h.edition.FindsRecords()
 	}
 	if h.centsDue {
 		h.settleCents(s)
