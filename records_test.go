@@ -583,3 +583,16 @@ func TestALineOfALongCellIsAnEditOfItsOwn(t *testing.T) {
 		assert.Equal(t, streets[gone:gone+1], r.Diff.Removed)
 	}
 }
+
+func TestAListThatTurnsOverWithItsHeadingIsNoRedesign(t *testing.T) {
+	g, w := newGenerator(1), watch(t, cif.Options{})
+	page := func(heading string) string {
+		cards := make([]string, 12)
+		for i := range cards {
+			cards[i] = card(g.word()+" "+g.word(), "about="+g.sentence())
+		}
+		return "<h2>" + heading + "</h2>" + list(cards...)
+	}
+	w.seeSite(page("On Monday"))
+	assert.NotEqual(t, cif.TypeRedesign, w.seeSite(page("On Tuesday")).Type)
+}

@@ -88,23 +88,6 @@ func (c *Comparison) IsRedesign() bool {
 	return !c.next.Feed && moreThanSnippet && replaced && !c.onlyListsTurned()
 }
 
-// onlyListsTurned reports whether most of the edits are entries that came to or
-// went from a list that is still there.
-func (c *Comparison) onlyListsTurned() bool {
-	lists := map[uint32]presence{}
-	for r, record := range c.next.records {
-		lists[record.List] |= c.lists.presence[r+1]
-	}
-	inLists, all := 0, 0
-	for _, e := range c.Edits {
-		all += e.beforeSize + e.afterSize
-		if r := c.next.slots[e.slot].Record; r != 0 && lists[c.next.records[r-1].List]&(inAccepted|inNow) == inAccepted|inNow {
-			inLists += e.beforeSize + e.afterSize
-		}
-	}
-	return 2*inLists > all
-}
-
 // IsStructural reports whether sections came, went or moved.
 func (c *Comparison) IsStructural() bool {
 	return !c.next.Feed && slices.ContainsFunc(c.Edits, func(e Edit) bool { return e.structural })
