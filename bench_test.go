@@ -94,7 +94,8 @@ func BenchmarkDetect(b *testing.B) {
 		{"BytesUnchanged", "", func(det *cif.Detector, t *trial) (cif.State, error) { return detect(det, t.after, t) }},
 		{"FirstCapture", "", func(det *cif.Detector, t *trial) (cif.State, error) { return detect(det, cif.State{}, t) }},
 		{"StateDecodedAndEncoded", "", func(det *cif.Detector, t *trial) (s cif.State, err error) {
-			if err = s.UnmarshalJSON(t.stored); err == nil {
+			err = s.UnmarshalJSON(t.stored)
+			if err == nil {
 				s, err = detect(det, s, t)
 			}
 			if err == nil {

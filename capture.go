@@ -35,7 +35,10 @@ const (
 )
 
 // failed reports whether the status says that the body is not the page.
-func (c *Capture) failed() bool { return c.Status != 0 && (c.Status < 200 || c.Status > 299) }
+func (c *Capture) failed() bool {
+	const firstSuccess, lastSuccess = 200, 299
+	return c.Status != 0 && (c.Status < firstSuccess || c.Status > lastSuccess)
+}
 
 // absent reports whether the status says that there is no such page.
 func (c *Capture) absent() bool { return c.Status == statusNotFound || c.Status == statusGone }

@@ -150,7 +150,8 @@ func train(t *testing.T, det *cif.Detector, s *eval.Series) (state cif.State, la
 	for _, snapshot := range s.Snapshots {
 		r, next, err := det.Detect(background, state, snapshot.Capture)
 		require.NoError(t, err)
-		if state = next; r.Type != cif.TypeUnusable {
+		state = next
+		if r.Type != cif.TypeUnusable {
 			last = snapshot.Capture
 		}
 	}

@@ -68,7 +68,8 @@ func FuzzDetect(f *testing.F) {
 				require.Equal(t, e.Kind == cif.EditMoved, e.Before == e.After)
 				require.NotEmpty(t, e.Spans())
 			}
-			if state = next; r.Type != cif.TypeUnusable {
+			state = next
+			if r.Type != cif.TypeUnusable {
 				got := field.Observe(cif.Sectionize(normalize(t, c, opts)))
 				require.Equal(t, r.Changed, got.Changed, "a field agrees")
 				require.Equal(t, r.StableHash, got.StableHash, "a field agrees")

@@ -92,7 +92,8 @@ func (w *watcher) alerts(contents ...string) string {
 		content, repeat := strings.CutPrefix(content, "+")
 		c := capture(site("<p>" + content + "</p>"))
 		c.Repeat = repeat
-		if marks = append(marks, '.'); w.take(c).Changed {
+		marks = append(marks, '.')
+		if w.take(c).Changed {
 			marks[len(marks)-1] = '!'
 		}
 	}

@@ -137,7 +137,8 @@ func (f refetching) review(ctx context.Context, learned State, old *fetch) *fetc
 			return nil
 		}
 		var err error
-		if doc, err = f.det.read(ctx, learned, &old.capture); err != nil {
+		doc, err = f.det.read(ctx, learned, &old.capture)
+		if err != nil {
 			return nil
 		}
 	}

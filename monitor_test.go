@@ -62,7 +62,8 @@ func (w *world) Notify(_ context.Context, a cif.Alert) error {
 }
 
 func (w *world) Summarize(_ context.Context, diff cif.Diff, note string) (string, error) {
-	if w.notes = append(w.notes, note); note == "fail" {
+	w.notes = append(w.notes, note)
+	if note == "fail" {
 		return "", errors.New("out of credit")
 	}
 	return "Now " + diff.Changed[0].After, nil
@@ -237,7 +238,8 @@ func TestRefetchesLearnNoiseBeforeItAlerts(t *testing.T) {
 	for _, fromTheStart := range []bool{true, false} {
 		g, fee := newGenerator(5), "£5"
 		w := newWorld(t, "<p>£5<p>Plan the week in minutes<h2>Tip</h2><p>Reef early.<p>Visitor count 1")
-		if w.monitor.Refetches = 6; !fromTheStart {
+		w.monitor.Refetches = 6
+		if !fromTheStart {
 			w.check()
 		}
 		w.fetched = func() string {

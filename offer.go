@@ -118,7 +118,8 @@ func (p *pending) applyOffers(r *Result, edits []Edit, final bool) (failing []bo
 	}
 	failing, history := p.applyConditions(r, &next, len(edits) > 0)
 
-	isShownInOtherCurrency := len(edits) == 0 && next.seen != nil && next.accepted != nil && next.seen.Currency != next.accepted.Currency
+	hasBothOffers := next.seen != nil && next.accepted != nil
+	isShownInOtherCurrency := len(edits) == 0 && hasBothOffers && next.seen.Currency != next.accepted.Currency
 	if isShownInOtherCurrency {
 		return failing, next
 	}

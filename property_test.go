@@ -54,7 +54,8 @@ func newGenerator(seed uint64) *generator {
 	}
 	variants, turn := [2]string{g.sentence(), g.sentence()}, 0
 	flip := func() int { // in turn at first, and then by chance, in runs under five
-		if turn++; turn > 4 && turn%4 > 1 {
+		turn++
+		if turn > 4 && turn%4 > 1 {
 			return g.IntN(2)
 		}
 		return turn % 2
@@ -133,11 +134,13 @@ func eachRound(t *testing.T, opts cif.Options, check func(t *testing.T, r round)
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			r := round{g: newGenerator(seed)}
 			for r.n = range 50 {
-				if r.edit = ""; r.n > 0 && r.g.IntN(3) == 0 {
+				r.edit = ""
+				if r.n > 0 && r.g.IntN(3) == 0 {
 					r.edit = r.g.edit()
 				}
 				r.g.now = r.g.now.Add(time.Duration(60+r.g.IntN(200)) * time.Minute)
-				if r.before = r.after; r.edit != "" || r.n <= warmUp+5 || r.n%7 > 0 { // or else the same bytes again
+				r.before = r.after
+				if r.edit != "" || r.n <= warmUp+5 || r.n%7 > 0 { // or else the same bytes again
 					r.capture = r.g.capture()
 				}
 				r.capture.Time = r.g.now

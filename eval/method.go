@@ -36,7 +36,8 @@ func CIF(name string, opts cif.Options) Method {
 		var state cif.State
 		results := make([]cif.Result, len(s.Snapshots))
 		for i, snapshot := range s.Snapshots {
-			if results[i], state, err = det.Detect(ctx, state, snapshot.Capture); err != nil {
+			results[i], state, err = det.Detect(ctx, state, snapshot.Capture)
+			if err != nil {
 				return nil, fmt.Errorf("%s: %w", snapshot.Name, err)
 			}
 		}
@@ -76,7 +77,8 @@ func naive(name string, differs func(a, b cif.Capture, d cif.Diff) bool) Method 
 			if fault, _ := doc.Fault(); fault == cif.FaultStatus {
 				continue
 			}
-			if results[i].Type = cif.TypeInitial; lastDoc != nil {
+			results[i].Type = cif.TypeInitial
+			if lastDoc != nil {
 				results[i] = cif.BlockDiff(lastDoc, doc)
 				results[i].Diff = everything(results[i])
 				results[i].Changed = differs(last, snapshot.Capture, results[i].Diff)

@@ -99,7 +99,8 @@ func (s *Series) documents(ctx context.Context) ([]*cif.Document, error) {
 	}
 	docs := make([]*cif.Document, len(s.Snapshots))
 	for i, snapshot := range s.Snapshots {
-		if docs[i], err = det.Normalize(ctx, snapshot.Capture); err != nil {
+		docs[i], err = det.Normalize(ctx, snapshot.Capture)
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w", snapshot.Name, err)
 		}
 	}

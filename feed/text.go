@@ -74,7 +74,8 @@ func (e *extras) add(name, value string) {
 	if strings.HasPrefix(value, "https://") || strings.HasPrefix(value, "http://") {
 		value = signedQuery.ReplaceAllString(page.CleanTarget(value), "")
 	}
-	if value = page.Fold(value); value != "" {
+	value = page.Fold(value)
+	if value != "" {
 		*e = append(*e, page.Fold(name)+": "+value)
 	}
 }

@@ -66,10 +66,12 @@ func run(ctx context.Context, code *gojq.Code, inputs []input.JSONValue, limits 
 			if err != nil {
 				return nil, err
 			}
-			if size += len(data); size > limits.MaxBodyBytes {
+			size += len(data)
+			if size > limits.MaxBodyBytes {
 				return nil, fmt.Errorf("%w: the filter's output passes Limits.MaxBodyBytes, which is %d", cif.ErrLimit, limits.MaxBodyBytes)
 			}
-			if found = append(found, cif.Fragment{JSON: data}); len(found) > limits.MaxBlocks {
+			found = append(found, cif.Fragment{JSON: data})
+			if len(found) > limits.MaxBlocks {
 				return nil, page.ErrTooManyBlocks
 			}
 		}

@@ -150,6 +150,10 @@ func (v *vocabulary) leadInto(text, next string) string {
 // isUnspaced reports whether a character is of a script that puts no spaces
 // between words.
 func isUnspaced(r rune) bool {
-	isWideMark := r >= 0x3000 && r <= 0x30ff || r >= 0xff00 && r <= 0xff60
-	return isWideMark || unicode.In(r, unicode.Han, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
+	return unicode.In(r, kanaAndWideMarks, unicode.Han, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
 }
+
+var kanaAndWideMarks = &unicode.RangeTable{R16: []unicode.Range16{
+	{Lo: 0x3000, Hi: 0x30ff, Stride: 1}, // CJK punctuation, hiragana and katakana
+	{Lo: 0xff00, Hi: 0xff60, Stride: 1}, // ASCII at full width
+}}

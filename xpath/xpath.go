@@ -60,7 +60,8 @@ func parse(src *input.Source, maxDepth int) (root *html.Node, isXML bool, err er
 func evaluate(ctx context.Context, expr string, root *html.Node, isXML bool) (found []cif.Fragment, err error) {
 	defer func() { // the library reports by panic, and has no other way to be stopped
 		if p := recover(); p != nil {
-			if found, err = nil, context.Cause(ctx); err == nil {
+			found, err = nil, context.Cause(ctx)
+			if err == nil {
 				err = fmt.Errorf("xpath: %v", p)
 			}
 		}

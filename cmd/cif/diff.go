@@ -98,7 +98,8 @@ func diffImages(names []string, captures [2]cif.Capture, sensitivity float64, ou
 	var images [2]image.Image
 	for i, c := range captures {
 		var err error
-		if images[i], err = cif.DecodePNG(c.Body, cif.Limits{}); err != nil {
+		images[i], err = cif.DecodePNG(c.Body, cif.Limits{})
+		if err != nil {
 			return cif.Result{}, fmt.Errorf("%s: %w", names[i], err)
 		}
 	}

@@ -29,7 +29,8 @@ func (cmd *mutedCommand) run(_ context.Context, c *console, args []string) error
 		return err
 	}
 	if len(cmd.undo) > 0 {
-		if state, err = unmute(state, cmd.undo); err != nil {
+		state, err = unmute(state, cmd.undo)
+		if err != nil {
 			return err
 		}
 		if err := saveState(args[0], state); err != nil {
@@ -55,7 +56,8 @@ func unmute(state cif.State, keys []string) (cif.State, error) {
 		return state, err
 	}
 	for _, key := range keys {
-		if state, err = det.Unmute(state, strings.TrimSpace(key)); err != nil {
+		state, err = det.Unmute(state, strings.TrimSpace(key))
+		if err != nil {
 			return state, err
 		}
 	}

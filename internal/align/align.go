@@ -105,7 +105,8 @@ func Rising(positions []int) []bool {
 		if n == len(tails) {
 			tails = append(tails, 0)
 		}
-		if tails[n], before[j] = int32(j), None; n > 0 {
+		tails[n], before[j] = int32(j), None
+		if n > 0 {
 			before[j] = tails[n-1]
 		}
 	}

@@ -28,7 +28,8 @@ func (m *matcher) myers(i0, i1, j0, j1 int) {
 			for m.budget--; x < len(a) && y < len(b) && a[x] == b[y]; m.budget-- {
 				x, y = x+1, y+1
 			}
-			if rows[d][k] = int32(x); x < len(a) || y < len(b) {
+			rows[d][k] = int32(x)
+			if x < len(a) || y < len(b) {
 				continue
 			}
 			for ; d >= 0; d-- {

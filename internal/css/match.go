@@ -97,7 +97,8 @@ func (m *Matcher) search(s search) bool {
 			found = answer
 			break
 		}
-		if found = m.match(s.compound, s.from); found {
+		found = m.match(s.compound, s.from)
+		if found {
 			m.found[s] = true
 			break
 		}

@@ -39,7 +39,8 @@ func TestAnUnmodifiedPageIsNotSentAgain(t *testing.T) {
 	r, price, sent := newRig(t), "£64", 0
 	r.handle(func(w http.ResponseWriter, req *http.Request) {
 		r.locked(func() {
-			if w.Header().Set("ETag", strconv.QuoteToASCII(price)); req.Header.Get("If-None-Match") == strconv.QuoteToASCII(price) {
+			w.Header().Set("ETag", strconv.QuoteToASCII(price))
+			if req.Header.Get("If-None-Match") == strconv.QuoteToASCII(price) {
 				w.WriteHeader(http.StatusNotModified)
 				return
 			}

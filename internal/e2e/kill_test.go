@@ -26,7 +26,8 @@ type doomed struct {
 }
 
 func (d *doomed) moment() {
-	if d.n--; d.n == 0 {
+	d.n--
+	if d.n == 0 {
 		self, _ := os.FindProcess(os.Getpid())
 		_ = self.Kill()
 		select {}

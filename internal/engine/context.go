@@ -56,7 +56,8 @@ func (c *Comparison) isPartOf(r, around int32, isWordless bool) bool {
 	inner, outer := &c.next.records[r-1], &c.next.records[around-1]
 	cameOrWent := c.lists.presence[around].came(inAccepted) || c.lists.presence[around].went(inAccepted)
 	isDetail := isWordless && inner.ID == 0 || cameOrWent
-	return inner.Loose || outer.ID != 0 && !inner.IsEntry() || outer.IsEntry() && isDetail
+	isFieldOfOuter := outer.ID != 0 && !inner.IsEntry()
+	return inner.Loose || isFieldOfOuter || outer.IsEntry() && isDetail
 }
 
 func (c *Comparison) addRecords() {

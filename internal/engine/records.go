@@ -227,7 +227,8 @@ func (c *Comparison) decideWholes() {
 	for k := range c.next.slots {
 		slot, m := &c.next.slots[k], &c.marks[k]
 		if whole := wholes[slot.Record]; whole != 0 && differs(slot) && !m.inRotation {
-			returnsTooRarely := c.next.records[whole-1].IsEntry() && slot.Cyclic(&c.visit) && !m.was.LongCyclic(&c.visit) && !slot.Proven(&c.visit)
+			isEntry := c.next.records[whole-1].IsEntry()
+			returnsTooRarely := isEntry && slot.Cyclic(&c.visit) && !m.was.LongCyclic(&c.visit) && !slot.Proven(&c.visit)
 			reported[whole] = reported[whole] || m.edit != 0 || returnsTooRarely
 		}
 	}

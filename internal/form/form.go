@@ -128,12 +128,22 @@ func (v *Values) demote(to NumeralKind, which func(int, Numeral) bool) *Values {
 	return result
 }
 
+const (
+	// longestDay is a day with room for a change of the clocks and a late visit.
+	longestDay = 26 * time.Hour
+	// longestStillClock is how long a cache may keep a page's clock from moving.
+	longestStillClock = 15 * time.Minute
+)
+
 // Stale returns v with the numerals that, still unchanged at the given time,
 // have shown that they track nothing. It returns v itself if there are none.
 func (v *Values) Stale(at time.Time) *Values {
 	return v.demote(Figure, func(_ int, n Numeral) bool {
 		age := at.Sub(v.Time())
-		return (n.Kind == Today || n.Kind == Dated) && age > 26*time.Hour || n.Kind == Clock && age > 15*time.Minute && !v.Ticking
+		if n.Kind == Today || n.Kind == Dated {
+			return age > longestDay
+		}
+		return n.Kind == Clock && !v.Ticking && age > longestStillClock
 	})
 }
 

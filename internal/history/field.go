@@ -98,7 +98,8 @@ func onlyInflected(was, now *Block) bool {
 func isBadge(b *Block) bool {
 	values := b.Get()
 	hasValue := len(values.Numerals) > 0 || values.Prices|values.Stock|values.Quota != 0
-	return b.Present() && !hasValue && 0 < b.Words && (b.Words <= badgeWords || b.Size <= badgeBytes)
+	isShort := b.Words <= badgeWords || b.Size <= badgeBytes
+	return b.Present() && !hasValue && b.Words > 0 && isShort
 }
 
 // CountFell reports whether a block has a lower count than before, as one of seats
@@ -117,5 +118,6 @@ func CountFell(was, now *Block) bool {
 
 func grewALittle(old, now form.Numeral) bool {
 	growth := now.Value - old.Value
-	return old.Measure == form.Count && now.Measure == form.Count && 0 < growth && growth <= max(smallStep, old.Value/growthShare)
+	areCounts := old.Measure == form.Count && now.Measure == form.Count
+	return areCounts && 0 < growth && growth <= max(smallStep, old.Value/growthShare)
 }

@@ -165,7 +165,8 @@ func (s *Slot) verdict(c *change, plain reason.Reason, v *Visit) Verdict {
 		return Verdict{Ignored: why}
 	}
 	// It is back at the accepted text: from a variant, or from an edit that was never reported.
-	if why = s.Past.explain(c.was, &s.Now, c.wasTokens, false, v); why != reason.None {
+	why = s.Past.explain(c.was, &s.Now, c.wasTokens, false, v)
+	if why != reason.None {
 		return Verdict{Ignored: why}
 	}
 	if v.Repeat {

@@ -50,7 +50,8 @@ func SetText(slots []Slot, text string) (rest string, fits bool) {
 				b.Text = s.Now.Text[:min(len(s.Now.Text), int(b.Size))]
 				continue
 			}
-			if text, fits = b.takeText(text); !fits {
+			text, fits = b.takeText(text)
+			if !fits {
 				return text, false
 			}
 		}
@@ -78,7 +79,8 @@ func AppendBlockText(text []byte, blocks []Block) []byte {
 // SetBlockText is SetText for blocks that are in no slot.
 func SetBlockText(blocks []Block, text string) (rest string, fits bool) {
 	for i := range blocks {
-		if text, fits = blocks[i].takeText(text); !fits {
+		text, fits = blocks[i].takeText(text)
+		if !fits {
 			return text, false
 		}
 	}

@@ -131,7 +131,8 @@ func (r *tabReader) Read() (cells []string, err error) {
 
 // cutCell returns the first cell of TSV, and the bytes that it takes.
 func cutCell(text string) (cell string, length int) {
-	if length = quotedLength(text); length > 0 {
+	length = quotedLength(text)
+	if length > 0 {
 		return strings.ReplaceAll(text[1:length-1], `""`, `"`), length
 	}
 	length = strings.IndexAny(text, "\t\n")

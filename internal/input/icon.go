@@ -46,7 +46,7 @@ func (h *htmlSink) openIcon(e *markup.Element, a *attributes, f *frame) {
 	case e.Atom == atom.Img:
 		h.icon = icon{file: valueOf(a.src), isImage: !isIconImage(e, a)}
 		f.ends |= endsIcon
-	case e.Atom == atom.I || e.Atom == atom.Span || e.Atom == atom.Svg || e.Atom == atom.Div && f.inCell:
+	case e.Atom == atom.I, e.Atom == atom.Span, e.Atom == atom.Svg, e.Atom == atom.Div && f.inCell:
 		h.icon = icon{label: valueOf(cmp.Or(a.label, a.title)), isInline: e.Atom == atom.I || e.Atom == atom.Span}
 		h.icon.speaks = h.icon.label != "" && !a.ariaHidden && !strings.ContainsFunc(h.icon.label, unicode.IsDigit)
 		f.ends |= endsIcon

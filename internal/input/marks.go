@@ -129,7 +129,9 @@ func strikes(e *markup.Element, a *attributes) bool {
 	}
 	isNamed := len(a.class) >= len("line-through") && strings.Contains(a.class, "through") &&
 		(hasClass(a.class, "line-through") || hasClass(a.class, "strikethrough") || hasClass(a.class, "strike-through"))
-	return isNamed || a.class == "strike" || a.class == "struck" || a.style != "" && strings.Contains(a.style, "line-through")
+	isNamedAlone := a.class == "strike" || a.class == "struck"
+	isStyled := a.style != "" && strings.Contains(a.style, "line-through")
+	return isNamed || isNamedAlone || isStyled
 }
 
 func isDisabled(e *markup.Element, a *attributes) bool {

@@ -89,7 +89,7 @@ func isCaption(b *page.Block, phrases lexicon.List) bool {
 	return phrases.Has(strings.TrimFunc(b.Text, framesCaption))
 }
 
-func framesCaption(r rune) bool { return r == ' ' || r == ':' || r == '-' || r == '–' || r == '—' }
+func framesCaption(r rune) bool { return strings.ContainsRune(" :-–—", r) }
 
 func speaksOfCookies(b *page.Block) bool { return lexicon.ConsentTopics.StartsWordOf(b.Text) }
 

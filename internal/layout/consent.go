@@ -45,7 +45,8 @@ func (l *labeller) questionBefore(button int32) (question span, found bool) {
 func (l *labeller) isAtEdge(s span) bool {
 	isLast := l.measure(span{s.end, l.all.end}).prose() <= pageProse
 	isAfterFooter := l.footer.blocks() > 0 && s.first >= l.footer.end
-	return l.declared || l.isAboveContent(s) || s.first <= 1 || isLast || isAfterFooter
+	isFirst := l.isAboveContent(s) || s.first <= 1
+	return l.declared || isFirst || isLast || isAfterFooter
 }
 
 // boxAround returns the smallest element that holds s and is a small part of

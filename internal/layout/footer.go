@@ -29,7 +29,8 @@ func (l *labeller) labelUnmarkedFooter() {
 		}
 	}
 	// A line or two at the end of the declared content are its own credit.
-	isCredit := l.declared && l.main.holds(end-1) && footer.blocks() <= 2
+	const creditLines = 2
+	isCredit := l.declared && l.main.holds(end-1) && footer.blocks() <= creditLines
 	if isSigned && !isCredit {
 		l.set(footer, Footer)
 	}

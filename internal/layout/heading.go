@@ -104,7 +104,7 @@ func (l *labeller) boxEnds() map[int32]int32 {
 // isCards reports whether s is links to other pages, each with no more beside
 // it than a price, a date or a button.
 func (l *labeller) isCards(s span) bool {
-	if s.blocks() > maxBlocksRead || l.links(s) < 2 {
+	if s.blocks() > maxBlocksRead || l.links(s) <= 1 {
 		return false
 	}
 	sinceLink := 0

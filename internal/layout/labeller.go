@@ -96,7 +96,8 @@ func (l *labeller) findTop() {
 		return
 	}
 	first := int32(slices.IndexFunc(l.Blocks[:min(l.all.end, boxBlocks)], func(b page.Block) bool { return isHeading(&b) }))
-	if first < 0 || l.Blocks[first].Heading != 2 || l.Blocks[first].Linked > 0 {
+	const h2 = 2
+	if first < 0 || l.Blocks[first].Heading != h2 || l.Blocks[first].Linked > 0 {
 		return
 	}
 	if l.isLessThanHalf(span{0, first}) {

@@ -15,7 +15,7 @@ func (l *labeller) labelUnmarkedPrompts() {
 	}
 	for i := l.firstRegionEnding(signature + 1); i < len(l.Regions); i++ {
 		box := span{l.Regions[i].First, l.Regions[i].End}
-		if box.first <= signature || box.blocks() < 2 || !l.isBox(box) || !isControl(&l.Blocks[box.end-1]) {
+		if box.first <= signature || box.blocks() <= 1 || !l.isBox(box) || !isControl(&l.Blocks[box.end-1]) {
 			continue
 		}
 		isAsking := l.opensAsPrompt(box) || l.any(box, speaksOfCookies)
@@ -52,7 +52,7 @@ const (
 // links or buttons to answer with, in any language. A question that a figure
 // follows is answered by the page itself.
 func (l *labeller) isQuestionWithChoices(s span) bool {
-	if s.blocks() < 2 || s.blocks() > promptBlocks || l.measure(s).prose() > promptProse {
+	if s.blocks() <= 1 || s.blocks() > promptBlocks || l.measure(s).prose() > promptProse {
 		return false
 	}
 	answers := &l.Blocks[s.end-1]

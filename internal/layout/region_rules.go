@@ -74,7 +74,8 @@ func (l *labeller) isSidebar(r *region) bool {
 	if isLinkList && !l.isBuyBox(r.span) {
 		return true
 	}
-	return r.isOuter() && (l.declared || r.linked > 0) && !l.statesOffer(r) && !l.isBuyBox(r.span)
+	isBeside := r.isOuter() && (l.declared || r.linked > 0)
+	return isBeside && !l.statesOffer(r) && !l.isBuyBox(r.span)
 }
 
 // isConsent reports whether r speaks of cookies and has a button to agree.

@@ -38,7 +38,8 @@ func Read(name string, buffer []byte) ([]byte, error) {
 	}
 	body := bytes.NewBuffer(buffer[:0])
 	body.Grow(int(min(size, maxBytes)) + bytes.MinRead)
-	if _, err = body.ReadFrom(io.LimitReader(f, maxBytes+1)); body.Len() > maxBytes {
+	_, err = body.ReadFrom(io.LimitReader(f, maxBytes+1))
+	if body.Len() > maxBytes {
 		err = fmt.Errorf("%s: %w: Limits.MaxBodyBytes is %d", name, cif.ErrLimit, maxBytes)
 	}
 	return body.Bytes(), err

@@ -77,7 +77,8 @@ func (l *lexer) attribute(i int) int {
 	if seen&isUpper != 0 {
 		name = l.toLower(name)
 	}
-	if i = skipSpace(s, i); i < len(s) && s[i] == '=' {
+	i = skipSpace(s, i)
+	if i < len(s) && s[i] == '=' {
 		i = skipSpace(s, i+1)
 		if i < len(s) && (s[i] == '"' || s[i] == '\'') {
 			n := strings.IndexByte(s[i+1:], s[i])

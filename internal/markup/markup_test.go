@@ -64,7 +64,8 @@ func FuzzTag(f *testing.F) {
 		z := html.NewTokenizer(strings.NewReader("<" + rest))
 		kind, l := z.Next(), lexer{src: rest}
 		name, _ := l.tag()
-		if require.Equal(t, kind == html.ErrorToken, l.cut); l.cut {
+		require.Equal(t, kind == html.ErrorToken, l.cut)
+		if l.cut {
 			return
 		}
 		require.Len(t, z.Raw(), l.pos+1)

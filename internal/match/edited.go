@@ -56,7 +56,8 @@ func (m *matcher) pairLines() {
 		return hashes
 	}
 	for j, i := range align.Unique(skeletons(m.Old), skeletons(m.New)) {
-		if i == None || !m.unplaced(j) || !m.Emptied(i) || !isLine(m.New[j]) || !isLine(m.Old[i]) {
+		areFree := i != None && m.unplaced(j) && m.Emptied(i)
+		if !areFree || !isLine(m.New[j]) || !isLine(m.Old[i]) {
 			continue
 		}
 		x, y := m.Old[i].Now.Get(), m.New[j].Now.Get()

@@ -276,7 +276,8 @@ func (v *view) areRows(first, second *tag) bool {
 	const mostLines = 3
 	distance := second.line - first.line
 	hasQuantity := distance > 1 && words.HasNumber(v.lines[second.line-1].text)
-	return 0 < distance && distance <= mostLines && (v.isJustIn(first.element, atom.Td) || hasQuantity) && v.setAlike(first.element, second.element)
+	areNear := 0 < distance && distance <= mostLines
+	return areNear && (v.isJustIn(first.element, atom.Td) || hasQuantity) && v.setAlike(first.element, second.element)
 }
 
 // preferReduced settles a sale whose old price is struck out only by a style

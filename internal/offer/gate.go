@@ -86,7 +86,10 @@ func (g *gate) hasBoxAround(name int) bool {
 		return hasUnlisted(reach, isAction(lexicon.BuyActions)) || hasUnlisted(reach, isAction(lexicon.EnquiryActions))
 	}
 	hasAmount := slices.ContainsFunc(near, func(b page.Block) bool {
-		return isNumber(b.Text) || hasSignedAmount(&b, longestLine) || (b.Field != 0 || isRow(&b)) && g.isPriceLabel(&b)
+		if isNumber(b.Text) || hasSignedAmount(&b, longestLine) {
+			return true
+		}
+		return (b.Field != 0 || isRow(&b)) && g.isPriceLabel(&b)
 	})
 	return hasAmount && hasUnlisted(reach, isAction(lexicon.BuyActions))
 }

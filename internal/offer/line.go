@@ -67,7 +67,9 @@ func (o *outline) joint(k int32) (joint string, sameLine bool) {
 		return "", true
 	case endsInDigit && isCents(after) && o.marksCents(k):
 		return decimalMarkFor(before), true
-	case endsInDigit && isCurrency(after) && !o.startsPrice(k), startsWithDigit && isCurrency(before) && !o.endsPrice(k-1):
+	case endsInDigit && isCurrency(after) && !o.startsPrice(k):
+		return "", true
+	case startsWithDigit && isCurrency(before) && !o.endsPrice(k-1):
 		return "", true
 	case gap == blockGap:
 		return " ", false

@@ -48,7 +48,9 @@ func (m *metadata) open(element int32, tag atom.Atom, a *attributes) {
 	if len(m.scopes) > 0 {
 		owner = m.scopes[len(m.scopes)-1].item
 	}
-	if !a.itemScope && owner.kind == otherKind && owner.role == "" && name != "name" && name != "sku" {
+	hasNoOwner := owner.kind == otherKind && owner.role == ""
+	isIdentity := name == "name" || name == "sku"
+	if !a.itemScope && hasNoOwner && !isIdentity {
 		owner = &m.loose
 		if name == "price" {
 			m.unscoped++

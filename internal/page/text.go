@@ -45,7 +45,11 @@ func (w *Writer) writeOther(s string) int {
 
 // isPlainLetter reports whether r is in a range that has no space and nothing invisible.
 func isPlainLetter(r rune) bool {
-	return '\u00c0' <= r && r < '\u061c' || '\u061c' < r && r < '\u1680' || '\u3000' < r && r < '\ufeff'
+	const arabicLetterMark, oghamSpace, wideSpace, byteOrderMark = '\u061c', '\u1680', '\u3000', '\ufeff'
+	if r < oghamSpace {
+		return r >= 'À' && r != arabicLetterMark
+	}
+	return wideSpace < r && r < byteOrderMark
 }
 
 // writeRune writes the first character of s, and returns its length.

@@ -99,11 +99,15 @@ func (c *Cell) suggestsDate(i, end int, isPadded bool) bool {
 	}
 	isNoDecimal := c.locale.decimalMark() == ','
 	standsApart := !c.IsWord(end) && (!c.IsWord(i-1) || c.Is(i-1, lexicon.Byline))
-	return isPadded && isNoDecimal || standsApart && (isPadded || isNoDecimal)
+	if standsApart {
+		return isPadded || isNoDecimal
+	}
+	return isPadded && isNoDecimal
 }
 
 func (p *dateParts) readFirst(c *Cell, i int) (end int) {
-	if end = p.readMonth(c, i); end > 0 {
+	end = p.readMonth(c, i)
+	if end > 0 {
 		return end
 	}
 	digits := c.Digits(i)
@@ -127,7 +131,8 @@ func (p *dateParts) readNext(c *Cell, i int) (end int) {
 	}
 	first := i
 	for range mostJoints + 1 {
-		if end = p.readMonth(c, i); end > 0 {
+		end = p.readMonth(c, i)
+		if end > 0 {
 			return end
 		}
 		if number := smallNumber(c.Digits(i)); number > 0 && p.takesNumber(c, first, i) {
@@ -177,7 +182,8 @@ func (p *dateParts) readMonth(c *Cell, i int) (end int) {
 // setDate works out which part is which. It takes two parts for a date only if
 // one is a month by name.
 func (s *Stamp) setDate(p *dateParts, language lexicon.Languages) bool {
-	isDayAndMonth := p.count == 2 && p.named >= 0 && !p.needsYear
+	lacksOnePart := p.count == len(p.numbers)-1
+	isDayAndMonth := lacksOnePart && p.named >= 0 && !p.needsYear
 	if !p.isWhole() && !isDayAndMonth {
 		return false
 	}
@@ -216,7 +222,7 @@ func (s *Stamp) toGregorian(language lexicon.Languages) {
 	switch {
 	case isRecentYear(s.Year - buddhistLead):
 		s.Year -= buddhistLead
-	case firstShortBuddhistYear < s.Year && s.Year < 100 && language.Has(lexicon.BuddhistEra):
+	case firstShortBuddhistYear < s.Year && s.Year <= lastShortYear && language.Has(lexicon.BuddhistEra):
 		s.Year -= firstShortBuddhistYear
 	case isRecentYear(s.Year+persianLag) && (language == 0 || language.Has(lexicon.PersianEra)):
 		year, month, day := fromPersian(s.Year, s.Month, s.Day).Date()

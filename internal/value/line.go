@@ -65,7 +65,8 @@ func HasVersion(text string) bool {
 			return true
 		}
 		isDate := len(c.Digits(i))-strings.LastIndexByte(c.Digits(i), '.')-1 == yearDigits
-		return dots == 2 && !isDate && len(c.Digits(i)) <= len("10.10.100")
+		const longest = "10.10.100"
+		return dots == strings.Count(longest, ".") && !isDate && len(c.Digits(i)) <= len(longest)
 	})
 }
 

@@ -29,10 +29,13 @@ type Stamp struct {
 // century is that of a year with two digits.
 const century = 2000
 
+// lastShortYear is the highest year that is written with two digits.
+const lastShortYear = 99
+
 // Time returns the instant of a stamp that has a date: in UTC if it states no
 // zone, and in the given year if it states none.
 func (s Stamp) Time(year int) time.Time {
-	if s.Year >= 100 {
+	if s.Year > lastShortYear {
 		year = s.Year
 	} else if s.Year > 0 {
 		year = century + s.Year
@@ -48,7 +51,8 @@ func (c *Cell) Stamp(i int) (s Stamp, end int) {
 	if !c.hasNumber || !c.Opens(i, StampOpeners) {
 		return Stamp{}, 0
 	}
-	if end = s.readCompact(c, i); end > 0 {
+	end = s.readCompact(c, i)
+	if end > 0 {
 		return s, end
 	}
 	if weekday, next := c.Phrase(i, lexicon.Weekday); next > 0 {
@@ -63,13 +67,16 @@ func (c *Cell) Stamp(i int) (s Stamp, end int) {
 const commas = ",،"
 
 func (c *Cell) dateAndTime(i int) (s Stamp, end int) {
-	if end = s.readDottedDay(c, i); end > 0 {
+	end = s.readDottedDay(c, i)
+	if end > 0 {
 		return c.timeAfter(s, end)
 	}
-	if end = s.readTime(c, i, gap{}); end > 0 {
+	end = s.readTime(c, i, gap{})
+	if end > 0 {
 		return s, max(end, s.readDate(c, c.gap(end).end))
 	}
-	if end = s.readDate(c, i); end == 0 {
+	end = s.readDate(c, i)
+	if end == 0 {
 		end = s.readYearless(c, i)
 	}
 	if end == 0 {
@@ -162,7 +169,10 @@ func (s *Stamp) readLateYear(c *Cell, i int) (end int) {
 }
 
 // isRecentYear tells a year from other runs of four digits.
-func isRecentYear(year int) bool { return 1970 <= year && year < 2100 }
+func isRecentYear(year int) bool {
+	const first, last = 1970, 2099
+	return first <= year && year <= last
+}
 
 const dateLayout, timeLayout = "20060102", "150405"
 

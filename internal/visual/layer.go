@@ -90,7 +90,8 @@ func (s State) Compare(accepted image.Image, shot *Shot, masks []image.Rectangle
 	pair := alignParts(accepted, shot.Image, boxesBefore, boxesNow)
 	f := &Finding{before: s, pair: pair, masks: slices.Clone(masks)}
 	for _, mask := range s.masks {
-		if mask = pair.follow(mask); !slices.Contains(masks, mask) {
+		mask = pair.follow(mask)
+		if !slices.Contains(masks, mask) {
 			f.masks = append(f.masks, mask)
 		}
 	}

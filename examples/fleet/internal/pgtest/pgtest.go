@@ -47,7 +47,8 @@ func (s *Server) run(verb string) string {
 	cmd := exec.Command(testenv.Program(s.t, "bash"), testenv.Root("examples", "fleet", "postgres.sh"), verb, s.dir, s.port)
 	cmd.Stderr = os.Stderr
 	out, err := cmd.Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 3 {
+	const notInstalled = 3 // the script's exit code
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == notInstalled {
 		testenv.Missing(s.t, "PostgreSQL")
 	}
 	require.NoError(s.t, err)
