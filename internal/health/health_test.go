@@ -222,6 +222,14 @@ func TestContentBesideARequestForScripts(t *testing.T) {
 	const forum = `<script src=a.js></script><noscript><h1>Forum</h1><ul><li>Moorings for the winter months<li>Crew wanted for the evening series
 		<li>Lost: a yellow bailer<li>Results of race %d</ul><p>Please enable JavaScript.</noscript>`
 	assert.Equal(t, ".!", outcomes(t, cif.Options{}, numbered(forum, 1, 2)))
+
+	const pool = `<script src=a.js></script><div id=app></div><noscript><h1>Town pool</h1><p>The large pool is open until %d on weekdays.</p>
+		<a href=/map>Map</a> <a href=/fees>Fees</a><p>Please <a href=/help>enable JavaScript</a> to book.</noscript>`
+	assert.Equal(t, ".!", outcomes(t, cif.Options{}, numbered(pool, 8, 9)))
+
+	const request = `<script src=a.js></script><noscript><h1>Town pool</h1><p>Please <a href=/help>enable JavaScript</a> to use all that this site offers.
+		<p>If that does not help, try version %d of another browser.</noscript>`
+	assert.Equal(t, "ss", outcomes(t, cif.Options{}, numbered(request, 8, 9)))
 }
 
 func TestAProgressBarWithNoValueIsLoading(t *testing.T) {

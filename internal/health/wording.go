@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/cif/cif/internal/lexicon"
+	"github.com/cif/cif/internal/page"
 	"github.com/cif/cif/internal/words"
 )
 
@@ -79,18 +80,22 @@ func (c *capture) mayBeChallenge() bool {
 	return isDeadEnd && c.Scripted && !c.keepsHeadline() && c.isNotice()
 }
 
-// asksForScripts leaves alone a page that has a few lines of its own under a
-// headline, as a forum has for visitors without scripts.
+// asksForScripts leaves alone a page that has a sentence or a few lines of its
+// own under a headline, as a forum has for visitors without scripts.
 func (c *capture) asksForScripts() bool {
 	const leastOwnLines = 4 // with the headline
-	own := 0
-	for _, line := range c.lines[1:] {
-		if !strings.Contains(line, "javascript") {
-			own++
+	if !c.Scripted || !c.isNotice() || !c.says(lexicon.NeedsScript) {
+		return false
+	}
+	lines, size := 0, -len(c.headline)
+	for _, line := range c.content {
+		if !page.IsAboutScripts(line) {
+			lines++
+			size += len(line)
 		}
 	}
-	hasOwnContent := own >= leastOwnLines && c.hasSubject() && !c.isHeadedBy(lexicon.NeedsScript)
-	return c.Scripted && c.isNotice() && c.says(lexicon.NeedsScript) && !hasOwnContent
+	saysMore := lines >= leastOwnLines || size >= ownSize
+	return !saysMore || !c.hasSubject() || c.isHeadedBy(lexicon.NeedsScript)
 }
 
 // isBareError reports whether the content is the name of an error and no more.

@@ -118,10 +118,14 @@ func (h *htmlSink) addDecimalMark() {
 	if whole == nil || len(text) == 0 {
 		return // the block has ended
 	}
-	mark := "."
-	if bytes.Contains(whole[2], []byte(".")) { // the point groups thousands
-		mark = ","
-	}
 	gap := len(text) - len(bytes.TrimLeft(text, " ^"))
-	h.w.Replace(len(before), len(before)+gap, mark)
+	h.w.Replace(len(before), len(before)+gap, decimalMarkFor(whole[2]))
+}
+
+// decimalMarkFor returns the mark that a whole number does not use for thousands.
+func decimalMarkFor(whole []byte) string {
+	if bytes.Contains(whole, []byte(".")) {
+		return ","
+	}
+	return "."
 }

@@ -23,6 +23,7 @@ type htmlSink struct {
 	targets []string      // addresses to write after their links
 	outline outline
 	lists   listFinder
+	splits  []splitPrice
 
 	cellHasText bool // the current table cell
 	breakDue    bool // a block ended inside the current cell
@@ -401,6 +402,9 @@ func (h *htmlSink) Close() {
 	if f.ends&endsOutlined != 0 && h.outline.close() {
 		h.separate(soft, f) // it holds blocks, and so is one, whatever its name
 	}
+	if f.ends&endsOutlined != 0 && h.w.Len() > int(f.start.Block)+1 {
+		h.noteSplitPrice(f)
+	}
 	if f.ends&endsRegion != 0 {
 		h.closeRegion()
 	}
@@ -410,7 +414,7 @@ func (h *htmlSink) Close() {
 // closeText writes what follows the text of an element.
 func (h *htmlSink) closeText(f *frame) {
 	if f.ends&endsHidden != 0 {
-		h.hidden.Break()
+		h.endHiddenBlock()
 		return
 	}
 	if f.ends&endsLink != 0 {

@@ -167,8 +167,8 @@ func (h *htmlSink) release() {
 func (h *htmlSink) page() (*page.Page, error) {
 	h.Break()
 	h.outline.stop()
-	if repeated := h.repeatedAlts(); len(repeated) > 0 && !h.w.Full() {
-		moved := h.w.Drop(repeated)
+	if dropped := h.joinSplitPrices(h.repeatedAlts()); len(dropped) > 0 && !h.w.Full() {
+		moved := h.w.Drop(dropped)
 		h.outline.move(moved)
 		h.moveSigns(moved)
 	}

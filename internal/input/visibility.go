@@ -19,13 +19,8 @@ type visibility struct {
 
 	// Bytes of text outside links.
 	shownSize, hiddenSize int
-	// noscriptSize counts all text in noscript elements.
-	noscriptSize int
-	// noscriptLines counts the lines of that text that are not about scripts.
-	noscriptLines int
-	// asksForScripts says that some of that is about JavaScript.
-	asksForScripts bool
-	inNoscript     bool
+	noscript              noscriptTally
+	inNoscript            bool
 
 	lastToggle toggle // that of the last shown text
 	// controlled holds the ids that the latest tabs and toggles name.
@@ -47,20 +42,14 @@ const (
 	// mostlyNoscript is the same for a shell whose content is in noscript. Such
 	// a shell may show a line or two while it loads.
 	mostlyNoscript = 2
-	// leastNoscript is the least content in noscript, in bytes, that is more than
-	// a notice, and longestNotice the most that a request for JavaScript takes.
-	leastNoscript, longestNotice = 120, 800
-	// A request for scripts has fewer than noticeLines other lines, of leastLine bytes or more.
-	noticeLines, leastLine = 4, 12
 )
 
 // revealNeeded returns what a second reading should count as shown.
 func (v *visibility) revealNeeded() reveal {
-	if v.hiddenSize > mostlyHidden*v.shownSize && v.hiddenSize >= v.noscriptSize {
+	if v.hiddenSize > mostlyHidden*v.shownSize && v.hiddenSize >= v.noscript.size {
 		return reveal{levels: 1}
 	}
-	isNotice := v.noscriptSize < leastNoscript || v.asksForScripts && v.noscriptSize <= longestNotice && v.noscriptLines < noticeLines
-	if v.noscriptSize > mostlyNoscript*v.shownSize && !isNotice {
+	if v.noscript.size > mostlyNoscript*v.shownSize && v.noscript.isContent() {
 		return reveal{noscript: true}
 	}
 	if v.hiddenSize > mostlyHidden*v.shownSize {
@@ -84,10 +73,18 @@ func (h *htmlSink) openShown(e *markup.Element, a *attributes, f *frame) bool {
 		return true
 	}
 	if f.text.holdsElements() && (wasShown || e.Block()) {
-		h.hidden.Break()
+		h.endHiddenBlock()
 		f.ends |= endsHidden
+		f.heading = max(f.heading, uint8(headingLevel(e.Atom)))
 	}
 	return false
+}
+
+func (h *htmlSink) endHiddenBlock() {
+	h.hidden.Break()
+	if h.inNoscript {
+		h.noscript.endLine()
+	}
 }
 
 // useOf returns what becomes of an element's text, whether it is hidden or not.
@@ -268,37 +265,14 @@ func (h *htmlSink) unshownText(s string, f *frame) {
 }
 
 func (h *htmlSink) writeHidden(s string, f *frame) {
-	size := len(strings.TrimSpace(s))
 	switch {
 	case h.inNoscript:
-		h.noscriptSize += size
-		if strings.Contains(strings.ToLower(s), "javascript") {
-			h.asksForScripts = true
-		} else if size >= leastLine {
-			h.noscriptLines++
-		}
+		h.noscript.add(s, f)
 	case f.text == readText && !f.linked:
-		h.hiddenSize += size
+		h.hiddenSize += len(strings.TrimSpace(s))
 	}
 	hasRoom := h.hidden.Len() < h.opts.MaxBlocks // hidden text never makes a page too large
 	if hasRoom && h.isWatched && h.edition.KeepsHiddenText() {
 		h.hidden.Write(s)
 	}
-}
-
-// readNoscript reads the markup in a noscript element, which the scanner takes
-// for raw text, as a browser does that runs scripts.
-func (h *htmlSink) readNoscript(source string, f *frame) {
-	f.text = inertText
-	if h.reveal.noscript {
-		f.text = readText
-	}
-	depth, look := len(h.stack), h.look
-	h.inNoscript = true
-	_, _ = markup.Scan(source, h, h.opts.MaxNesting) // what is nested past the limit is left out
-	for len(h.stack) > depth {
-		h.Close()
-	}
-	h.inNoscript, h.look = false, look
-	h.top().text = noscriptText
 }

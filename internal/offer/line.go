@@ -110,7 +110,18 @@ func (o *outline) marksCents(k int32) bool {
 		return false
 	}
 	own := o.elements[o.runs[k].element].ownMarks()
-	return own.has(raised) || o.runs[k].gap == tagGap || o.runs[k].gap == spaceGap && own.has(priced)
+	return own.has(raised) || o.runs[k].gap == tagGap || o.runs[k].gap == spaceGap && own.has(priced) || o.isSplitPrice(k)
+}
+
+// isSplitPrice reports whether run k, the number before it and a currency at
+// either end are each the text of one of three siblings.
+func (o *outline) isSplitPrice(k int32) bool {
+	parentOf := func(run int32) int32 { return o.elements[o.runs[run].element].parent }
+	isSign := func(run int32) bool {
+		return run >= 0 && int(run) < len(o.runs) && parentOf(run) == parentOf(k) && isCurrency(o.runText(run))
+	}
+	const signAndWhole = 2
+	return parentOf(k-1) == parentOf(k) && isNumber(o.runText(k-1)) && (isSign(k-signAndWhole) || isSign(k+1))
 }
 
 // longestPrice is the most bytes in a price with a word or two around it.

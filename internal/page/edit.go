@@ -48,6 +48,21 @@ func (w *Writer) Text(i int) []byte {
 	return w.buf[start:w.ends[i]]
 }
 
+// Join puts text in the place of the finished blocks from first up to end. It needs
+// no folding, and is no longer than they are with the line feeds between them.
+// The first block takes it, and the others must go in the next [Writer.Drop].
+func (w *Writer) Join(first, end int, text string) {
+	start := w.ends[first] - int32(len(w.Text(first)))
+	copy(w.buf[start:], text+"\n")
+	w.ends[first] = start + int32(len(text))
+	for i := first + 1; i < end; i++ {
+		w.ends[i] = max(w.ends[i], w.ends[first])
+	}
+	if w.Finished(first).Linked > 0 {
+		w.Finished(first).Linked = int32(len(text))
+	}
+}
+
 // Drop removes the finished blocks at the given positions, which ascend. Their
 // targets pass to the next block. It returns the new position for each old one,
 // and for the end. The current block must be empty.
