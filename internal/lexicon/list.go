@@ -82,6 +82,7 @@ const (
 	// The text of a buy box. A phrase of more than four letters is also a stem.
 
 	BuyActions     // "add to cart"
+	CartNames      // "basket", anywhere in the caption of a button
 	EnquiryActions // "contact the seller"
 	PriceLabels    // "our price"
 	FormerPrices   // "was", "list price"
@@ -89,6 +90,8 @@ const (
 	Fees           // "shipping"
 	Instalments    // a "month"
 	NetPrices      // "ex VAT"
+	Pieces         // after a slash: "each"
+	Branches       // where else goods may be in stock: "store"
 
 	// languageTags is made from the names of the files, in the order of their bits.
 	languageTags
@@ -119,7 +122,8 @@ var listNames = [numLists]string{
 	PriceKeys: "price-key", AmountKeys: "amount-key", NotPriceKeys: "not-price-key",
 
 	BuyActions: "buy-action", EnquiryActions: "enquiry-action", PriceLabels: "price-label", FormerPrices: "former-price",
-	Savings: "saving", Fees: "fee", Instalments: "instalment", NetPrices: "net-price",
+	Savings: "saving", Fees: "fee", Instalments: "instalment", NetPrices: "net-price", CartNames: "cart-name",
+	Pieces: "piece", Branches: "branch",
 }
 
 var lists = sync.OnceValue(func() (all [][]string) {

@@ -3,12 +3,14 @@ package offer
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html/atom"
 
 	"github.com/cif/cif/internal/lexicon"
 	"github.com/cif/cif/internal/value"
+	"github.com/cif/cif/internal/words"
 )
 
 // A button is the control by which the page's product is bought, or its seller
@@ -28,10 +30,12 @@ type button struct {
 func (b button) works() bool { return b.found && !b.disabled }
 
 // How far from the product's name its button may be, in lines. Lists of sizes
-// and of features often come between the two.
+// and of features often come between the two. So does a whole column, if the buy
+// box stands first in the markup: its button then needs a price above it.
 const (
 	linesAboveName = 12
-	linesBelowName = 200
+	linesFromName  = 200
+	linesFromPrice = 20
 )
 
 // A longer caption, in bytes or in words, is a sentence.
@@ -43,7 +47,7 @@ const (
 
 // findButton returns the button nearest to the product's name, and the lines
 // of all that buy.
-func (v *view) findButton() (best button, buying []int) {
+func (v *view) findButton(tags []tag) (best button, buying []int) {
 	const (
 		// These are distances in lines.
 		enquiryHandicap = 40
@@ -52,12 +56,13 @@ func (v *view) findButton() (best button, buying []int) {
 	nearest := math.MaxInt
 	for i := range int32(len(v.elements)) {
 		e := &v.elements[i]
-		if !e.marks.has(control|link) && !v.looksLikeButton(e) {
+		if !e.marks.has(control|link) && !v.looksLikeButton(i) {
 			continue
 		}
 		line := v.lineOf(e.firstRun)
 		distance := line - v.nameLine
-		if distance < -linesAboveName || distance > linesBelowName {
+		isFarAbove := distance < -linesAboveName
+		if max(distance, -distance) > linesFromName || isFarAbove && (e.marks.has(link) || !v.followsPrice(line, tags)) {
 			continue
 		}
 		p := v.placeOf(i)
@@ -69,8 +74,12 @@ func (v *view) findButton() (best button, buying []int) {
 		if len(caption) > longestCaption {
 			continue
 		}
-		b, ok := readButton(caption, p.own|v.purposeOf(i))
-		if !ok {
+		marks := p.own | v.purposeOf(i)
+		if distance > 0 && !marks.has(link) && namesCart(caption) {
+			marks |= purchase
+		}
+		b, ok := readButton(caption, marks)
+		if !ok || isFarAbove && b.enquiry {
 			continue
 		}
 		if distance < 0 {
@@ -92,6 +101,12 @@ func (v *view) findButton() (best button, buying []int) {
 	return best, buying
 }
 
+// namesCart reports whether a caption has a word for a cart and no number, as
+// the cart's own button has.
+func namesCart(caption string) bool {
+	return !words.HasNumber(caption) && lexicon.CartNames.Within(strings.ToLower(caption))
+}
+
 // startOf returns the first text in a control, or else its caption.
 func (v *view) startOf(i int32) string {
 	e := &v.elements[i]
@@ -101,8 +116,35 @@ func (v *view) startOf(i int32) string {
 	return v.runText(e.firstRun)
 }
 
-func (v *view) looksLikeButton(e *element) bool {
-	return e.endRun-e.firstRun == 1 && (strings.Contains(e.class, "btn") || strings.Contains(e.class, "utton"))
+// looksLikeButton reports whether an element with one piece of text is named as
+// a button, or says no more than "Add to cart" soon after the product's name.
+func (v *view) looksLikeButton(i int32) bool {
+	const mostRuns = 60
+	e := &v.elements[i]
+	if e.endRun-e.firstRun != 1 {
+		return false
+	}
+	if strings.Contains(e.class, "btn") || strings.Contains(e.class, "utton") {
+		return true
+	}
+	isNear := v.nameRun < e.firstRun && e.firstRun <= v.nameRun+mostRuns
+	if !isNear || v.runs[e.firstRun].element != i || v.isInControl(i) {
+		return false
+	}
+	text := v.runText(e.firstRun)
+	return strings.Count(text, " ") < mostWordsInLink && namesCart(text) && mentions(text, lexicon.BuyActions)
+}
+
+func (v *view) isInControl(i int32) bool { return v.placeOf(i).around.has(control | link) }
+
+// followsPrice reports whether a line comes soon after a price that is on no card.
+func (v *view) followsPrice(line int, tags []tag) bool {
+	i, _ := slices.BinarySearchFunc(tags, line+1, func(t tag, line int) int { return t.line - line })
+	if i == 0 || line-tags[i-1].line > linesFromPrice {
+		return false
+	}
+	p := v.placeOf(tags[i-1].element)
+	return !p.card && !p.around.has(masthead|chrome|others|link)
 }
 
 // purposeOf returns the mark of a purchase if a link, or the form that a button
@@ -135,8 +177,8 @@ func readButton(caption string, marks mark) (button, bool) {
 	if b.says == value.OutOfStock && !b.disabled && mentions(caption, lexicon.BuyActions) {
 		b.says = value.UnknownStock // it holds the captions of all its states
 	}
-	words := len(strings.Fields(caption))
-	isSentence := words > mostWordsInButton || words > mostWordsInLink && marks.has(link)
+	count := len(strings.Fields(caption))
+	isSentence := count > mostWordsInButton || count > mostWordsInLink && marks.has(link)
 	if isSentence && !marks.has(purchase) {
 		return b, false
 	}

@@ -41,6 +41,10 @@ type setting struct {
 	wrapped bool
 	// converted says that it follows a price in another currency.
 	converted bool
+	// inName says that it is on the line of the name, as in a classified advert.
+	inName bool
+	// reduced says that it stands beside a higher price that is struck out.
+	reduced bool
 }
 
 func (s *setting) says(list lexicon.List) bool {
@@ -74,6 +78,7 @@ var clues = [...]clue{
 	{"marked as a price", 2, func(s *setting) bool { return s.near.has(priced) }},
 	{"beside the name", 1, func(s *setting) bool { return s.besideName }},
 	{"marked as current", 1, func(s *setting) bool { return s.near.has(current) }},
+	{"reduced", 1, func(s *setting) bool { return s.reduced && !s.near.has(current) }},
 	{"in large type", 1, func(s *setting) bool { return s.near.has(large | heading | headline) }},
 	{"alone on its line", 1.5, func(s *setting) bool { return s.words() <= fewMarks }},
 	{"alone in its element", 0.5, func(s *setting) bool { return s.words() > fewMarks && s.wrapped }},
@@ -93,8 +98,8 @@ var clues = [...]clue{
 	{"on a card", -5, func(s *setting) bool { return s.card }},
 	{"in a link", -3, func(s *setting) bool { return s.around.has(link) }},
 	{"of a variant", -1, func(s *setting) bool { return s.near.has(choice) }},
-	{"with no currency", -2, func(s *setting) bool { return s.currency == "" }},
-	{"in prose", -3, func(s *setting) bool { return s.words() >= shortestProse && !s.wrapped }},
+	{"with no currency", -2, func(s *setting) bool { return s.length == 0 }},
+	{"in prose", -3, func(s *setting) bool { return s.words() >= shortestProse && !s.wrapped && !s.inName }},
 
 	{"a former price", -3, (*setting).isFormer},
 	{"a saving", -4, func(s *setting) bool {
@@ -107,7 +112,17 @@ var clues = [...]clue{
 	}},
 	{"an instalment", -5, func(s *setting) bool { return s.says(lexicon.Instalments) || isMultiple(s.before) }},
 	{"before tax", -3, func(s *setting) bool { return s.says(lexicon.NetPrices) }},
-	{"for a unit", -2, func(s *setting) bool { return strings.HasPrefix(strings.TrimSpace(s.after), "/") }},
+	{"for a unit", -2, (*setting).isForUnit},
+}
+
+// isForUnit reports whether the price is that of a kilo or a metre, and not of a piece.
+func (s *setting) isForUnit() bool {
+	after := strings.TrimSpace(s.after)
+	unit, found := strings.CutPrefix(after, "/")
+	if !found {
+		unit, found = strings.CutPrefix(after, "per ")
+	}
+	return found && !lexicon.Pieces.Has(strings.TrimRight(firstWord(unit), ".)"))
 }
 
 func firstWord(text string) string {
@@ -139,7 +154,7 @@ func (v *view) readBuyBox() buyBox {
 	clear(v.places)
 	v.markCards(tags)
 	box := buyBox{tags: tags}
-	box.button, box.buttons = v.findButton()
+	box.button, box.buttons = v.findButton(tags)
 	settings := v.settingsOf(tags)
 	for i := range settings {
 		s := &settings[i]
@@ -163,7 +178,7 @@ func (v *view) settingsOf(tags []tag) []setting {
 		t := &tags[i]
 		p := v.placeOf(t.element)
 		t.card, t.label = p.card, v.labelOf(t)
-		settings[i] = setting{tag: t, near: v.nearMarks(t.element), around: p.around}
+		settings[i] = setting{tag: t, near: v.nearMarks(t.element), around: p.around, inName: t.line == v.nameLine}
 		settings[i].converted = i > 0 && !t.card && isConversion(&tags[i-1], t)
 		t.inSentence = settings[i].isInSentence()
 		if !t.card && !p.around.has(hidden|chrome|masthead|link) {
@@ -174,8 +189,15 @@ func (v *view) settingsOf(tags []tag) []setting {
 		s := &settings[i]
 		s.wrapped = v.placeOf(s.element).own.has(priced) && v.holdsOnly(s.element, s.length+fewMarks)
 		s.besideName = v.nameLine >= 0 && v.placeOf(s.element).shared == tightest
+		s.reduced = i > 0 && s.replaces(&settings[i-1]) || i+1 < len(settings) && s.replaces(&settings[i+1])
 	}
 	return settings
+}
+
+// replaces reports whether the other price is struck out in favour of this one.
+func (s *setting) replaces(other *setting) bool {
+	isBeside := max(s.line-other.line, other.line-s.line) <= 1
+	return isBeside && other.near.has(struck) && other.words() < longestLabel && isPlausibleSale(s.amount, other.amount)
 }
 
 // holdsOnly reports whether the text of an element has at most so many bytes.
@@ -344,12 +366,13 @@ func (b *buyBox) areBoughtApart(one, other *tag) bool {
 	return first < second && second < len(b.buttons) && b.buttons[second]-max(one.line, other.line) <= mostLines
 }
 
-// distinctAmountsNear counts the amounts within a screen of a tag, other than on cards.
+// distinctAmountsNear counts the amounts within a screen of a tag, other than on
+// cards. Those that trail it far, as fees and former prices do, are left out.
 func (b *buyBox) distinctAmountsNear(middle *tag) int {
-	const screenLines = 30
+	const screenLines, farBehind = 30, 6.0
 	amounts := map[Amount]bool{}
 	for _, t := range b.tags {
-		if !t.card && max(t.line-middle.line, middle.line-t.line) <= screenLines {
+		if !t.card && t.score > middle.score-farBehind && max(t.line-middle.line, middle.line-t.line) <= screenLines {
 			amounts[t.amount] = true
 		}
 	}

@@ -33,7 +33,9 @@ const (
 	scoreIfDeclared = 0.0
 	// scoreWithButton is for a page with a button that buys.
 	scoreWithButton = 2.0
-	// scoreIfOnly is for a page that leads to the seller, speaks of stock, or shows no other amount nearby.
+	// scoreWithNotice is for a page that speaks of stock.
+	scoreWithNotice = 4.7
+	// scoreIfOnly is for a page that leads to the seller, or shows no other amount nearby.
 	scoreIfOnly = 5.0
 	// scoreAlone is for any other page.
 	scoreAlone = 6.0
@@ -76,7 +78,10 @@ func (r *reading) offer() *Offer {
 // shownPrice returns the price of the buy box, or nil if the page has none. It
 // does not depend on the amounts in the metadata.
 func (r *reading) shownPrice() *tag {
-	best := r.box.best(func(t *tag) bool { return r.declared || !t.card && !t.inSentence })
+	best := r.box.best(func(t *tag) bool {
+		isInAdvert := t.line == r.nameLine && r.box.button.enquiry
+		return r.declared || !t.card && (!t.inSentence || isInAdvert)
+	})
 	if best == nil || !r.isConvincing(best) {
 		return nil
 	}
@@ -87,11 +92,16 @@ func (r *reading) shownPrice() *tag {
 func (r *reading) isConvincing(best *tag) bool {
 	// A buy box may show a price, a former one, a saving and a fee.
 	const mostNeighbours = 4
+	// Further than so many lines below its name, a page more often lists other things.
+	const farLines = 70
+	isFar := r.nameLine >= 0 && best.line > r.nameLine+farLines
 	button := r.box.button
 	rivals := r.rivals(&r.box, best)
 	switch {
 	case r.declared:
 		return best.score >= scoreIfDeclared
+	case isFar && best.score < scoreIfOnly:
+		return false
 	case button.found && !button.enquiry:
 		return best.score >= scoreWithButton && !slices.ContainsFunc(rivals, func(t *tag) bool { return r.box.areBoughtApart(best, t) })
 	case r.article:
@@ -101,7 +111,7 @@ func (r *reading) isConvincing(best *tag) bool {
 	case len(rivals) > 0:
 		return false
 	case r.stockNotice(button, best.line).availability != value.UnknownStock:
-		return best.score >= scoreIfOnly
+		return best.score >= scoreWithNotice
 	}
 	amounts := r.box.distinctAmountsNear(best)
 	return best.score >= scoreAlone && amounts <= mostNeighbours || best.score >= scoreIfOnly && amounts == 1
@@ -117,12 +127,17 @@ func (r *reading) shownOffer(shown *tag) *Offer {
 	}
 	// Shops often take the price off a product that is sold out.
 	stock := r.readStock(r.box.button, r.nameLine)
-	isProduct := r.declared || r.box.button.found || stock.marked
+	isProduct := r.declared || r.box.button.found || stock.marked || r.suggestsOthers()
 	if r.nameLine < 0 || !isProduct || stock.availability != value.OutOfStock {
 		return nil
 	}
 	o.Availability = value.OutOfStock
 	return o
+}
+
+// suggestsOthers reports whether the page has cards with prices after its name.
+func (r *reading) suggestsOthers() bool {
+	return !r.article && slices.ContainsFunc(r.box.tags, func(t tag) bool { return t.card && t.line > r.nameLine })
 }
 
 func (r *reading) shownName() string {

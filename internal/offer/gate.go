@@ -18,6 +18,8 @@ const (
 	blocksAboveName = 12
 	blocksBelowName = 25
 	blocksWithBuyer = 200
+	// blocksWithOptions is how far a list of sizes may part a price from its button.
+	blocksWithOptions = 60
 	// longestRow is the most bytes in a row of a table whose prices are read.
 	longestRow = 1000
 	// mostPricedRows allows for a price, a former one and a saving. More make a price list.
@@ -46,7 +48,25 @@ func MayHave(p *page.Page) bool {
 			}
 		}
 	}
-	return names == 0 && g.hasBoxAround(0)
+	return names == 0 && g.hasBoxAround(0) || g.hasPriceOverButton()
+}
+
+// hasPriceOverButton reports whether a button that buys follows a price that is in
+// no list. It finds the buy box of a product whose name is hard to tell.
+func (g *gate) hasPriceOverButton() bool {
+	buys, searched := isAction(lexicon.BuyActions), 0
+	isPrice := func(b page.Block) bool { return b.Field == 0 && len(b.Text) <= longestPrice && g.isPriceLabel(&b) }
+	for i := range g.Blocks {
+		b := &g.Blocks[i]
+		if b.Flags&page.Control == 0 || b.Field != 0 || !buys(b) {
+			continue
+		}
+		if slices.ContainsFunc(g.Blocks[max(i-blocksWithOptions, searched):i], isPrice) {
+			return true
+		}
+		searched = i
+	}
+	return false
 }
 
 // A gate looks through a page's blocks for signs of a buy box.
@@ -70,6 +90,9 @@ func mayBeName(b *page.Block, title string) bool {
 // hasBoxAround reports whether a price or a notice of stock is close to a
 // block, or an amount and a button are within reach of it.
 func (g *gate) hasBoxAround(name int) bool {
+	if len(g.Blocks) == 0 {
+		return false
+	}
 	near, reach := g.around(name, blocksAboveName, blocksBelowName), g.around(name, blocksAboveName, blocksWithBuyer)
 	switch {
 	case hasUnlisted(near, func(b *page.Block) bool { return !isRow(b) && g.isPriceLabel(b) }):
@@ -77,6 +100,8 @@ func (g *gate) hasBoxAround(name int) bool {
 	case g.pricedRows(near) > 0 && g.pricedRows(reach) <= mostPricedRows:
 		return true
 	case hasUnlisted(g.around(name, noticeAbove, noticeBelow+1), isSoldOutNotice):
+		return true
+	case hasSignedAmount(&g.Blocks[name], longestLine) && hasUnlisted(near, isAction(lexicon.EnquiryActions)):
 		return true
 	case name+blocksBelowName < g.reached:
 		return false

@@ -92,7 +92,7 @@ func marksOfTag(e *markup.Element, a *attributes) mark {
 	if a.onClick != "" {
 		marks |= control
 	}
-	if a.hidden {
+	if a.hidden && !markup.IsStreamed(a.id) {
 		marks |= hidden
 	}
 	if a.disabled {

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/cif/cif/internal/markup"
+	"github.com/cif/cif/internal/value"
 )
 
 // An outline is the markup.Sink that keeps what the search for an offer needs:
@@ -225,6 +226,7 @@ func (o *outline) passTag() {
 // Text implements markup.Sink.
 func (o *outline) Text(text string) {
 	switch {
+	case o.skipped == 0 && o.isSpareOption(text):
 	case o.skipped == 0:
 		o.write(text)
 	case o.reading == atom.Script:
@@ -232,6 +234,14 @@ func (o *outline) Text(text string) {
 	case o.reading == atom.Title && len(o.title) < longestRun:
 		o.title += text
 	}
+}
+
+// isSpareOption reports whether text is in a further option of a list, and has no
+// price. A closed list takes one line on the screen, however long it is.
+func (o *outline) isSpareOption(text string) bool {
+	e := &o.elements[o.open]
+	isFurther := e.atom == atom.Option && o.elements[e.parent].firstRun < e.firstRun
+	return isFurther && !value.HasPrice(text, o.language)
 }
 
 // write adds text to the last run if no tag has come since, or else starts one.

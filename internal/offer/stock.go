@@ -2,7 +2,10 @@ package offer
 
 import (
 	"slices"
+	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/net/html/atom"
 
 	"github.com/cif/cif/internal/lexicon"
 	"github.com/cif/cif/internal/value"
@@ -109,11 +112,28 @@ func (v *view) noticeOn(i int, b button) stock {
 	p, near := v.placeOf(element), v.nearMarks(element)
 	isElsewhere := p.card || p.around.has(hidden|maybeHidden|chrome|others|link)
 	isOfVariant := near.has(choice) && !near.has(stocked) || b.works() && near.has(disabled)
+	isOfBranch := says == value.OutOfStock && b.works() && v.namesBranch(i)
+	isOfEntry := says == value.OutOfStock && b.works() && !near.has(stocked) && v.isPartOfEntry(element)
 	isOfDelivery := says == value.OutOfStock && !near.has(stocked) && mentions(l.text, lexicon.Fees)
 	// Templates keep a badge for each state by the price, and a style sheet shows one.
 	isSpareBadge := says == value.OutOfStock && b.works() && p.own.has(priced) && p.own.has(stocked)
-	if isElsewhere || isOfVariant || isOfDelivery || isSpareBadge {
+	isOfPart := isOfVariant || isOfEntry || isOfBranch || isOfDelivery
+	if isElsewhere || isOfPart || isSpareBadge {
 		return stock{}
 	}
 	return stock{availability: says, text: v.runText(l.endRun - 1), marked: near.has(stocked)}
+}
+
+// namesBranch reports whether a line, or a caption above it, speaks of a shop in town.
+func (v *view) namesBranch(i int) bool {
+	hasCaption := i > 0 && i-1 != v.nameLine && len(v.lines[i-1].text) <= longestLabel
+	return mentions(v.lines[i].text, lexicon.Branches) || hasCaption && mentions(v.lines[i-1].text, lexicon.Branches)
+}
+
+// isPartOfEntry reports whether an element is a note on an item of a list, such as a size.
+func (v *view) isPartOfEntry(i int32) bool {
+	e := &v.elements[i]
+	entry := &v.elements[e.parent]
+	isEntry := entry.atom == atom.Li || entry.atom == atom.Label
+	return isEntry && entry.firstRun < e.firstRun && !strings.HasSuffix(strings.TrimSpace(v.runText(entry.firstRun)), ":")
 }

@@ -16,7 +16,7 @@ type tag struct {
 	currency string
 	// ambiguous says that its sign stands for several currencies.
 	ambiguous bool
-	// length is that of its text, in bytes.
+	// length is that of its text, in bytes, or zero for a bare number.
 	length int
 	line   int
 	// run holds its first digit, and is the text of element.

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"golang.org/x/net/html/atom"
+
+	"github.com/cif/cif/internal/value"
 )
 
 // A view is a page as a shopper sees it: lines of text around a product's name.
@@ -90,6 +92,7 @@ func (v *view) findName(title wordSet) {
 		headlineBonus = 1.2
 		headingBonus  = 0.4
 		namedBonus    = 0.2
+		pricedBonus   = 0.5
 		unfitPenalty  = 1.0 // for a link, or for text that is hidden or in chrome
 		leastScore    = 1.15
 		mostEchoes    = 8
@@ -115,6 +118,9 @@ func (v *view) findName(title wordSet) {
 		if v.nearMarks(element).has(named) {
 			score += namedBonus
 		}
+		if v.hasPriceBelow(i) {
+			score += pricedBonus
+		}
 		if p.around.has(link | hidden | chrome) {
 			score -= unfitPenalty
 		}
@@ -133,6 +139,13 @@ func (v *view) findName(title wordSet) {
 			v.echoes = append(v.echoes, i)
 		}
 	}
+}
+
+// hasPriceBelow reports whether a short line with a price comes soon after a line.
+func (v *view) hasPriceBelow(i int) bool {
+	const mostLines = 8
+	below := v.lines[i+1 : min(i+1+mostLines, len(v.lines))]
+	return slices.ContainsFunc(below, func(l line) bool { return len(l.text) <= longestPrice && value.HasPrice(l.text, v.language) })
 }
 
 // inHeadline reports whether an element is an h1 or lies just inside one.

@@ -108,7 +108,7 @@ func (c *Cell) Price(i int) (price Price, end int) {
 		price.Currency, price.Likely = c.codes(s)
 		price.CurrencyKey = c.key(s)
 	}
-	price.Amount, _ = decimal(f.digits, c.decimalMarkOf(price, s, i))
+	price.Amount, _ = decimal(f.digits, c.decimalMarkOf(price, f.digits, s, i))
 	price.AmountKey = amountKey(f.digits, price.CurrencyKey)
 	return price, end
 }
@@ -208,7 +208,7 @@ var (
 
 // decimalMarkOf tells how to read three digits after a lone separator, in the
 // price that starts at term i. The currency decides if it can, and else the language.
-func (c *Cell) decimalMarkOf(price Price, s sign, i int) byte {
+func (c *Cell) decimalMarkOf(price Price, digits string, s sign, i int) byte {
 	mark := c.locale.decimalMark()
 	usesPoint := price.CurrencyKey == "USD" || price.CurrencyKey == "GBP"
 	isNumberOfData := c.Record && s.first != i && s.end <= i
@@ -216,6 +216,8 @@ func (c *Cell) decimalMarkOf(price Price, s sign, i int) byte {
 	case isNumberOfData, slices.Contains(thousandthCurrencies, price.Likely):
 		return '.'
 	case slices.Contains(wholeCurrencies, price.Likely):
+		return 0
+	case usesPoint && mark == 0 && strings.HasSuffix(digits, "0"): // "$24.990" is pesos, and no price of fuel
 		return 0
 	case usesPoint && mark == 0:
 		return '.'
