@@ -82,6 +82,7 @@ var standInRules = []rule{
 	{"bare error", ErrorPage, always, (*capture).isBareError},
 	{"failure under the page's headline", ErrorPage, short, (*capture).failsUnderOwnHeadline},
 	{"notice of failure", ErrorPage, long, (*capture).isFailure},
+	{"like a request for scripts", Shell, long, (*capture).mayAskForScripts},
 	{"like a sign-in form", SignIn, long, (*capture).mayBeSignIn},
 	{"like a waiting room", BotCheck, long, (*capture).mayBeWaitingRoom},
 	{"like a challenge", BotCheck, short, (*capture).mayBeChallenge},
@@ -169,7 +170,14 @@ const oneLine = brief / 4
 // mayStandIn reports whether the page is brief and has little of what was accepted.
 func (c *capture) mayStandIn() bool {
 	hasChangedItsLine := c.past.Size < oneLine && c.past.Lost < c.past.Size
-	return c.Size <= brief && c.past.isMostlyLost() && !hasChangedItsLine
+	return c.Size <= brief && (c.past.isMostlyLost() && !hasChangedItsLine || c.isAnotherPage())
+}
+
+// isAnotherPage reports whether the page has lost its menus, its headline and half
+// of its content. Two short texts may share much by chance, above all in a script
+// that is compared by its characters.
+func (c *capture) isAnotherPage() bool {
+	return c.past.Memory.framed && !c.framed && !c.keepsHeadline() && 2*c.past.Lost >= c.past.Size
 }
 
 // isMostlyLost reports whether four fifths of the accepted content are gone.

@@ -237,3 +237,20 @@ func TestAProgressBarWithNoValueIsLoading(t *testing.T) {
 	assert.Equal(t, ".s.", outcomes(t, cif.Options{}, between(lessons("<div role=progressbar></div>"))))
 	assert.Equal(t, ".!!", outcomes(t, cif.Options{}, between(lessons("<progress value=1></progress>"))))
 }
+
+func TestARequestForScriptsInAnyLanguage(t *testing.T) {
+	const shell = `<script src=a.js></script><p>Þú þarft að virkja JavaScript til að nota síðuna.`
+	assert.Equal(t, ".sss.", outcomes(t, cif.Options{}, between(repeat(3, shell)...)))
+	assert.Equal(t, "s.", outcomes(t, cif.Options{}, []string{shell, good}))
+}
+
+func TestAShellWithNoscriptContentIsNotLoading(t *testing.T) {
+	const shell = `<script src=a.js></script><div>Loading…</div><noscript><h1>Club</h1>` + prose + `<p>Race %d</noscript>`
+	assert.Equal(t, ".!", outcomes(t, cif.Options{}, numbered(shell, 1, 2)))
+}
+
+func TestAWaitingRoomThatSharesCharactersWithThePage(t *testing.T) {
+	stove := site("หม้อเหล็กหล่อ", "<p>หม้อหล่อด้วยแบบทรายและเก็บความร้อนได้นาน ใช้ได้กับเตาทุกชนิด")
+	const room = `<meta http-equiv=refresh content=20><h2>คุณอยู่ในคิว</h2><p>ขณะนี้มีผู้ใช้จำนวนมาก คิวก่อนหน้าคุณ: 812`
+	assert.Equal(t, ".b.", outcomes(t, cif.Options{}, []string{stove, room, stove}))
+}

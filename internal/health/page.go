@@ -54,6 +54,8 @@ func Describe(p *page.Page, labels layout.Labels, ending markup.Ending, isData b
 	if !isData {
 		d.reloads = p.Reloads
 		d.asksPassword = slices.ContainsFunc(p.Passwords, func(at int32) bool { return touchesContent(labels, at) })
+	}
+	if !isData && !p.FromNoscript { // a shell never stops loading
 		d.placeholders = findPlaceholders(p, labels)
 	}
 	return d

@@ -98,6 +98,14 @@ func (c *capture) asksForScripts() bool {
 	return !saysMore || !c.hasSubject() || c.isHeadedBy(lexicon.NeedsScript)
 }
 
+// mayAskForScripts reports whether all that a page says, but for its headline, is
+// about scripts or the browser, in any language.
+func (c *capture) mayAskForScripts() bool {
+	lines := slices.DeleteFunc(slices.Clone(c.content), func(line string) bool { return line == c.headline })
+	isOwn := func(line string) bool { return !page.IsAboutScripts(line) || words.HasNumber(line) }
+	return c.Scripted && c.isNotice() && len(lines) > 0 && !slices.ContainsFunc(lines, isOwn) && !c.keepsHeadline()
+}
+
 // isBareError reports whether the content is the name of an error and no more.
 func (c *capture) isBareError() bool {
 	return c.Size > 0 && c.saysOnly(lexicon.BareErrors, lexicon.Failures)

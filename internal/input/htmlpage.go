@@ -178,6 +178,7 @@ func (h *htmlSink) page() (*page.Page, error) {
 	}
 	p.Language, p.Scripted, p.Look = primaryLanguage(h.language), h.scripted, h.look
 	p.Reloads, p.Passwords, p.Busy = h.reloads, h.passwords, h.busy
+	p.FromNoscript = h.reveal.noscript
 	if h.isWatched {
 		hidden, _ := h.hidden.Page() // it has no limit
 		p.Hidden = hidden.Blocks

@@ -60,7 +60,7 @@ func (r *reader) sum() uint64 {
 func (s *sum) addPage(p *page.Page) {
 	s.addText(p.Language)
 	s.add(p.Look)
-	s.addPair(uint32(len(p.Regions)), packed(p.Scripted, p.Reloads))
+	s.addPair(uint32(len(p.Regions)), packed(p.Scripted, p.Reloads, p.FromNoscript))
 	for i := range p.Regions {
 		r := &p.Regions[i]
 		s.addRange(r.First, r.End)

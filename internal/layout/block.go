@@ -73,8 +73,8 @@ func isBuyButton(b *page.Block) bool {
 	return isControl(b) && len(b.Text) < lineSize && lexicon.BuyActions.StartsWordOf(b.Text)
 }
 
-// countSize is the least text in a count, as in "7 jobs".
-const countSize = 6
+// countSize is the least text in a count, as in "7 ads" or "74件".
+const countSize = 5
 
 // statesCount reports whether b has words and a figure outside its links, as the
 // bar above a list has in "74 results".

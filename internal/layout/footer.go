@@ -14,10 +14,12 @@ const signatureSize = 300
 func (l *labeller) labelUnmarkedFooter() {
 	end := l.contentEnd()
 	footer, isSigned := span{end, end}, false
-	for i := end - 1; i > max(l.headline, 0); i-- {
+	first := max(l.headline, 0) + 1
+	for i := end - 1; i >= first && !isBuyButton(&l.Blocks[i]); i-- {
 		b := &l.Blocks[i]
 		if len(b.Text) < signatureSize && isCopyright(b) {
 			footer.first, isSigned = i, true
+			first = max(first, l.footerStart(i))
 			continue
 		}
 		if l.labels[i] != Content || l.isMenuItem(b) || l.isBuildLine(i, isSigned) {
@@ -34,6 +36,36 @@ func (l *labeller) labelUnmarkedFooter() {
 	if isSigned && !isCredit {
 		l.set(footer, Footer)
 	}
+}
+
+// footerStart returns where the element starts that holds block i and the
+// links to legal pages, and not the headline. It is zero if there is none. The
+// links before such an element are the content's.
+func (l *labeller) footerStart(i int32) int32 {
+	var box span
+	for _, r := range l.Regions[l.firstRegionEnding(i+1):] {
+		if l.headline < r.First && r.First <= i {
+			box = span{r.First, r.End}
+		}
+	}
+	if l.headline < 0 || box.blocks() > boxBlocks || !l.any(box, isLegalLink) || !l.followsPage(box) {
+		return 0
+	}
+	return box.first
+}
+
+// followsPage reports whether s comes right after an element that starts with
+// the headline, or holds it.
+func (l *labeller) followsPage(s span) bool {
+	for _, r := range l.Regions[l.firstRegionEnding(s.first):] {
+		if r.End > s.first {
+			break
+		}
+		if r.First <= l.headline {
+			return true
+		}
+	}
+	return false
 }
 
 // isBuildLine reports whether block i names the version of the site's software.
@@ -93,8 +125,9 @@ func (l *labeller) isSmallPrint(b *page.Block) bool {
 // menuAround returns the run of menu items that block i is in.
 func (l *labeller) menuAround(i int32) span {
 	menu := span{i, l.menuEnd(span{i + 1, l.all.end})}
-	isSibling := func(b *page.Block) bool { return b.Path == l.Blocks[i].Path && l.isMenuItem(b) }
-	for menu.first > l.headline+1 && isSibling(&l.Blocks[menu.first-1]) {
+	isSibling := func(b *page.Block) bool { return b.Path == l.Blocks[i].Path && l.isPlainMenuItem(b) }
+	first := max(l.headline+1, l.footerStart(i))
+	for menu.first > first && isSibling(&l.Blocks[menu.first-1]) {
 		menu.first--
 	}
 	return menu

@@ -41,6 +41,7 @@ type labeller struct {
 	main     span
 	declared bool
 	footer   span  // the largest
+	bottom   int32 // where the dialogs start that end the page, or else its end
 	headline int32 // the first h1 that is no logo, or -1
 	// top is the headline or, on a page with none, the heading that does its work, or -1.
 	top int32
@@ -63,7 +64,18 @@ func newLabeller(p *page.Page) *labeller {
 	l.findMain()
 	l.findHeadline()
 	l.findTop()
+	l.findBottom()
 	return l
+}
+
+func (l *labeller) findBottom() {
+	l.bottom = l.all.end
+	for i := len(l.Regions) - 1; i >= 0 && l.Regions[i].End >= l.bottom; i-- {
+		r := &l.Regions[i]
+		if r.First > l.headline && landmarkOf(r) == dialogLandmark {
+			l.bottom = min(l.bottom, r.First)
+		}
+	}
 }
 
 func (l *labeller) findMain() {
@@ -195,7 +207,7 @@ func (l *labeller) isAtTop(s span) bool {
 // isAtBottom is the like of isAtTop for what comes after s.
 func (l *labeller) isAtBottom(s span) bool {
 	afterMain := l.declared && s.first >= l.main.end
-	return afterMain || s.first > l.headline && l.isSlight(span{s.end, l.all.end})
+	return afterMain || s.first > l.headline && l.isSlight(span{s.end, max(s.end, l.bottom)})
 }
 
 // isSlight reports whether s holds at most a quarter of the page's prose.

@@ -180,3 +180,20 @@ func TestAnAdvertsLabelStaysInItsCard(t *testing.T) {
 	assert.Equal(t, "under a heading", ruleOf(t, strings.Replace(list, "Canoe", "X", 1)))
 	assert.Empty(t, ruleOf(t, strings.Replace(list, "Punt", "X", 1)))
 }
+
+func TestAnUnmarkedFooterLeavesTheContentsLastLines(t *testing.T) {
+	const footer = `<div class=q8><a href=/p>Privacy</a> <a href=/t>Terms</a><div>© Club</div></div>`
+	assert.Empty(t, ruleOf(t, "<div class=z9>"+story+links+"</div>"+footer))
+	assert.Empty(t, ruleOf(t, story+"<button>Add to cart X</button>"+footer))
+}
+
+func TestACountUnderTheHeadlineIsContent(t *testing.T) {
+	assert.Empty(t, ruleOf(t, `<h1>Boats</h1><nav><b>74 X boats</b> <a href="?p=2">2</a> <a href="?p=3">3</a></nav>`+prose))
+}
+
+func TestDialogsThatEndAShortPage(t *testing.T) {
+	const short = `<h1>Oar</h1><p>Made of ash, by hand.`
+	assert.Equal(t, "named footer", ruleOf(t, short+`<div id=footer>`+links+`</div><div role=dialog><h2>Language</h2>`+prose+`<button>Go</button></div>`))
+	assert.Equal(t, "prompt in a dialog", ruleOf(t, short+`<div role=dialog><h2>Language X</h2>`+prose+`<button>Go</button></div>`))
+	assert.Equal(t, "unmarked prompt", ruleOf(t, story+`<p>© Club<div class=u8><h3>Ertu í Noregi?</h3><p>X, viltu skipta?</p><a href=/no>Já</a></div>`))
+}

@@ -15,7 +15,7 @@ func (l *labeller) labelUnmarkedPrompts() {
 	}
 	for i := l.firstRegionEnding(signature + 1); i < len(l.Regions); i++ {
 		box := span{l.Regions[i].First, l.Regions[i].End}
-		if box.first <= signature || box.blocks() <= 1 || !l.isBox(box) || !isControl(&l.Blocks[box.end-1]) {
+		if box.first <= signature || box.blocks() <= 1 || !l.isBox(box) || !l.endsInChoices(box) {
 			continue
 		}
 		isAsking := l.opensAsPrompt(box) || l.any(box, speaksOfCookies)
@@ -55,9 +55,14 @@ func (l *labeller) isQuestionWithChoices(s span) bool {
 	if s.blocks() <= 1 || s.blocks() > promptBlocks || l.measure(s).prose() > promptProse {
 		return false
 	}
+	questions := l.count(s, isQuestion)
+	opensWithQuestion := isQuestion(&l.Blocks[s.first]) && s.blocks() <= openingBlocks
+	return l.endsInChoices(s) && (questions == 1 || opensWithQuestion) && !l.any(s, hasDigit)
+}
+
+func (l *labeller) endsInChoices(s span) bool {
 	answers := &l.Blocks[s.end-1]
-	hasChoices := isControl(answers) || isLink(answers) && l.targets(s) > 0
-	return hasChoices && l.count(s, isQuestion) == 1 && !l.any(s, hasDigit)
+	return isControl(answers) || isLink(answers) && l.targets(s) > 0
 }
 
 func isQuestion(b *page.Block) bool {

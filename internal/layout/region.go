@@ -97,7 +97,7 @@ func (l *labeller) labelRegion(r *region) {
 			continue
 		}
 		l.rule = rule.name
-		if rule.label == Navigation && l.isAmidContent(r) {
+		if rule.label == Navigation && (l.isAmidContent(r) || l.opensContent(r)) {
 			l.keepCounts(r.span)
 		}
 		if rule.label != Content {
@@ -119,6 +119,12 @@ func (l *labeller) isAmidContent(r *region) bool {
 		return r.inMain
 	}
 	return r.landmark == noLandmark && 0 <= l.headline && l.headline < r.first
+}
+
+// opensContent reports whether r comes right after the headline of a page that
+// declares no content, where the toolbar of a list stands.
+func (l *labeller) opensContent(r *region) bool {
+	return !l.declared && 0 <= l.headline && l.headline < r.first && r.first <= l.headline+openingBlocks
 }
 
 // keepCounts keeps the lines of a toolbar that tell how long its list is.
@@ -149,7 +155,8 @@ const (
 // isThePage reports whether r holds the declared content or most of the prose,
 // and so is the page, whatever it is called.
 func (l *labeller) isThePage(r *region) bool {
-	hasMostProse := 2*r.prose() > l.total.prose() && r.prose() > pageProse
+	isOverPage := r.first >= l.bottom && l.headline >= 0
+	hasMostProse := 2*r.prose() > l.total.prose() && r.prose() > pageProse && !isOverPage
 	if !l.declared {
 		return hasMostProse
 	}

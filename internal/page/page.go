@@ -34,6 +34,8 @@ type Page struct {
 	Language string
 	// Scripted reports whether the page runs scripts.
 	Scripted bool
+	// FromNoscript reports whether the page is a shell whose noscript content was read.
+	FromNoscript bool
 	// Reloads reports whether a meta element has the browser load the page again.
 	Reloads bool
 	// Passwords and Busy hold the number of blocks before each field for a
