@@ -173,11 +173,11 @@ func (c *capture) mayStandIn() bool {
 	return c.Size <= brief && (c.past.isMostlyLost() && !hasChangedItsLine || c.isAnotherPage())
 }
 
-// isAnotherPage reports whether the page has lost its menus, its headline and half
-// of its content. Two short texts may share much by chance, above all in a script
+// isAnotherPage reports whether the page has lost its menus and has a new
+// headline. Two short texts may share much by chance, above all in a script
 // that is compared by its characters.
 func (c *capture) isAnotherPage() bool {
-	return c.past.Memory.framed && !c.framed && !c.keepsHeadline() && 2*c.past.Lost >= c.past.Size
+	return c.past.Memory.framed && !c.framed && c.headline != "" && !c.keepsHeadline()
 }
 
 // isMostlyLost reports whether four fifths of the accepted content are gone.

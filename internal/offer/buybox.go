@@ -367,12 +367,12 @@ func (b *buyBox) areBoughtApart(one, other *tag) bool {
 }
 
 // distinctAmountsNear counts the amounts within a screen of a tag, other than on
-// cards. Those that trail it far, as fees and former prices do, are left out.
-func (b *buyBox) distinctAmountsNear(middle *tag) int {
-	const screenLines, farBehind = 30, 6.0
+// cards. Those that trail it by more than margin are left out.
+func (b *buyBox) distinctAmountsNear(middle *tag, margin float64) int {
+	const screenLines = 30
 	amounts := map[Amount]bool{}
 	for _, t := range b.tags {
-		if !t.card && t.score > middle.score-farBehind && max(t.line-middle.line, middle.line-t.line) <= screenLines {
+		if !t.card && t.score > middle.score-margin && max(t.line-middle.line, middle.line-t.line) <= screenLines {
 			amounts[t.amount] = true
 		}
 	}

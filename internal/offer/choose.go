@@ -3,6 +3,7 @@ package offer
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/cif/cif/internal/value"
@@ -113,8 +114,11 @@ func (r *reading) isConvincing(best *tag) bool {
 	case r.stockNotice(button, best.line).availability != value.UnknownStock:
 		return best.score >= scoreWithNotice
 	}
-	amounts := r.box.distinctAmountsNear(best)
-	return best.score >= scoreAlone && amounts <= mostNeighbours || best.score >= scoreIfOnly && amounts == 1
+	if best.score >= scoreAlone {
+		const feesTrailBy = 6.0
+		return r.box.distinctAmountsNear(best, feesTrailBy) <= mostNeighbours
+	}
+	return best.score >= scoreIfOnly && r.box.distinctAmountsNear(best, math.Inf(1)) == 1
 }
 
 // shownOffer returns the offer of the buy box alone, or nil.
