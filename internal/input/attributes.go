@@ -21,6 +21,8 @@ type attributes struct {
 	busy, modal, assertive   bool
 	// toggles says that the element opens and closes another.
 	toggles bool
+	// clickable says that a click on it runs a script.
+	clickable bool
 	// statesOffer says that it is metadata of a price or of availability.
 	statesOffer bool
 	// These are the marks of a renderer.
@@ -85,6 +87,8 @@ func (a *attributes) read(e *markup.Element) {
 			a.toggles, a.controls = true, attr.Raw()
 		case "aria-expanded", "data-toggle", "data-bs-toggle":
 			a.toggles = true
+		case "onclick", "@click", "x-on:click", "v-on:click", "ng-click":
+			a.clickable = true
 		case "itemprop", "property":
 			a.statesOffer = a.statesOffer || namesOffer(attr.Raw())
 		case "data-cif-hidden":

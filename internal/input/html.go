@@ -46,9 +46,11 @@ type htmlSink struct {
 type frame struct {
 	setting
 	class string
-	start page.Mark // where its text begins
-	after boundary
-	ends  ending
+	// lastProse is the class of its last child that has shown a sentence.
+	lastProse string
+	start     page.Mark // where its text begins
+	after     boundary
+	ends      ending
 }
 
 // A setting is what an element passes on to its content.
@@ -80,7 +82,7 @@ const (
 func (u textUse) holdsElements() bool { return u <= inertText }
 
 // An ending is a set of things that end with an element.
-type ending uint16
+type ending uint32
 
 const (
 	endsRegion     ending = 1 << iota // the last of htmlSink.regions
@@ -94,6 +96,7 @@ const (
 	endsButton                        // a button that is not
 	endsCollapsed                     // what may be a collapsed panel
 	endsIcon                          // what is an icon if it has no text
+	endsSpent                         // a choice whose class says that it is gone
 	endsCents                         // what may be the cents of a price
 	endsRaised                        // a superscript
 	endsRepeat                        // what may repeat the price before it
@@ -165,7 +168,11 @@ func (h *htmlSink) openTextless(e *markup.Element, f *frame) bool {
 		h.noteMeta(e)
 	case e.Atom == atom.Link:
 	case e.Foreign && e.Name == "path":
-		h.noteIconPath(e, f)
+		h.noteIconPath(e, f, "d")
+	case e.Foreign && (e.Name == "polyline" || e.Name == "polygon"):
+		h.noteIconPath(e, f, "points")
+	case e.Foreign && e.Name == "line":
+		h.noteIconPath(e, f, "x1")
 	default:
 		return false
 	}
@@ -198,7 +205,7 @@ func (h *htmlSink) lay(e *markup.Element, a *attributes, f *frame) {
 		}
 	case atom.Pre:
 		f.pre = true
-	case atom.Li:
+	case atom.Li, atom.Dd:
 		f.inItem = true
 	case atom.Form:
 		f.inForm = true
@@ -406,6 +413,7 @@ func (h *htmlSink) Close() {
 		h.noteSplitPrice(f)
 	}
 	if f.ends&endsRegion != 0 {
+		h.noteProse(f)
 		h.closeRegion()
 	}
 	h.stack = h.stack[:len(h.stack)-1]

@@ -46,8 +46,9 @@ func (h *htmlSink) openIcon(e *markup.Element, a *attributes, f *frame) {
 	case e.Atom == atom.Img:
 		h.icon = icon{file: valueOf(a.src), isImage: !isIconImage(e, a)}
 		f.ends |= endsIcon
-	case e.Atom == atom.I, e.Atom == atom.Span, e.Atom == atom.Svg, e.Atom == atom.Div && f.inCell:
+	case e.Atom == atom.I, e.Atom == atom.Span, e.Atom == atom.Svg, e.Atom == atom.Div && f.inCell, isCustom(e) && strings.HasSuffix(e.Name, "icon"):
 		h.icon = icon{label: valueOf(cmp.Or(a.label, a.title)), isInline: e.Atom == atom.I || e.Atom == atom.Span}
+		h.icon.file = cmp.Or(attribute(e, "data-icon"), attribute(e, "icon"), attribute(e, "name"))
 		h.icon.speaks = h.icon.label != "" && !a.ariaHidden && !strings.ContainsFunc(h.icon.label, unicode.IsDigit)
 		f.ends |= endsIcon
 	}
@@ -62,9 +63,19 @@ func isIconImage(e *markup.Element, a *attributes) bool {
 	return narrowest <= width && width <= widest && !isSpacer || isNamedSo
 }
 
-func (h *htmlSink) noteIconPath(e *markup.Element, f *frame) {
+// crossClasses are parts of the class names of crosses that say "no", and close nothing.
+var crossClasses = strings.Fields("-cross -xmark")
+
+// isLoneCross reports whether an element is such a cross at the start of a line,
+// as in a table that is made of boxes.
+func (h *htmlSink) isLoneCross(e *markup.Element, a *attributes, f *frame) bool {
+	isIcon := e.Atom == atom.I || e.Atom == atom.Svg
+	return isIcon && !f.linked && f.toggle == noToggle && h.w.Pending() == 0 && containsAny(a.class, crossClasses)
+}
+
+func (h *htmlSink) noteIconPath(e *markup.Element, f *frame, shape string) {
 	if (f.inCell || f.inItem) && h.icon.drawing == "" {
-		h.icon.drawing = attribute(e, "d")
+		h.icon.drawing = attribute(e, shape)
 	}
 }
 

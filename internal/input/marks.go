@@ -3,6 +3,7 @@ package input
 import (
 	"bytes"
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -42,6 +43,8 @@ func (h *htmlSink) openMarks(e *markup.Element, a *attributes, f *frame) {
 	}
 	if isDisabled(e, a) {
 		h.openDisabled(e, a, f)
+	} else if isSpent(e, a) {
+		f.ends |= endsSpent
 	}
 	switch {
 	case e.Atom == atom.Td || e.Atom == atom.Th:
@@ -52,7 +55,7 @@ func (h *htmlSink) openMarks(e *markup.Element, a *attributes, f *frame) {
 		f.ends |= endsCell
 	case e.Atom == atom.Button:
 		f.ends |= endsButton
-	case f.inCell && f.flags&page.Control == 0, f.inItem && !f.linked:
+	case f.inCell && f.flags&page.Control == 0, f.inItem && !f.linked, h.isLoneCross(e, a, f):
 		h.openIcon(e, a, f)
 	}
 }
@@ -69,8 +72,8 @@ func (h *htmlSink) openDisabled(e *markup.Element, a *attributes, f *frame) {
 		h.write(" "+attribute(e, "label")+" "+disabledMark, f)
 	default:
 		h.disabledLabel = ""
-		if e.Atom != atom.Input {
-			h.disabledLabel = valueOf(cmp.Or(a.label, a.title))
+		if e.Atom != atom.Input || a.hasType("image") {
+			h.disabledLabel = valueOf(cmp.Or(a.label, a.alt, a.title))
 		}
 		f.ends |= endsDisabled
 	}
@@ -78,6 +81,8 @@ func (h *htmlSink) openDisabled(e *markup.Element, a *attributes, f *frame) {
 
 func (h *htmlSink) closeMarks(f *frame) {
 	switch {
+	case f.ends&endsSpent != 0 && h.holdsBareChoice(f):
+		h.markDisabled(f)
 	case f.ends&endsDisabled != 0:
 		h.markDisabled(f)
 	case f.ends&endsLink != 0:
@@ -138,6 +143,29 @@ func isDisabled(e *markup.Element, a *attributes) bool {
 	return a.disabled || (e.Atom == atom.A || e.Atom == atom.Button) && hasClass(a.class, "disabled")
 }
 
+// spentClasses end the class names of sizes and days that cannot be chosen.
+var spentClasses = strings.Fields("unavailable not-available sold-out soldout out-of-stock outofstock booked")
+
+// isSpent reports whether the class of what may be a choice says that it is gone.
+func isSpent(e *markup.Element, a *attributes) bool {
+	switch e.Atom {
+	case atom.Li, atom.Label, atom.Td, atom.Option, atom.A, atom.Button:
+		isNamed := func(name string) bool { return hasClass(a.class, name) }
+		return a.class != "" && slices.ContainsFunc(spentClasses, isNamed) || e.Atom == atom.Label && isNamed("disabled")
+	}
+	return false
+}
+
+// holdsBareChoice reports whether an element's text is as short as a size or a time, and has no mark.
+func (h *htmlSink) holdsBareChoice(f *frame) bool {
+	const longestChoice = 12
+	_, text := h.w.Around(f.start)
+	if h.w.Pending() == 0 && h.w.Len() == int(f.start.Block)+1 {
+		text = h.w.Text(int(f.start.Block))
+	}
+	return 0 < len(text) && len(text) <= longestChoice && !bytes.HasSuffix(text, []byte("]"))
+}
+
 // hasClass reports whether one of the classes is name, or ends with a hyphen and name.
 func hasClass(classes, name string) bool {
 	if len(classes) < len(name) || !strings.Contains(classes, name) {
@@ -169,10 +197,10 @@ func (h *htmlSink) endStruck() {
 
 var (
 	// dayOfMonth and timeOfDay match the whole text of a slot that can be booked.
-	dayOfMonth = pattern(`^(?:0?[1-9]|[12]\d|3[01])[.日일]?$`)
+	dayOfMonth = pattern(`^(?:0?[1-9]|[12]\d|3[01]|[^\P{Nd}0-9]{1,2})[.日일]?$`)
 	// dayWithNames matches a day with a word before it, after it or both, as in "Tue 14 May".
 	dayWithNames = pattern(`^(?:\pL+\.?,? )?[0-3]?\d\.?(?: \pL+\.?)?$`)
-	timeOfDay    = pattern(`(?i)^(?:[012]?\d[:h]|[012]\d\.)[0-5]\d(?: ?[ap]m| ?uhr| ?h)?(?: ?[-–] ?[012]?\d[:h.][0-5]\d(?: ?[ap]m| ?uhr| ?h)?)?$`)
+	timeOfDay    = pattern(`(?i)^\d\.[0-5]\d ?(?:[ap]m|uhr)$|^(?:[012]?\d[:h]|[012]\d\.)[0-5]\d(?: ?[ap]m| ?uhr| ?h)?(?: ?[-–] ?[012]?\d[:h.][0-5]\d(?: ?[ap]m| ?uhr| ?h)?)?$`)
 
 	// calendarClasses are parts of the class names of calendars and their days.
 	calendarClasses = strings.Fields("cal Cal day Day slot Slot date Date")
@@ -190,7 +218,7 @@ func (h *htmlSink) markSlot(mark string, f *frame) {
 	}
 	standsAlone := len(before) == 0 || text[0] == '\t'
 	text = bytes.TrimSpace(text)
-	if !bytes.ContainsAny(text, "0123456789") {
+	if !bytes.ContainsFunc(text, unicode.IsDigit) {
 		return
 	}
 	isDay := dayOfMonth().Match(text) && (standsAlone && f.inCell || h.nearClass(calendarClasses) || h.continuesDays(before, text))

@@ -68,7 +68,7 @@ func (h *htmlSink) openShown(e *markup.Element, a *attributes, f *frame) bool {
 		f.hiding++
 	}
 	if h.shows(f) {
-		f.toggle = max(f.toggle, toggleOf(e, a, f))
+		f.toggle = max(f.toggle, toggleOf(e, a, f, h.w.Pending() == 0 && !f.inForm))
 		h.noteControl(a)
 		return true
 	}
@@ -168,23 +168,27 @@ const (
 	declaredToggle
 )
 
-func toggleOf(e *markup.Element, a *attributes, f *frame) toggle {
+func toggleOf(e *markup.Element, a *attributes, f *frame, startsLine bool) toggle {
 	if a.toggles {
 		return declaredToggle
 	}
 	switch e.Atom {
 	case atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.Dt, atom.Summary:
 		return possibleToggle
-	case atom.Button:
+	case atom.B, atom.Strong:
+		if startsLine {
+			return possibleToggle
+		}
+	case atom.Button, atom.Label:
 		if !f.inForm {
 			return possibleToggle
 		}
 	case atom.A:
-		if a.href == nil || strings.HasPrefix(a.href.Raw(), "#") {
+		if a.href == nil || strings.HasPrefix(a.href.Raw(), "#") || strings.HasPrefix(a.href.Raw(), "javascript:") {
 			return possibleToggle
 		}
 	}
-	if a.role == "button" {
+	if a.role == "button" || a.clickable && !f.inForm {
 		return possibleToggle
 	}
 	return noToggle
@@ -211,7 +215,11 @@ const collapsedMark = "[collapsed]"
 
 // openPanel reports whether a hidden element is a panel that a click opens.
 func (h *htmlSink) openPanel(e *markup.Element, a *attributes) bool {
-	if !h.edition.KeepsHiddenText() || !e.Block() || !h.shows(h.top()) {
+	if !h.edition.KeepsHiddenText() || !h.shows(h.top()) {
+		return false
+	}
+	isRest := namesRest(a.class) || namesRest(a.id)
+	if !e.Block() && !isCustom(e) && (e.Atom != atom.Span || !isRest) {
 		return false
 	}
 	isPopUp := e.Atom == atom.Dialog || e.Atom == atom.Nav || a.role != "" && a.role != "region"
@@ -222,12 +230,36 @@ func (h *htmlSink) openPanel(e *markup.Element, a *attributes) bool {
 		return true
 	case a.id != "" && slices.Contains(h.controlled[:], a.id):
 		return true
-	case h.lastToggle == possibleToggle || h.followsQuestion() || h.followsCaption():
+	case h.lastToggle == possibleToggle || isRest || h.followsQuestion() || h.followsCaption() || h.followsLikePanel(a):
 		h.top().ends |= endsCollapsed
 		h.collapsedDue = true
 		return true
 	}
 	return false
+}
+
+// namesRest reports whether a class or an id is that of the rest of a text, which "Read more" opens.
+func namesRest(name string) bool {
+	return containsAny(name, restNames) && !strings.Contains(name, "oad") // not "load-more"
+}
+
+var restNames = strings.Fields("more More spoiler full-text fulltext")
+
+// followsLikePanel reports whether the current element follows a sibling of its
+// class that has shown a sentence, as a tab's panel follows the one that is open.
+func (h *htmlSink) followsLikePanel(a *attributes) bool {
+	own, _, _ := strings.Cut(a.class, " ")
+	shown, _, _ := strings.Cut(h.stack[len(h.stack)-2].lastProse, " ")
+	return own != "" && own == shown
+}
+
+// noteProse tells the parent of an element that has ended its class, if its last block is a sentence.
+func (h *htmlSink) noteProse(f *frame) {
+	const leastSentence = 40 // bytes
+	last := h.w.Len() - 1
+	if last >= int(f.start.Block) && len(h.w.Text(last)) >= leastSentence && h.w.Finished(last).Linked == 0 {
+		h.stack[len(h.stack)-2].lastProse = f.class
+	}
 }
 
 // followsQuestion reports whether the last shown block is a question.

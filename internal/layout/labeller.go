@@ -120,6 +120,13 @@ func (l *labeller) findTop() {
 // isOpen reports whether no rule has decided on block i.
 func (l *labeller) isOpen(i int32) bool { return l.labels[i] == Content && !l.kept[i] }
 
+// keep makes the blocks of s content, wherever they stand.
+func (l *labeller) keep(s span) {
+	for i := s.first; i < s.end; i++ {
+		l.kept[i] = true
+	}
+}
+
 // set labels the blocks of s that are still open. A notice that is part of a
 // question about cookies goes with it.
 func (l *labeller) set(s span, t Type) {

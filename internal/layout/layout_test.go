@@ -113,6 +113,7 @@ func TestContentThatLooksLikeChrome(t *testing.T) {
 	const shut = "X: the yard is shut until Monday."
 	options := strings.Repeat("<p>A colour", boxBlocks)
 	for why, markup := range map[string]string{
+		"a grid that is called a menu":        "<main><h1>Boats</h1><div class=menu>" + strings.Repeat("<a href=/b><h3>Boat X</h3></a><p>Mon", 3) + "</div></main>",
 		"an alert above main":                 menu + `<div role=alert>` + shut + "</div>" + declared,
 		"an alert in the header":              `<header>` + menu + `<p aria-live=assertive>` + shut + "</header>" + declared,
 		"an alert that is a link":             `<div class="banner" role=alert><a href="/n">` + shut + "</a></div>" + declared,

@@ -25,9 +25,7 @@ func (l *labeller) keepNotices() {
 		if l.any(s, speaksOfCookies) || l.any(s, isCopyright) {
 			continue
 		}
-		for k := s.first; k < s.end; k++ {
-			l.kept[k] = true
-		}
+		l.keep(s)
 	}
 }
 

@@ -90,6 +90,10 @@ func (l *labeller) labelRegions() {
 }
 
 func (l *labeller) labelRegion(r *region) {
+	if l.isLeadingGrid(r) {
+		l.keep(r.span)
+		return
+	}
 	for i := range regionRules {
 		rule := &regionRules[i]
 		applies := r.landmark == rule.landmark && r.landmark != noLandmark || r.hints&rule.hints != 0

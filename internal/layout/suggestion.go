@@ -34,6 +34,19 @@ func (l *labeller) labelNamedSuggestions() {
 	}
 }
 
+// isLeadingGrid reports whether r is cards with linked headings that follow the
+// headline. Themes call those "menu", "sidebar" or "ads" too.
+func (l *labeller) isLeadingGrid(r *region) bool {
+	const leastCards = 3
+	isPlain := r.landmark == noLandmark || r.landmark == asideLandmark
+	followsHeadline := 0 <= l.headline && l.headline < r.first && r.first <= l.headline+openingBlocks
+	if !isPlain || !followsHeadline || r.blocks() > maxBlocksRead || l.declared && !r.inMain {
+		return false
+	}
+	isTitle := func(b *page.Block) bool { return isHeading(b) && isLink(b) && !l.staysOnPage(b) }
+	return l.count(r.span, isTitle) >= leastCards && !l.any(r.span, marksAd) && l.leads(r.span, introSize)
+}
+
 // leads reports whether the page has at most so many bytes of content before
 // the list s, and no story or offer of its own that the list could go with.
 func (l *labeller) leads(s span, mostBefore int32) bool {
