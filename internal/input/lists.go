@@ -39,6 +39,8 @@ type listFinder struct {
 type extent struct {
 	firstLink, endLink int32
 	isRow              bool
+	// isCard says that it is too small to have parts under headings.
+	isCard bool
 }
 
 // A place is where in the page a box stands.
@@ -125,7 +127,9 @@ func (f *listFinder) visitRecord(parent *box, children []child, at place) {
 	}
 	inside := place{record: int32(len(f.page.Records)), key: f.page.Lists[list].Key}
 	f.page.Records = append(page.Roomy(f.page.Records), record)
-	f.extents = append(f.extents, extent{firstLink: c.firstLink, endLink: last.endLink, isRow: c.atom == atom.Tr})
+	f.extents = append(f.extents, extent{
+		firstLink: c.firstLink, endLink: last.endLink, isRow: c.atom == atom.Tr, isCard: c.isCardSized(),
+	})
 
 	heading := f.heading
 	f.heading = 0
@@ -157,7 +161,8 @@ func (f *listFinder) listOf(r *run, parent *box, at place) int32 {
 func (f *listFinder) pass(end int32, at place) {
 	for ; f.next < end; f.next++ {
 		b := &f.page.Blocks[f.next]
-		if b.Heading != 0 && b.Linked == 0 { // a linked one is the title of a story
+		isTitle := b.Linked > 0 || at.record != page.NoRecord && f.extents[at.record].isCard
+		if b.Heading != 0 && !isTitle {
 			f.heading = hashOfWords(b.Text)
 		}
 		if at.record == page.NoRecord {

@@ -23,8 +23,30 @@ func (w *dataWriter) Page() (*page.Page, error) {
 	p, err := w.Writer.Page()
 	if err == nil && w.edition.FindsRecords() {
 		p.Lists, p.Records, p.Dialect = w.lists, w.records, w.dialect
+		nameByInnerText(p)
 	}
 	return p, err
+}
+
+// nameByInnerText gives each record that has only an id for a title the first
+// phrase that lies deeper in it, if there is one.
+func nameByInnerText(p *page.Page) {
+	for i := range p.Records {
+		r := &p.Records[i]
+		if r.Title != r.ID || r.ID == "" || isWords(r.ID) && !isCode(r.ID) {
+			continue
+		}
+		for _, b := range p.Blocks[r.First:min(r.End, r.First+titleBlocks)] {
+			cell, _, _ := strings.Cut(b.Text, "\t")
+			_, value, _ := strings.Cut(cell, ": ")
+			value = strings.Trim(value, `"`)
+			isPhrase := strings.Contains(value, " ") && isWords(value) && !isCode(value) && value[0] != '['
+			if isPhrase && b.Flags&page.Keyed != 0 {
+				r.Title = shortTitle(value)
+				break
+			}
+		}
+	}
 }
 
 // A spot is where in the data a value stands.

@@ -67,7 +67,7 @@ func (f *listFinder) findRuns(parent *box, record int32) []child {
 	}
 	children := f.children[start:]
 	switch {
-	case len(children) == 0:
+	case len(children) == 0, f.isRowOfItems(parent) && f.fills(parent, record):
 	case has(children, atom.Tr):
 		f.markRows(children)
 	case has(children, atom.Li):
@@ -259,7 +259,7 @@ func (f *listFinder) markAlike(children []child, record int32) {
 		switch {
 		case c.hasHeading && c.blocks() == 1 && !c.hasLink():
 			firstOpen = len(f.runs)
-		case mayBeRecord(c.box):
+		case f.mayBeRecord(c.box):
 			firstOpen = max(firstOpen, len(f.runs)-mostOpenRuns)
 			children[i].run = f.join(c.box, firstOpen)
 		}
@@ -283,13 +283,50 @@ func (f *listFinder) areCells(r *run, record int32) bool {
 	return (fills || areDetails) && r.sample.blocks() == 1 && r.unlinked > 0
 }
 
-func mayBeRecord(b *box) bool {
+func (f *listFinder) mayBeRecord(b *box) bool {
 	switch b.atom {
-	case atom.P, atom.Pre, atom.Ul, atom.Ol, atom.Dl, atom.Table, atom.Select,
-		atom.Main, atom.Nav, atom.Header, atom.Footer:
+	case atom.Pre, atom.Ol, atom.Select, atom.Main, atom.Nav, atom.Header, atom.Footer:
 		return false
+	case atom.P: // older pages make one of each entry
+		return b.isCardSized() && !isParagraph(f.page.Blocks[b.first:b.end])
+	case atom.Ul:
+		return f.isRowOfItems(b)
+	case atom.Dl: // a small one may hold the fields of one entry
+		return b.blocks() < layoutRow
+	case atom.Table: // and so may one of labels and values
+		return b.blocks() < layoutRow && strings.Count(f.page.Blocks[b.end-1].Text, "\t") <= 1
 	}
 	return bits.OnesCount64(b.shape) <= mostKinds
+}
+
+// isParagraph reports whether some lines have prose, and no linked title above it.
+func isParagraph(lines []page.Block) bool {
+	hasTitle := int(lines[0].Linked) == len(lines[0].Text)
+	return !hasTitle && slices.ContainsFunc(lines, func(b page.Block) bool { return isProse(&b) })
+}
+
+// cardLinks is the most links in a card whose markup does not say that it is one.
+const cardLinks = 2
+
+func (b *box) isCardSized() bool {
+	return b.hasLink() && b.endLink-b.firstLink <= cardLinks && b.blocks() < layoutRow
+}
+
+// isRowOfItems reports whether a list may be the cells of one entry, and is no column of links.
+func (f *listFinder) isRowOfItems(b *box) bool {
+	if b.atom != atom.Ul || b.class == 0 || !b.isCardSized() {
+		return false
+	}
+	var items int32
+	for i := b.firstChild; i != 0; i = f.boxes[i].next {
+		items++
+	}
+	return items == b.blocks() && items > 2*(b.endLink-b.firstLink)
+}
+
+// fills reports whether a box is all of a record, which may be page.NoRecord.
+func (f *listFinder) fills(b *box, record int32) bool {
+	return record != page.NoRecord && f.page.Records[record].First == b.first && f.page.Records[record].End == b.end
 }
 
 // join adds a box to the first open run that it is like, or to a new one.
@@ -339,7 +376,8 @@ func (r *run) isList() bool {
 	}
 	areLines := r.sample.blocks() == 1 && r.latest.blocks() == 1
 	if !areLines {
-		return r.sameClass || r.members >= leastUnmarked
+		isNamed := r.sameClass && (r.sample.atom != atom.P || r.sample.class != 0)
+		return isNamed || r.members >= leastUnmarked
 	}
 	areShort := r.size <= r.members*longestLine
 	isNamed := r.sameClass && r.sample.class != 0

@@ -83,6 +83,9 @@ func (n *namer) name(record int) (title string, main *link) {
 		main = &links[0]
 	}
 	if heading, over := n.titleHeading(record); heading != nil {
+		if main != nil && n.isOfInnerList(main, record) {
+			main = nil
+		}
 		return heading.Text, cmp.Or(over, main)
 	}
 	isRow := n.extents[record].isRow
@@ -99,6 +102,16 @@ func (n *namer) name(record int) (title string, main *link) {
 		return n.titleOf(titleLink, record), titleLink
 	}
 	return n.firstWords(blocks, record), main
+}
+
+// isOfInnerList reports whether a link is one of many in a list inside a record. It
+// is then the record's first only until that list changes.
+func (n *namer) isOfInnerList(l *link, record int) bool {
+	if l.first >= l.end {
+		return false
+	}
+	owner := n.owners[l.first]
+	return int(owner) > record && n.samples[n.page.Records[owner].List].size >= leastSorted
 }
 
 // nameDay names the record of a day by its date. That is its id too, unless the
@@ -140,18 +153,40 @@ func linkOver(links []link, block int32) *link {
 func (n *namer) textOf(l *link) []byte { return n.linkText[l.textStart:l.textEnd] }
 
 // titleLink returns the link with the longest text of its own, or in a row the first.
+// One that leads where other records do, as to a topic or an employer, comes last.
 func (n *namer) titleLink(record int) (best *link) {
-	links := n.linksOf(record)
+	links, bestIsShared := n.linksOf(record), false
 	for i := range links {
 		l := &links[i]
 		if l.first >= l.end || n.isCommon(n.textOf(l), record) {
 			continue
 		}
-		if best == nil || !n.extents[record].isRow && n.length(l, links) > n.length(best, links) {
-			best = l
+		isLonger := best != nil && !n.extents[record].isRow && n.length(l, links) > n.length(best, links)
+		if best != nil && !isLonger && !bestIsShared {
+			continue
+		}
+		isShared := len(links) > 1 && n.isShared(l.address, record)
+		if best == nil || bestIsShared && !isShared || isLonger && isShared == bestIsShared {
+			best, bestIsShared = l, isShared
 		}
 	}
 	return best
+}
+
+// leastSharers is how many other records must lead to an address for it to be
+// none's own. One may be the same entry, pinned to the top.
+const leastSharers = 2
+
+// isShared reports whether some of the first records of a record's list lead to an address too.
+func (n *namer) isShared(address string, record int) bool {
+	s, sharers := &n.samples[n.page.Records[record].List], 0
+	leadsThere := func(l link) bool { return l.address == address }
+	for i, other := 0, s.first; i < min(s.size, surveyed); i, other = i+1, int(n.following[other]) {
+		if other != record && slices.ContainsFunc(n.linksOf(other), leadsThere) {
+			sharers++
+		}
+	}
+	return sharers >= leastSharers
 }
 
 // length returns that of a link's text. Alt text may only describe a picture, so
