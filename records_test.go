@@ -596,3 +596,192 @@ func TestAListThatTurnsOverWithItsHeadingIsNoRedesign(t *testing.T) {
 	w.seeSite(page("On Monday"))
 	assert.NotEqual(t, cif.TypeRedesign, w.seeSite(page("On Tuesday")).Type)
 }
+
+// visits shows a body for each visit, and returns a "!" for each alert and a "." for each quiet one.
+func visits(t *testing.T, count int, body func(visit int) string) string {
+	w, heard := watch(t, cif.Options{}), ""
+	for visit := range count {
+		heard += map[bool]string{false: ".", true: "!"}[w.take(cif.Capture{Body: []byte(body(visit))}).Changed]
+	}
+	return heard
+}
+
+// each joins what a function gives for the goods from first up to end, which wrap around.
+func each(first, end int, joiner string, format func(i int, name string) string) string {
+	var parts []string
+	for i := first; i < end; i++ {
+		parts = append(parts, format(i, goods[i%len(goods)]))
+	}
+	return strings.Join(parts, joiner)
+}
+
+// fresh returns words that no other number gives.
+func fresh(n int) string {
+	letters := string(rune('a'+n%26)) + string(rune('a'+n/26))
+	return "Vo" + letters + " ki" + letters + " mu" + letters
+}
+
+func TestDataIsNewsHoweverOftenItChanges(t *testing.T) {
+	legend := each(0, 16, ",", func(i int, name string) string { return fmt.Sprintf(`{"id":%d,"name":%q}`, i, name) })
+	row := func(i int, _ string) string { return "<tr><td>" + fresh(i) + "<td>Burst pipe" }
+	dish := func(i int, _ string) string { return fmt.Sprintf("<li><h3>%s</h3><p>$%d", fresh(i), 5+i) }
+	for name, body := range map[string]func(n int) string{
+		"a small array beside a large one": func(n int) string {
+			return fmt.Sprintf(`{"fields":[%s],"open":[{"id":"i%d","name":%q}]}`, legend, n, fresh(n))
+		},
+		"a phrase of JSON":              func(n int) string { return fmt.Sprintf(`{"fields":[%s],"now":%q}`, legend, fresh(n)) },
+		"a state of JSON":               func(n int) string { return fmt.Sprintf(`{"name":"Bridge","deck":"%s"}`, []string{"low", "high"}[n%2]) },
+		"rows after the text":           func(n int) string { return site(prose + "<table>" + each(2*n, 2*n+2, "", row) + "</table>") },
+		"unlinked dishes after it":      func(n int) string { return site(prose + list(each(2*n, 2*n+2, "", dish))) },
+		"a row that leaves and is back": func(n int) string { return site("<table>" + each(0, 4+n%2, "", row) + "</table>") },
+		"the numbers of flights": func(n int) string {
+			return site("<table>" + each(0, 4, "", func(i int, name string) string { return fmt.Sprintf("<tr><td>%s<td>LH%d", name, 400+7*n+i) }) + "</table>")
+		},
+		"the only figure of linked rows": func(n int) string {
+			return site("<table>" + each(0, 4, "", func(i int, name string) string {
+				return fmt.Sprintf(`<tr><td><a href="/%d">%s</a><td>%d`, i, name, 100+3*n+i)
+			}) + "</table>")
+		},
+	} {
+		assert.Equal(t, ".!!!!!", visits(t, 6, body), name)
+	}
+}
+
+func TestAnItemIsWithdrawnFromAFeedWhoseTimesTellNothing(t *testing.T) {
+	feed := func(ids ...int) cif.Capture {
+		body := "<rss><channel><title>Notices</title>"
+		for _, id := range ids {
+			body += fmt.Sprintf("<item><title>Notice %d</title><pubDate>Mon, 05 Jan 2026 09:00:00 +0000</pubDate></item>", id)
+		}
+		return cif.Capture{Body: []byte(body + "</channel></rss>"), ContentType: "application/rss+xml"}
+	}
+	w := watch(t, cif.Options{})
+	w.take(feed(4, 3, 2, 1))
+	assert.False(t, w.take(feed(4, 3, 2)).Changed)
+	assert.True(t, w.take(feed(4, 2)).Changed)
+}
+
+func TestMoreWaysInWhichTimeAndCountsMove(t *testing.T) {
+	cards := func(format func(i int) string) string {
+		return site(list(each(0, 5, "", func(i int, name string) string {
+			return fmt.Sprintf(`<li><h3>%s</h3>%s<a href="/%d">More</a>`, name, format(i), i)
+		})))
+	}
+	plain := cards(func(int) string { return "" })
+	hour := func(n int) time.Time { return start.Add(time.Duration(n) * time.Hour) }
+	for name, c := range map[string]struct {
+		want string
+		body func(n int) string
+	}{
+		"a rounded time above a list": {".!....", func(n int) string {
+			return strings.Replace(plain, "<ul>", "<p>Zato "+hour(n).Add(time.Duration(20+n%2*30)*time.Minute).Format("15:04")+"</p><ul>", 1)
+		}},
+		"a machine's expiry": {"......", func(n int) string {
+			return fmt.Sprintf(`{"name":"Bridge","expires":%q}`, hour(n).Add(317*time.Second).Format(time.RFC3339))
+		}},
+		"seconds that are counted": {".!....", func(n int) string {
+			return "[" + each(0, 4, ",", func(i int, name string) string { return fmt.Sprintf(`{"name":%q,"t":%d}`, name, 3600*n+i) }) + "]"
+		}},
+		"a set of numbers": {".!!...", func(n int) string {
+			return `{"name":"Bridge","zips":[` + each(n, n+8, ",", func(i int, _ string) string { return fmt.Sprint(2000 + i%8) }) + "]}"
+		}},
+		"an id in a path": {".!!!..", func(n int) string {
+			id := []string{"1a2b3c4d-1a2b-3c4d-5e6f-1a2b3c4d5e6f", "aaaa1111-bbbb-2222-cccc-3333dddd4444"}[n%2]
+			return fmt.Sprintf(`{"name":"Bridge","tiles":"data/%s%d"}`, id[:len(id)-1], n)
+		}},
+		"thousands": {".!....", func(n int) string {
+			return cards(func(i int) string { return fmt.Sprintf("<p>%d.%dK</p>", 2+i, n) })
+		}},
+		"a count in a card's own list": {".!....", func(n int) string {
+			return cards(func(i int) string { return fmt.Sprintf("<ul><li>Blue<li>%d zato</ul>", 101+i+2*n) })
+		}},
+		"an age with no end": {"......", func(n int) string { return site("<p>Posted " + []string{"29", "30+"}[min(n, 1)] + " days ago</p>") }},
+	} {
+		assert.Equal(t, c.want, visits(t, 6, c.body), name)
+	}
+}
+
+func TestATimeOfDayBecomesItsDate(t *testing.T) {
+	yesterday := start.AddDate(0, 0, -1).Format("2006-01-02")
+	for before, after := range map[string]string{"Yesterday, 09:12": yesterday, "09:12": start.Format("2006-01-02")} {
+		w := watch(t, cif.Options{})
+		w.see(site("<p>" + before + "</p>"))
+		w.now = w.now.Add(20 * time.Hour)
+		assert.False(t, w.see(site("<p>"+after+"</p>")).Changed, before)
+	}
+	w := watch(t, cif.Options{})
+	w.see(site("<p>" + start.Format("2006-01-02") + " 19:30</p>"))
+	assert.True(t, w.see(site("<p>Today, 20:30</p>")).Changed, "the hour has changed too")
+}
+
+func TestEntriesAreKnownInOtherMarkup(t *testing.T) {
+	for name, entry := range map[string]string{
+		"paragraphs":     `<p><a href="/%[1]d">%[2]s</a><br>%[3]s</p>`,
+		"lists of terms": `<dl><dt>2026-01-05<dd><a href="/%[1]d">%[2]s</a><dd>%[3]s</dl>`,
+		"lists as rows":  `<ul class=row><li><a href="/%[1]d">%[2]s</a><li>Blue<li>%[3]s</ul>`,
+		"labelled cards": `<article><h3><a href="/%[1]d">%[2]s</a></h3><dl><dt>Price<dd>%[3]s<dt>Shade<dd>Blue</dl></article>`,
+		"a shared link":  `<div class=card><p><a href="/topic/%[4]d">All that is new in aisle %[4]d</a><p><a href="/%[1]d">%[2]s</a><p>%[3]s</div>`,
+	} {
+		page := func(price string) string {
+			return "<div>" + each(0, 8, "", func(i int, name string) string {
+				return fmt.Sprintf(entry, i, name, map[bool]string{true: price, false: "$9"}[i == 2], i%2)
+			}) + "</div>"
+		}
+		w := watch(t, cif.Options{})
+		w.seeSite(page("$9"))
+		edits := w.seeSite(page("$7")).Edits
+		require.Len(t, edits, 1, name)
+		assert.Equal(t, &cif.Record{Title: "Wool blanket", Link: "https://shop.example/2"}, edits[0].Record, name)
+	}
+}
+
+func TestADiffHoldsOnlyWhatCameOrWent(t *testing.T) {
+	numbered := func(format, joiner string, names ...string) string {
+		return each(0, len(names), joiner, func(i int, _ string) string { return fmt.Sprintf(format, i+1, names[i]) })
+	}
+	table := func(names ...string) string {
+		return site("<table>" + numbered("<tr><td>%d<td>%s", "", names...) + "</table>")
+	}
+	export := func(names ...string) string { return "[" + numbered(`{"id":%d,"name":%q}`, ",", names...) + "]" }
+	flat := func(id int, rent string) string {
+		return site(fmt.Sprintf(`<div><h3><a href="/%d">%s</a></h3><p>%s</p></div>`, id, goods[id], rent))
+	}
+	alert := func(id int) string {
+		return fmt.Sprintf(`[{"id":"a%d","lines":[{"id":"A"}],"text":[{"en":%q}]}]`, id, goods[id])
+	}
+	boxes := func(first int) string {
+		links := func(i int, name string) string { return card(name) }
+		return site("<div class=box><h2>Tents</h2>" + list(each(first, 5, "", links)) + "</div><div class=box><h2>Boats</h2>" + list(each(5, 8, "", links)) + "</div>")
+	}
+	days := func(headings ...string) string {
+		return site("<h2>" + headings[0] + "</h2>" + list(card("Oars"), card("Sails")) + "<h2>" + headings[1] + "</h2>" + list(card("Ropes"), card("Flags")))
+	}
+	for name, c := range map[string]struct {
+		before, after string
+		want          []string
+	}{
+		"numbered rows": {table("Ash", "Elm", "Oak", "Fir"), table("Ash", "Oak", "Fir"), []string{"removed in Elm: 2\tElm|"}},
+		"a ranking": {
+			table("Ash", "Elm", "Oak"), table("Elm", "Ash", "Oak"),
+			[]string{"modified in Elm: 2\tElm|1\tElm", "modified in Ash: 1\tAsh|2\tAsh"},
+		},
+		"ids that are positions": {
+			export("Ash", "Elm", "Oak", "Fir", "Yew", "Box"), export("Ash", "Elm", "Oak", "Yew", "Box"),
+			[]string{"removed in Fir: [].id: 4|", `removed in Fir: [].name: "Fir"|`},
+		},
+		"a listing of one": {
+			flat(0, "$700"), flat(1, "$750"),
+			[]string{"removed in : Trail stove|", "added in : |Canvas tent", "removed in : $700|", "added in : |$750"},
+		},
+		"a part that two elements share": {alert(0), alert(1), []string{
+			`removed in Trail stove: [].id: "a0"|`, `removed in Trail stove: [].lines[].id: "A"|`, `removed in Trail stove: [].text[].en: "Trail stove"|`,
+			`added in Canvas tent: |[].id: "a1"`, `added in Canvas tent: |[].lines[].id: "A"`, `added in Canvas tent: |[].text[].en: "Canvas tent"`,
+		}},
+		"a box whose first link leaves": {boxes(0), boxes(1), []string{"removed in Trail stove: Trail stove|"}},
+		"lists under the next heading":  {days("Today", "Yesterday"), days("Yesterday", start.AddDate(0, 0, -2).Format("2006-01-02")), nil},
+	} {
+		w := watch(t, cif.Options{})
+		w.take(cif.Capture{Body: []byte(c.before)})
+		assert.ElementsMatch(t, c.want, editLines(w.take(cif.Capture{Body: []byte(c.after)})), name)
+	}
+}

@@ -24,14 +24,28 @@ func (c *Comparison) addContext() {
 // subjects returns, for each record's number, the record that its blocks are said
 // to be in.
 func (c *Comparison) subjects() []int32 {
-	subjects, wordless := make([]int32, len(c.next.records)+1), c.wordlessTitles()
+	subjects, wordless, holders := make([]int32, len(c.next.records)+1), c.wordlessTitles(), c.holdersOfLabels()
 	for r := int32(1); int(r) < len(subjects); r++ {
 		subjects[r] = r
-		if around := subjects[c.next.records[r-1].Parent]; around != 0 && c.isPartOf(r, around, wordless[r]) {
+		record := &c.next.records[r-1]
+		around := subjects[record.Parent]
+		if around != 0 && c.isPartOf(r, around, wordless[r], holders[record.Key()] > 1) {
 			subjects[r] = around
 		}
 	}
 	return subjects
+}
+
+// holdersOfLabels counts the inner records with no link and no id, by their keys. One
+// that many records hold, such as a row "Price", is a field of each.
+func (c *Comparison) holdersOfLabels() map[uint32]int {
+	holders := map[uint32]int{}
+	for r := range c.next.records {
+		if record := &c.next.records[r]; record.Parent != 0 && !record.Loose && !record.IsEntry() {
+			holders[record.Key()]++
+		}
+	}
+	return holders
 }
 
 // wordlessTitles marks, by their numbers, the records whose title is only a figure or a time.
@@ -52,10 +66,10 @@ func (c *Comparison) wordlessTitles() []bool {
 // isPartOf reports whether a person would see a record as a part of one around it.
 // So is a line of a card, a value of an element of data, a time of showing
 // under a film, and all in an entry that came or went.
-func (c *Comparison) isPartOf(r, around int32, isWordless bool) bool {
+func (c *Comparison) isPartOf(r, around int32, isWordless, isLabel bool) bool {
 	inner, outer := &c.next.records[r-1], &c.next.records[around-1]
 	cameOrWent := c.lists.presence[around].came(inAccepted) || c.lists.presence[around].went(inAccepted)
-	isDetail := isWordless && inner.ID == 0 || cameOrWent
+	isDetail := isWordless && inner.ID == 0 || isLabel || cameOrWent
 	isFieldOfOuter := outer.ID != 0 && !inner.IsEntry()
 	return inner.Loose || isFieldOfOuter || outer.IsEntry() && isDetail
 }
@@ -81,16 +95,18 @@ func (c *Comparison) addRecords() {
 		if record == nil {
 			continue
 		}
-		text := slot.Now.Text
+		block := &slot.Now
 		if record.Whole == Removed {
-			text = slot.Accepted().Text
+			block = slot.Accepted()
 		}
-		if text == "" {
+		if block.Text == "" {
 			continue
 		}
-		record.Texts = append(record.Texts, text)
-		if record.Title == "" && slot.Is(history.Title) && subjects[slot.Record] == slot.Record {
-			record.Title = text
+		record.Texts = append(record.Texts, block.Text)
+		subject := subjects[slot.Record]
+		namesSubject := subject == slot.Record || uint32(block.Hash) == c.next.records[subject-1].Title
+		if record.Title == "" && slot.Is(history.Title) && namesSubject {
+			record.Title = block.Text
 		}
 	}
 	c.markEvents(records)

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/cif/cif/internal/document"
 	"github.com/cif/cif/internal/history"
@@ -113,11 +114,30 @@ func (c *Comparison) judge(k int) history.Verdict {
 	if c.next.Feed && c.rollsOverFeed(slot, m) {
 		return history.Verdict{Ignored: reason.Dropped}
 	}
-	clues := history.Clues{Guessed: m.guessed, Shared: c.sharedMotion(k), IsThePoint: c.isThePoint(slot), IsStatus: m.isStatus}
+	return slot.JudgeChange(was, c.clues(k), &c.visit)
+}
+
+// clues returns what the page around slot k says of its change.
+func (c *Comparison) clues(k int) history.Clues {
+	slot, m := &c.next.slots[k], &c.marks[k]
+	clues := history.Clues{
+		Guessed: m.guessed, Shared: c.sharedMotion(k), IsThePoint: c.isThePoint(slot),
+		IsStatus: m.isStatus, IsRenumbered: m.isRenumbered, IsCaption: slot.Record == 0 && len(c.next.records) > 0,
+	}
 	if slot.Now.Present() {
 		clues.Text = c.blocks[m.block].Text
 	}
-	return slot.JudgeChange(was, clues, &c.visit)
+	if slot.Is(history.Keyed) { // data has no copy under test, and no quotation of the day
+		clues.IsStatus, clues.IsArray = true, strings.HasSuffix(clues.Text, "]")
+		clues.IsThePoint = clues.IsThePoint || !c.visit.Repeat && isPhrase(clues.Text)
+	}
+	return clues
+}
+
+// isPhrase reports whether the value of a keyed block is several words, and so no token.
+func isPhrase(text string) bool {
+	_, value, _ := strings.Cut(text, ": ")
+	return strings.Contains(value, " ")
 }
 
 // listIgnored lists what the marks excuse, and the changes of hidden text.

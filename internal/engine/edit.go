@@ -75,6 +75,7 @@ func (c *Comparison) listEdits() {
 		}
 	}
 	c.Edits = make([]Edit, 0, count)
+	endOfOtherEntry := 0
 	for k := range c.marks {
 		m, slot := &c.marks[k], &c.next.slots[k]
 		if m.edit == 0 {
@@ -86,7 +87,11 @@ func (c *Comparison) listEdits() {
 			before = after
 		}
 		rewritten := m.edit == Modified && history.Likeness(before, after) < history.Alike
-		if rewritten && c.isReplacement(k) {
+		if m.edit == Modified && c.opensOtherEntry(k) {
+			endOfOtherEntry = c.endOfLoneEntry(k)
+		}
+		inOtherEntry := m.edit == Modified && k < endOfOtherEntry
+		if inOtherEntry || rewritten && c.isReplacement(k) {
 			c.Edits = append(c.Edits, c.newEdit(k, Removed, before, &history.Block{}), c.newEdit(k, Added, &history.Block{}, after))
 			continue
 		}
@@ -110,6 +115,30 @@ func (c *Comparison) isReplacement(k int) bool {
 		return true
 	}
 	return c.isLine(slot) && namesAThing(slot.Accepted()) && namesAThing(&slot.Now)
+}
+
+// opensOtherEntry reports whether slot k is a linked title with other words and another
+// address. A listing that has one entry is no list, and so has no record to say that.
+func (c *Comparison) opensOtherEntry(k int) bool {
+	slot, block := &c.next.slots[k], c.marks[k].block
+	if slot.Record != 0 || block == match.None || c.next.Feed {
+		return false
+	}
+	before, after := slot.Accepted(), &slot.Now
+	isLinkedTitle := slot.Is(history.Heading) && 2*c.blocks[block].Linked > after.Size
+	return isLinkedTitle && before.Target != after.Target && before.Skeleton != after.Skeleton
+}
+
+// loneEntryBlocks is the most blocks that such an entry is taken to have.
+const loneEntryBlocks = 12
+
+// endOfLoneEntry returns the position after the entry whose title is at k.
+func (c *Comparison) endOfLoneEntry(k int) int {
+	end, limit := k+1, min(k+loneEntryBlocks, len(c.next.slots))
+	for end < limit && !c.next.slots[end].Is(history.Heading|history.Opens) {
+		end++
+	}
+	return end
 }
 
 // isLine reports whether a slot is all of its record, which has no link and no id.
@@ -145,8 +174,9 @@ func (c *Comparison) newEdit(k int, kind Kind, before, after *history.Block) Edi
 		structural: slot.Is(history.Opens) && c.takesSection(k),
 		Novel:      kind != Moved && slot.Unreported(&c.visit), slot: int32(k),
 	}
-	if home := c.homeOf(slot, isProse(before) || isProse(after)); home != nil {
-		e.hash = form.Mix(e.hash, uint64(home.Identity()))
+	isParagraph := !slot.Is(history.Keyed) && (isProse(before) || isProse(after))
+	if home := c.homeOf(slot, isParagraph); home != 0 {
+		e.hash = form.Mix(e.hash, c.identityInPage(home))
 	}
 	if block := c.marks[k].block; c.next.Feed && kind == Added && block >= 0 {
 		e.Item = c.feed.items[block]
@@ -154,21 +184,35 @@ func (c *Comparison) newEdit(k int, kind Kind, before, after *history.Block) Edi
 	return e
 }
 
-// homeOf returns the record that a block cannot move out of, or nil. A paragraph may
+// homeOf returns the record that a block cannot move out of, or 0. A paragraph may
 // move from one clause to another. A field does not leave its record, and a dish
 // that goes to another day is off one menu and on another.
-func (c *Comparison) homeOf(slot *history.Slot, isProse bool) *history.Record {
+func (c *Comparison) homeOf(slot *history.Slot, isProse bool) int32 {
 	if slot.Record == 0 {
-		return nil
+		return 0
 	}
-	record := &c.next.records[slot.Record-1]
-	switch {
-	case record.Loose && record.Parent != 0:
-		return &c.next.records[record.Parent-1]
-	case record.Loose, isProse && !record.IsEntry():
-		return nil
+	switch record := &c.next.records[slot.Record-1]; {
+	case record.Loose:
+		return record.Parent
+	case isProse && !record.IsEntry():
+		return 0
 	}
-	return record
+	return slot.Record
+}
+
+// identityInPage is a hash of a record's identity. Unless that is a link, which is the
+// same wherever it stands, it holds those of the records that it came or went with.
+func (c *Comparison) identityInPage(r int32) uint64 {
+	record := &c.next.records[r-1]
+	hash := uint64(record.Identity())
+	for record.Link == 0 && record.Parent != 0 {
+		p := c.lists.presence[record.Parent]
+		record = &c.next.records[record.Parent-1]
+		if p.came(inAccepted) || p.went(inAccepted) {
+			hash = form.Mix(hash, uint64(record.Identity()))
+		}
+	}
+	return hash
 }
 
 func isProse(b *history.Block) bool { return match.IsDistinctive(b) && b.Get().Prices == 0 }

@@ -46,10 +46,10 @@ func (c *Comparison) identifyItems(slots []history.Slot) {
 
 // A feedWindow is what stayed of a feed since the last visit.
 type feedWindow struct {
-	// first and last are the old positions of the items that stayed, and oldest
-	// the earliest time of one.
-	first, last int
-	oldest      uint32
+	// first and last are the old positions of the items that stayed, and oldest and
+	// newest the range of their times. A time that has changed is the fetch's, and tells no age.
+	first, last    int
+	oldest, newest uint32
 	// isStale says that items have come back, as they do in a cache's older copy.
 	isStale bool
 }
@@ -62,7 +62,9 @@ func (c *Comparison) feedWindow() feedWindow {
 		case !slot.Now.Present():
 		case m.was.Now.Present():
 			w.first, w.last = min(w.first, int(m.from)), max(w.last, int(m.from))
-			w.oldest = min(w.oldest, cmp.Or(m.was.Item.Published, math.MaxUint32))
+			if published := m.was.Item.Published; published != 0 && published == slot.Item.Published {
+				w.oldest, w.newest = min(w.oldest, published), max(w.newest, published)
+			}
 		case c.next.dropped.Has(slot.Now.Key()):
 			w.isStale = true
 		}
@@ -70,13 +72,15 @@ func (c *Comparison) feedWindow() feedWindow {
 	return w
 }
 
-// withdrawn reports whether an item has left while older ones stay. Without
-// times, that is an item from between two that stay.
+// withdrawn reports whether an item has left while older ones stay. Where
+// times do not tell, that is an item from between two that stay.
 func (w *feedWindow) withdrawn(m *mark) bool {
 	if w.isStale {
 		return false
 	}
-	if published := m.was.Item.Published; published != 0 && w.oldest != math.MaxUint32 {
+	published := m.was.Item.Published
+	allAtOnce := w.oldest == w.newest && published == w.newest
+	if published != 0 && w.newest != 0 && !allAtOnce {
 		return published > w.oldest
 	}
 	return w.first < int(m.from) && int(m.from) < w.last

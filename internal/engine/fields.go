@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cif/cif/internal/form"
 	"github.com/cif/cif/internal/history"
 	"github.com/cif/cif/internal/match"
 )
@@ -46,6 +47,8 @@ func (t fieldTally) shows(motion history.Motion, holders int) bool {
 		return t.moved > 0
 	case history.CountGrows:
 		return t.moved >= leastMoved && t.fell == 0
+	case history.CountTicks: // time passes for all alike
+		return t.moved >= max(leastMoved, holders)
 	case history.BadgeFlips: // a badge that is news, such as "Sold", stays on most that have it
 		replaced, hadIt := t.moved-t.came-t.went, holders-t.came+t.went
 		if t.inLine { // those that keep it cannot be counted, so it must go about as often as it comes
@@ -62,7 +65,7 @@ func (t fieldTally) goesOn(motion history.Motion) bool {
 	if motion == history.BadgeFlips {
 		return t.came > 0 && t.went > 0
 	}
-	return t.moved > 0
+	return t.moved > 0 && motion != history.CountTicks
 }
 
 // surveyFields finds each slot's motion, and returns those that are their list's.
@@ -97,10 +100,17 @@ func (c *Comparison) tallyFields() map[history.Topic]fieldTally {
 	tallies := map[history.Topic]fieldTally{}
 	contents, badged := c.recordContents(), c.inlineBadges(changed)
 	c.markStatuses(changed, contents)
+	c.markRenumbered(changed)
 	for _, k := range changed {
 		slot, m := &c.next.slots[k], &c.marks[k]
+		if m.isRenumbered {
+			continue
+		}
 		was := &m.was.Now
 		m.motion = c.motionOf(k, contents[slot.Record], badged[k])
+		if m.motion == history.NoMotion && history.CountsTime(was, &slot.Now, &c.visit) {
+			m.motion = history.CountTicks
+		}
 		topic, fell := c.fieldTopic(k), m.motion == history.NoMotion && history.CountFell(was, &slot.Now)
 		if fell {
 			topic.Motion = history.CountGrows
@@ -136,12 +146,43 @@ func (c *Comparison) isLastingField(slot *history.Slot) bool {
 	return lasts && slot.IsContent() && !slot.Is(history.Pinned|history.Title)
 }
 
-// isLastingLine reports whether slot k is a line with a price, whose title and
-// fields cannot be told apart. Only a count may move in it.
+// isLastingLine reports whether slot k is a line with a price, whose title and fields
+// cannot be told apart, or a line of a card. Only a count or a time may move in it.
 func (c *Comparison) isLastingLine(k int) bool {
 	slot := &c.next.slots[k]
 	lasts := c.isLine(slot) && c.lists.presence[slot.Record].lasts()
-	return lasts && slot.IsContent() && !slot.Is(history.Pinned) && c.isPricedLine(k)
+	return lasts && slot.IsContent() && !slot.Is(history.Pinned) && (c.isPricedLine(k) || c.isInCard(slot))
+}
+
+// cardBlocks is the most blocks in a record whose inner lists are its details, and no data.
+const cardBlocks = 16
+
+// isInCard reports whether a slot's record is inside a small one with a link.
+func (c *Comparison) isInCard(slot *history.Slot) bool {
+	if c.lists.blocks == nil {
+		c.lists.blocks = c.blocksOfRecords()
+	}
+	r := c.next.records[slot.Record-1].Parent
+	for ; r != 0 && c.lists.blocks[r] <= cardBlocks; r = c.next.records[r-1].Parent {
+		if c.next.records[r-1].Link != 0 {
+			return !slot.Is(history.Keyed)
+		}
+	}
+	return false
+}
+
+// blocksOfRecords counts those of each record and the records in it, by its number.
+func (c *Comparison) blocksOfRecords() []int32 {
+	counts := make([]int32, len(c.next.records)+1)
+	for k := range c.next.slots {
+		if slot := &c.next.slots[k]; slot.Now.Present() {
+			counts[slot.Record]++
+		}
+	}
+	for r := len(c.next.records); r > 0; r-- {
+		counts[c.next.records[r-1].Parent] += counts[r]
+	}
+	return counts
 }
 
 // A recordContent sums up the blocks of a record.
@@ -188,6 +229,10 @@ func (c *Comparison) motionOf(k int, content recordContent, isBadged bool) histo
 	switch {
 	case motion == history.CountGrows && c.isPricedLine(k):
 		return motion
+	case motion == history.CountGrows && content.blocks == 1 && c.isRowOfFigures(k):
+		return history.NoMotion
+	case (motion == history.CountGrows || motion == history.TimeMoves) && c.isInCard(slot):
+		return motion
 	case record.Loose:
 		return history.NoMotion
 	case isBadged && isCard:
@@ -208,11 +253,28 @@ func (c *Comparison) isPricedLine(k int) bool {
 		return false
 	}
 	for cell := range strings.SplitSeq(c.blocks[c.marks[k].block].Text, "\t") {
-		if cell != "" && strings.Trim(cell, "0123456789.,;|\" ") == "" {
+		if isBareFigure(cell) {
 			return false
 		}
 	}
 	return true
+}
+
+func isBareFigure(cell string) bool {
+	return cell != "" && strings.Trim(cell, "0123456789.,;|\" ") == ""
+}
+
+// isRowOfFigures reports whether slot k is a row that has only a name and its figures.
+func (c *Comparison) isRowOfFigures(k int) bool {
+	names, figures := 0, 0
+	for cell := range strings.SplitSeq(c.blocks[c.marks[k].block].Text, "\t") {
+		if isBareFigure(cell) {
+			figures++
+		} else if cell != "" {
+			names++
+		}
+	}
+	return names == 1 && figures > 0 && !slices.ContainsFunc(c.next.slots[k].Now.Numerals, form.Numeral.IsTime)
 }
 
 // isStamped reports whether a slot's list has learned that its field moves with the visits.

@@ -12,6 +12,7 @@ import (
 // listFacts is what a comparison has found out about lists and their records.
 type listFacts struct {
 	presence  []presence            // by the number of the record
+	blocks    []int32               // the same; made when first needed
 	turnovers map[uint32]*turnover  // by the key of the list
 	lessonAt  map[history.Topic]int // the position of each topic's lesson
 }

@@ -3,8 +3,11 @@ package engine
 import (
 	"maps"
 	"slices"
+	"strings"
 
+	"github.com/cif/cif/internal/form"
 	"github.com/cif/cif/internal/history"
+	"github.com/cif/cif/internal/match"
 )
 
 // A list that is replaced on every visit may be a row of suggestions, or today's
@@ -88,6 +91,8 @@ func (c *Comparison) minorPercent(list uint32, plan *pagePlan) int {
 		return offersPercent
 	case c.visit.Repeat || lesson != nil && lesson.Proven():
 		return provenPercent
+	case 2*t.data > t.came:
+		return 0
 	case !plan.mainTurns && t.first > plan.first && t.size < plan.largest:
 		return lesserPercent
 	case 100*plan.before[t.first] >= precedingPercent*(c.size-t.size):
@@ -96,6 +101,20 @@ func (c *Comparison) minorPercent(list uint32, plan *pagePlan) int {
 		return teasersPercent
 	}
 	return 0
+}
+
+// isDatum reports whether slot k holds what no teaser does: a value of JSON or XML,
+// a row of a table, or a price or a time that leads nowhere.
+func (c *Comparison) isDatum(k int) bool {
+	slot := &c.next.slots[k]
+	if c.marks[k].block == match.None {
+		return false
+	}
+	values := slot.Now.Get()
+	hasTime := slices.ContainsFunc(values.Numerals, func(n form.Numeral) bool { return n.Measure == form.Minute })
+	isUnlinked := c.next.records[slot.Record-1].Link == 0
+	isRow := strings.Contains(strings.Trim(c.blocks[c.marks[k].block].Text, "\t"), "\t")
+	return slot.Is(history.Keyed) || isRow || isUnlinked && (hasTime || values.Prices != 0)
 }
 
 // mostSections is how many parts a page has. A longer list is one of entries.

@@ -63,7 +63,7 @@ func (k *Knowledge) Muted() (mutes []Mute) {
 // returnsTooRarely reports whether a slot has come and gone with an entry of a
 // listing, and not yet so often that this is muted.
 func (k *Knowledge) returnsTooRarely(slot *history.Slot, v *history.Visit) bool {
-	if slot.Record == 0 || !k.records[slot.Record-1].IsEntry() {
+	if slot.Record == 0 || !isListed(&k.records[slot.Record-1], slot) {
 		return false
 	}
 	return slot.Muted(v) == reason.Cyclic && slot.HasBeenEmpty() && !slot.LongCyclic(v)

@@ -8,6 +8,7 @@ import (
 	"github.com/cif/cif/internal/history"
 	"github.com/cif/cif/internal/match"
 	"github.com/cif/cif/internal/page"
+	"github.com/cif/cif/internal/reason"
 )
 
 // listRecords returns the document's records as they are kept, and tells each
@@ -227,8 +228,10 @@ func (c *Comparison) decideWholes() {
 	for k := range c.next.slots {
 		slot, m := &c.next.slots[k], &c.marks[k]
 		if whole := wholes[slot.Record]; whole != 0 && differs(slot) && !m.inRotation {
-			isEntry := c.next.records[whole-1].IsEntry()
-			returnsTooRarely := isEntry && slot.Cyclic(&c.visit) && !m.was.LongCyclic(&c.visit) && !slot.Proven(&c.visit)
+			record := &c.next.records[whole-1]
+			isNews := record.IsEntry() || isListed(record, slot) && !c.visit.FlipsWhole
+			isOnlyCyclic := slot.Cyclic(&c.visit) && slot.Muted(&c.visit) != reason.Feedback
+			returnsTooRarely := isNews && isOnlyCyclic && !m.was.LongCyclic(&c.visit) && !slot.Proven(&c.visit)
 			reported[whole] = reported[whole] || m.edit != 0 || returnsTooRarely
 		}
 	}
@@ -238,6 +241,13 @@ func (c *Comparison) decideWholes() {
 			m.edit, m.ignored = kindOf(slot.Accepted(), &slot.Now), 0
 		}
 	}
+}
+
+// isListed reports whether a slot's record is a thing that a list offers or reports,
+// whose return is news. A line of plain words may be copy under test.
+func isListed(record *history.Record, slot *history.Slot) bool {
+	hasFigure := len(slot.Now.Get().Numerals)+len(slot.Accepted().Get().Numerals) > 0
+	return !record.Loose || hasFigure
 }
 
 // differs reports whether a slot's block is not the accepted one.

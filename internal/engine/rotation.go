@@ -20,6 +20,8 @@ type turnover struct {
 	size, first int
 	// linked counts the records that have a link, and priced those of them with a price.
 	linked, priced int
+	// data counts the records that have just come, and are data: see isDatum.
+	data int
 	// holder is the key of the list that it is inside, or zero.
 	holder uint32
 	// isMinor says that the list is not what the page is for.
@@ -86,6 +88,7 @@ func (c *Comparison) pauseAbsentLists() {
 type entry struct {
 	size, first                     int
 	isContent, isNewcomer, hasPrice bool
+	isDatum                         bool
 	// returned says that it is back after an absence.
 	returned bool
 	// replaced says that it is one line, and now a wholly other one.
@@ -104,6 +107,7 @@ func (c *Comparison) entries() []entry {
 		e.size += int(slot.Now.Size)
 		e.first, e.isContent = k, true
 		e.hasPrice = e.hasPrice || isPriceLine(&slot.Now)
+		e.isDatum = e.isDatum || !was.Now.Present() && c.isDatum(k)
 		e.isNewcomer = was.Now.Present() && was.ChangedOn(c.visit.Number-1)
 		e.returned = !was.Now.Present() && slot.Now.Present() && was.Past != nil
 		if c.next.records[slot.Record-1].Loose && was.Now.Present() && slot.Now.Present() {
@@ -111,11 +115,22 @@ func (c *Comparison) entries() []entry {
 		}
 	}
 	for r := len(c.next.records); r > 0; r-- {
-		parent := &entries[c.next.records[r-1].Parent]
-		parent.size += entries[r].size
-		parent.isContent = parent.isContent || entries[r].isContent
+		entries[c.next.records[r-1].Parent].include(entries[r])
 	}
 	return entries
+}
+
+// include adds what a record inside the entry shows.
+func (e *entry) include(inner entry) {
+	if !e.isContent {
+		e.first, e.isNewcomer, e.returned = inner.first, inner.isNewcomer, inner.returned
+	}
+	if inner.isContent {
+		e.first = min(e.first, inner.first)
+	}
+	e.size += inner.size
+	e.isContent = e.isContent || inner.isContent
+	e.hasPrice = e.hasPrice || inner.hasPrice
 }
 
 // turnovers returns that of each list, by its key.
@@ -162,6 +177,9 @@ func (t *turnover) count(p presence, e entry) {
 	}
 	if e.replaced || p.came(inLast) {
 		t.came++
+	}
+	if e.isDatum && p.came(inLast) {
+		t.data++
 	}
 	if went {
 		t.went++

@@ -1,8 +1,10 @@
 package form
 
 import (
+	"math"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/cif/cif/internal/value"
@@ -140,6 +142,17 @@ func measureCount(digits string) Numeral {
 		return Numeral{}
 	}
 	return Numeral{Measure: Count, Value: int32(count), Other: int32(count)}
+}
+
+// measureThousands reads the number of "1.2K" as a count.
+func measureThousands(number string) Numeral {
+	const thousand = 1000
+	thousands, err := strconv.ParseFloat(strings.Replace(number, ",", ".", 1), 64)
+	if err != nil || thousands >= thousand {
+		return Numeral{}
+	}
+	count := int32(math.Round(thousands * thousand))
+	return Numeral{Measure: Count, Value: count, Other: count}
 }
 
 // Minute returns the time that a text states, in Unix minutes, or zero.

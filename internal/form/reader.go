@@ -237,13 +237,20 @@ func (r *Reader) numeral(i int) (Numeral, int) {
 		visit = time.Time{}
 	}
 	if stamp, end := c.Stamp(i); end > 0 {
-		if c.Follows(i, appointedReach, lexicon.Appointed) { // a deadline is no clock, even on its day
+		isDeadline := c.Follows(i, appointedReach, lexicon.Appointed) // no clock, even on its day
+		if isDeadline && stamp.Second == 0 {
 			return Numeral{Kind: Figure}, end
+		}
+		if isDeadline { // a machine's, which may keep its distance from the visit
+			return measureStamp(Numeral{Kind: Figure}, stamp, visit), end
 		}
 		announced := c.Follows(i, announcedReach, lexicon.Byline|lexicon.Now|lexicon.Made)
 		return measureStamp(track(stamp, visit, announced), stamp, visit), end
 	}
 	if end := c.Identifier(i); end > 0 {
+		if isSerial(c, i, end) {
+			return Numeral{Kind: Figure}, end
+		}
 		return Numeral{Kind: ID}, end
 	}
 	if c.IsNumber(i) {
@@ -270,6 +277,9 @@ func (r *Reader) number(i int, visit time.Time) (Numeral, int) {
 	}
 	if c.Words > countWords {
 		return Numeral{Kind: Figure}, i + 1
+	}
+	if next := c.At(i + 1); next.Glued && strings.EqualFold(next.Text, "k") {
+		return measureThousands(text), i + 2
 	}
 	if c.Words > captionWords {
 		return measureCount(c.Digits(i)), i + 1

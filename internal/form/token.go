@@ -81,7 +81,8 @@ func classOf(b byte) int {
 }
 
 func isRandom(run string) bool {
-	if len(run) < shortestToken {
+	// Hexadecimal switches about as often as the limit, so it must not be tried.
+	if len(run) < shortestToken || !strings.ContainsFunc(run, isPastHex) {
 		return false
 	}
 	switches := 0
@@ -93,6 +94,8 @@ func isRandom(run string) bool {
 	}
 	return switches*amongCharacters >= len(run)*leastSwitches
 }
+
+func isPastHex(r rune) bool { return 'G' <= r && r <= 'Z' }
 
 // isHex reports whether a run is hexadecimal, in small letters, and more than a number.
 func isHex(run string) bool {
@@ -113,4 +116,15 @@ const shortestID = 6
 // isIDKey reports whether the last word of a key of data says that it holds an id.
 func isIDKey(word string) bool {
 	return strings.EqualFold(word, "id") || strings.HasSuffix(word, "Id") || strings.HasSuffix(word, "ID")
+}
+
+// longestSerial is the most characters in a code that people read out.
+const longestSerial = 7
+
+// isSerial reports whether an identifier is capitals and a short number, as that of
+// a flight or a ticket is. People go by those, and no machine draws them by chance.
+func isSerial(c *value.Cell, i, end int) bool {
+	letters := c.At(i).Text
+	isShort := end == i+2 && len(c.Span(i, end)) <= longestSerial
+	return isShort && c.IsWord(i) && letters == strings.ToUpper(letters)
 }

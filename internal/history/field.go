@@ -17,11 +17,12 @@ const (
 	BadgeFlips        // a word or two come, go or take turns
 	// SeatTurns is of no field: one place in the list has another record each time.
 	SeatTurns
+	CountTicks // a bare number counts the days, minutes or seconds
 )
 
 // Reason returns that for which the motion is ignored.
 func (m Motion) Reason() reason.Reason {
-	return [...]reason.Reason{reason.None, reason.Clock, reason.Chaotic, reason.Counter, reason.Cyclic, reason.Chaotic}[m]
+	return [...]reason.Reason{reason.None, reason.Clock, reason.Chaotic, reason.Counter, reason.Cyclic, reason.Chaotic, reason.Clock}[m]
 }
 
 const (
@@ -114,6 +115,12 @@ func CountFell(was, now *Block) bool {
 		}
 	}
 	return false
+}
+
+// OnlyFirstFigureDiffers reports whether two blocks are the same but for that and for noise.
+func OnlyFirstFigureDiffers(was, now *Block) bool {
+	x, y := was.Get(), now.Get()
+	return sameShape(was, now) && !offerDiffers(x, y) && x.Quota == y.Quota && changedNumerals(x, y) == 1
 }
 
 func grewALittle(old, now form.Numeral) bool {

@@ -18,6 +18,13 @@ type Clues struct {
 	IsThePoint bool
 	// IsStatus says that the block is the state of one record among several.
 	IsStatus bool
+	// IsCaption says that the block is in no record of a page that has some. A time in
+	// it is likely to say when the list was made.
+	IsCaption bool
+	// IsArray says that the block is an array of plain values, which may be a set.
+	IsArray bool
+	// IsRenumbered says that the block only has the number of another position in its list.
+	IsRenumbered bool
 }
 
 // A Verdict is what a slot makes of its block.
@@ -122,6 +129,9 @@ func (s *Slot) plainNoise(c *change, v *Visit) reason.Reason {
 	}
 	if s.Is(Pinned) || s.Past != nil && s.Past.unmuted {
 		return reason.None
+	}
+	if c.IsRenumbered && !v.Off.Has(reason.Order) {
+		return reason.Order
 	}
 	if c.onlyTimePassed(v) {
 		return reason.Clock

@@ -41,7 +41,7 @@ func (t Topic) Reason() reason.Reason {
 var Drifts = Scale{Start: 0, Floor: 0, Changed: 4, Still: -1, Differed: 8}
 
 func (t Topic) scale() *Scale {
-	if t.Motion == TimeMoves || t.Motion == CountGrows {
+	if t.Motion == TimeMoves || t.Motion == CountGrows || t.Motion == CountTicks {
 		return &Drifts
 	}
 	return &Novelty
@@ -119,7 +119,7 @@ func CodeLessons(c *pack.Codec, lessons *[]Lesson, visits int32) {
 		pack.Hash(c, &l.List, 4)
 		pack.Hash(c, &l.Field, fieldBytes)
 		pack.Int(c, &l.Motion)
-		c.Require(l.Motion <= SeatTurns)
+		c.Require(l.Motion <= CountTicks)
 		l.evidence.Code(c, visits)
 		pack.Int(c, &l.differedAt)
 		c.Flags(&l.unmuted)

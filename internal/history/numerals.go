@@ -91,9 +91,15 @@ func (all *numerals) learnTimes(c *change, v *Visit) {
 		n := all.at(i, len(now))
 		// The day of an edit keeps pace with the edit before, and a date that is put
 		// off by a day with the last visit. Only a time that tracks does both.
-		inPace := keepsPace(was[i], now[i], minutes(v.Last), minutes(v.At))
+		keepsPaceSince := func(since int32) bool {
+			// Between daily visits, hours of opening that differ by day would keep pace too.
+			mayBeRounded := c.IsCaption && minutes(v.At)-since < halfDay
+			isRough := mayBeRounded && roughlyKeepsPace(was[i], now[i], since, minutes(v.At))
+			return isRough || keepsPace(was[i], now[i], since, minutes(v.At))
+		}
+		inPace := keepsPaceSince(minutes(v.Last))
 		if n.steps > 0 {
-			inPace = inPace && keepsPace(was[i], now[i], n.steppedAt, minutes(v.At))
+			inPace = inPace && keepsPaceSince(n.steppedAt)
 		}
 		switch {
 		case c.sureTimes>>i&1 != 0:

@@ -1,6 +1,9 @@
 package history
 
 import (
+	"math"
+	"math/bits"
+	"slices"
 	"time"
 
 	"github.com/cif/cif/internal/form"
@@ -9,7 +12,7 @@ import (
 
 // Times here are in Unix minutes, as numerals hold them.
 
-const minutesPerDay = 24 * 60
+const minutesPerDay, halfDay = 24 * 60, 12 * 60
 
 func minutes(t time.Time) int32 {
 	if t.IsZero() {
@@ -24,6 +27,8 @@ const (
 	// stampLag is how many minutes a machine's stamp may be older on one visit
 	// than on another: the jobs that write them run every half hour or so.
 	stampLag = 45
+	// roundingLag is the same for a time that is given to the hour.
+	roundingLag = 60
 	// ageLag is how many minutes a cache may hold a page with its ages.
 	ageLag = 20
 	// zoneSpread is the most minutes between two time zones' clocks.
@@ -52,11 +57,29 @@ func keepsPace(old, now form.Numeral, since, at int32) bool {
 		case now.Measure == form.Date:
 			return lead < minutesPerDay || sameWorkdays(was-since, since, is-at, at)
 		case now.Measure == form.Stamp || old.Measure == form.Stamp:
-			return lead <= stampLag
-		case abs(is-at) <= zoneSpread/2+stampLag && (is%scheduleStep != 0 || was%scheduleStep != 0):
+			return lead <= stampLag || nearVisit(is, at) && lead <= elapsed/2 // a rarer job is later
+		case nearVisit(is, at) && (is%scheduleStep != 0 || was%scheduleStep != 0):
 			return lead <= stampLag // a machine's stamp without its seconds
 		}
 		return lead <= form.Drift
+	})
+}
+
+// nearVisit reports whether a time is that of the visit in some time zone.
+func nearVisit(t, at int32) bool { return abs(t-at) <= zoneSpread/2+stampLag }
+
+// roughlyKeepsPace is keepsPace for a time that is rounded, as in "As of 14:00". A
+// time that a person puts off does the same, so this needs other evidence.
+func roughlyKeepsPace(old, now form.Numeral, since, at int32) bool {
+	if since == 0 || old.Measure != form.Minute || now.Measure != form.Minute {
+		return false
+	}
+	elapsed, lag := at-since, int32(roundingLag)
+	if elapsed < halfDay {
+		lag = max(lag, elapsed/2)
+	}
+	return eitherReading(old, now, func(was, is int32) bool {
+		return is > was && abs(is-was-elapsed) <= lag && nearVisit(is, at)
 	})
 }
 
@@ -107,6 +130,10 @@ func timesInStep(x, y *form.Values, v *Visit) (inStep, sure uint32) {
 	todayMoved := false
 	for i, now := range y.Numerals {
 		old := x.Numerals[i]
+		if hourGotItsDate(old, now, v) {
+			inStep, sure = inStep|1<<i, sure|1<<i
+			continue
+		}
 		if old.Hash == now.Hash || !keepsPace(old, now, minutes(v.Last), minutes(v.At)) {
 			continue
 		}
@@ -137,7 +164,8 @@ func stampTracksVisit(old, now form.Numeral, v *Visit) bool {
 	}
 	at, elapsed := minutes(v.At), minutes(v.At)-minutes(v.Last)
 	return eitherReading(old, now, func(was, is int32) bool {
-		return abs(is-was-elapsed) <= form.Drift || abs(is-at) <= zoneSpread/2+stampLag
+		lead := abs(is - was - elapsed)
+		return lead <= form.Drift || lead <= stampLag && nearVisit(is, at)
 	})
 }
 
@@ -173,6 +201,19 @@ func differByZone(a, b *Block) bool {
 	return true
 }
 
+// hourGotItsDate reports whether a time of day has given way to the date of that
+// day, now that it is over.
+func hourGotItsDate(old, now form.Numeral, v *Visit) bool {
+	if old.Measure != form.Minute || now.Measure != form.Date {
+		return false
+	}
+	isThatDay := func(day int32) bool {
+		isOver := minutes(v.At)-day >= minutesPerDay-zoneSpread/2
+		return isOver && abs(old.Value-day-minutesPerDay/2) <= minutesPerDay
+	}
+	return isThatDay(now.Value) || isThatDay(now.Other)
+}
+
 // captionWords is the most words beside a date that make it a caption.
 const captionWords = 6
 
@@ -187,18 +228,27 @@ func dayGotItsDate(was, now *Block, v *Visit) bool {
 		return min(date.Value, date.Other) <= minutes(v.At)
 	}
 	date, ok := dateForWord(now.Get(), was.Get())
+	if date.Measure == form.Date && len(now.Get().Numerals) > 0 {
+		return false // the time of day is new
+	}
 	isToday := func(day int32) bool { return abs(minutes(v.At)-day-minutesPerDay/2) <= zoneSpread }
 	return ok && (isToday(date.Value) || isToday(date.Other))
 }
 
 // dateForWord returns the one date that a block has where another has a word
-// for a recent time, and no numeral.
+// for a recent time, with no numeral but that date's time of day.
 func dateForWord(worded, dated *form.Values) (form.Numeral, bool) {
 	swapped := worded.Noise[reason.Clock] != 0 && dated.Noise[reason.Clock] == 0
-	if !swapped || len(worded.Numerals) != 0 || len(dated.Numerals) != 1 {
+	if !swapped || len(worded.Numerals) > 1 || len(dated.Numerals) != 1 {
 		return form.Numeral{}, false
 	}
 	date := dated.Numerals[0]
+	for _, hour := range worded.Numerals {
+		hourStays := date.Measure == form.Date || (date.Value-hour.Value)%minutesPerDay == 0
+		if hour.Measure != form.Minute || !hourStays {
+			return form.Numeral{}, false
+		}
+	}
 	return date, date.IsTime() && date.Measure != form.Age
 }
 
@@ -209,16 +259,39 @@ func RoughlyInStep(was, now *Block, v *Visit) bool {
 	if !sameShape(was, now) || offerDiffers(was.Get(), now.Get()) {
 		return false
 	}
-	at, elapsed := minutes(v.At), minutes(v.At)-minutes(v.Last)
-	inStep := func(was, is int32) bool {
-		return is > was && abs(is-was-elapsed) <= stampLag && abs(is-at) <= zoneSpread/2+stampLag
-	}
 	for i, n := range now.Get().Numerals {
 		old := was.Numerals[i]
-		bothMinutes := old.Measure == form.Minute && n.Measure == form.Minute
-		if old.Hash != n.Hash && (!bothMinutes || !eitherReading(old, n, inStep)) {
+		if old.Hash != n.Hash && !roughlyKeepsPace(old, n, minutes(v.Last), minutes(v.At)) {
 			return false
 		}
 	}
 	return true
+}
+
+// tickUnits are those in which data counts the time since something. Hours are left
+// out, since many a real figure goes up by one between hourly visits.
+var tickUnits = [...]time.Duration{time.Second, time.Minute, 24 * time.Hour}
+
+// tickLag is how stale such a count may be, as a divisor of the time between visits.
+const tickLag = 10
+
+// CountsTime reports whether two blocks differ only in a whole number that has gone
+// up by the time since the last visit, in some unit.
+func CountsTime(was, now *Block, v *Visit) bool {
+	x, y := was.Get(), now.Get()
+	if !sameShape(was, now) || offerDiffers(x, y) || y.Stock != 0 || v.Last.IsZero() {
+		return false
+	}
+	changed := changedNumerals(x, y)
+	if bits.OnesCount32(changed) != 1 {
+		return false
+	}
+	i := bits.TrailingZeros32(changed)
+	old, n, elapsed := x.Numerals[i], y.Numerals[i], v.At.Sub(v.Last).Seconds()
+	isInStep := func(unit time.Duration) bool {
+		counted := float64(n.Value-old.Value) * unit.Seconds()
+		return 2*elapsed >= unit.Seconds() && math.Abs(counted-elapsed) < max(unit.Seconds(), elapsed/tickLag)
+	}
+	areCounts := old.Measure == form.Count && n.Measure == form.Count
+	return areCounts && n.Value > old.Value && slices.ContainsFunc(tickUnits[:], isInStep)
 }

@@ -116,6 +116,7 @@ func (m *recordMatcher) pairSiblings(g siblings) {
 		func() { m.pairDistinct(g, byID, linkOrTitleAgrees) },
 		func() { m.pairBySharedText(g) },
 		func() { m.pairInPlace(g) },
+		func() { m.pairAcrossLists(g) },
 	}
 	for _, pass := range passes {
 		if !m.before.anyUnpaired(g.olds) || !m.after.anyUnpaired(g.news) {
@@ -123,6 +124,18 @@ func (m *recordMatcher) pairSiblings(g siblings) {
 		}
 		pass()
 	}
+}
+
+// pairAcrossLists pairs the equal records that are left in one outer record, whose
+// lists are known only by their order, and so may trade keys.
+func (m *recordMatcher) pairAcrossLists(g siblings) {
+	if m.after.parent(g.news[0]) == 0 {
+		return
+	}
+	lasting := m.lasting
+	m.lasting = nil
+	m.pairAnywhere(g, byContent)
+	m.lasting = lasting
 }
 
 // unchanged reports whether two records that have no partner are the same.
@@ -140,7 +153,7 @@ func (s *side) anyUnpaired(records []int32) bool {
 func (m *recordMatcher) pairStrays() {
 	strays := func(s *side) (left []int32) {
 		for r := int32(1); int(r) < len(s.holder); r++ {
-			if s.holder[r] == r && s.partners[r] == 0 {
+			if s.holder[r] == r && s.partners[r] == 0 && !s.isDetailOfUnpaired(r) {
 				left = append(left, r)
 			}
 		}
@@ -153,6 +166,37 @@ func (m *recordMatcher) pairStrays() {
 	m.byChance = m.chanceLists(g)
 	m.pairDistinct(g, byIDAndTitle, anyPair)
 	m.pairDistinct(g, byLinkAndTitle, anyPair)
+	if m.forgetEmptiedLists() {
+		m.pairDistinct(g, byLinkAndTitle, anyPair)
+	}
+}
+
+// isDetailOfUnpaired reports whether a record is a part of an element of data that
+// came or went, as a tag is. Other elements have the same, and it passes to none.
+func (s *side) isDetailOfUnpaired(r int32) bool {
+	parent := s.parent(r)
+	if parent == 0 || s.partners[parent] != 0 {
+		return false
+	}
+	return s.record(parent).ID != 0 && len(s.own.of(r)) <= mostByChance
+}
+
+// forgetEmptiedLists counts the lists that have kept no record as ones that did not
+// last, and reports whether there were any. The list under "Today" is then the one
+// that is now under "Yesterday".
+func (m *recordMatcher) forgetEmptiedLists() (found bool) {
+	keeps := map[uint32]bool{}
+	for r, partner := range m.after.partners {
+		if partner != 0 {
+			keeps[m.after.record(int32(r)).List] = true
+		}
+	}
+	for list, lasts := range m.lasting {
+		if lasts && !keeps[list] {
+			m.lasting[list], found = false, true
+		}
+	}
+	return found
 }
 
 // listOf returns the list within which a record looks for its partner. Lists that
@@ -246,8 +290,13 @@ func linkOrTitleAgrees(a, b *history.Record) bool {
 func nothingDiffers(a, b *history.Record) bool { return !differ(a.Link, b.Link) && !differ(a.ID, b.ID) }
 
 // titleSuffices returns the test for two records with one title. Another link or
-// id makes them two, unless the page draws those anew for most of its records.
+// id makes them two, unless the page draws those anew for most of its records, or
+// has handed the id on from another record, as it does one that is a position.
 func (m *recordMatcher) titleSuffices(g siblings) func(old, now *history.Record) bool {
+	hadID := map[uint32]bool{}
+	for _, old := range m.before.unpaired(g.olds) {
+		hadID[m.before.record(old).ID] = true
+	}
 	kept, renewed := 0, 0
 	for k, i := range align.Unique(m.hashes(m.before, g.olds, byTitle), m.hashes(m.after, g.news, byTitle)) {
 		switch {
@@ -261,5 +310,7 @@ func (m *recordMatcher) titleSuffices(g siblings) func(old, now *history.Record)
 	if renewed > max(kept, 1) {
 		return anyPair
 	}
-	return nothingDiffers
+	return func(old, now *history.Record) bool {
+		return nothingDiffers(old, now) || hadID[now.ID] && !differ(old.Link, now.Link)
+	}
 }

@@ -48,6 +48,9 @@ func composedAge(c *value.Cell, i int) (step int64, end int) {
 	first := c.Skip(c.Skip(i, lexicon.AgoBefore), lexicon.About)
 	d, end := c.Duration(first)
 	if end == 0 {
+		d, end = openDuration(c, first)
+	}
+	if end == 0 {
 		return 0, 0
 	}
 	end = skipStop(c, end, lexicon.AgoAfter)
@@ -56,6 +59,15 @@ func composedAge(c *value.Cell, i int) (step int64, end int) {
 		return 0, 0
 	}
 	return d.Step, c.Skip(end, lexicon.AgoAfter)
+}
+
+// openDuration reads "30+ days".
+func openDuration(c *value.Cell, i int) (d value.Duration, end int) {
+	if !c.IsNumber(i) || c.At(i+1).Text != "+" {
+		return d, 0
+	}
+	unit, end := c.Phrase(i+2, lexicon.Unit)
+	return value.Duration{Step: value.UnitSeconds(unit.Value), Languages: unit.Languages}, end
 }
 
 // skipStop moves past the full stop of "mins." at i, if a word of the class follows.
