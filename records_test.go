@@ -634,6 +634,10 @@ func TestDataIsNewsHoweverOftenItChanges(t *testing.T) {
 		"rows after the text":           func(n int) string { return site(prose + "<table>" + each(2*n, 2*n+2, "", row) + "</table>") },
 		"unlinked dishes after it":      func(n int) string { return site(prose + list(each(2*n, 2*n+2, "", dish))) },
 		"a row that leaves and is back": func(n int) string { return site("<table>" + each(0, 4+n%2, "", row) + "</table>") },
+		"a word of JSON":                func(n int) string { return fmt.Sprintf(`{"fields":[%s],"now":%q}`, legend, fresh(n)[:4]) },
+		"a status at the end of a line": func(n int) string {
+			return site(list("<li>Ferry: "+[]string{"zivo", "nuka"}[n%2], each(0, 4, "", func(_ int, name string) string { return "<li>" + name + ": zivo" })))
+		},
 		"the numbers of flights": func(n int) string {
 			return site("<table>" + each(0, 4, "", func(i int, name string) string { return fmt.Sprintf("<tr><td>%s<td>LH%d", name, 400+7*n+i) }) + "</table>")
 		},
@@ -783,5 +787,26 @@ func TestADiffHoldsOnlyWhatCameOrWent(t *testing.T) {
 		w := watch(t, cif.Options{})
 		w.take(cif.Capture{Body: []byte(c.before)})
 		assert.ElementsMatch(t, c.want, editLines(w.take(cif.Capture{Body: []byte(c.after)})), name)
+	}
+}
+
+func TestAChartThatMovesOnEveryVisitIsHeard(t *testing.T) {
+	chart := func(n int) string {
+		return "<ol>" + each(0, 12, "", func(i int, _ string) string {
+			if i/2 == n%6 || i/2 == (n+2)%6 {
+				i ^= 1
+			}
+			return card(fresh(i))
+		}) + "</ol>"
+	}
+	assert.Equal(t, ".!!!!!!!!!", tenVisits(t, chart))
+}
+
+func TestADailyVersionIsNoDate(t *testing.T) {
+	w := watch(t, cif.Options{})
+	w.see(site("<p>v2.1.0</p>"))
+	for minor := 2; minor < 6; minor++ {
+		w.now = w.now.Add(23 * time.Hour)
+		assert.True(t, w.see(site(fmt.Sprintf("<p>v2.%d.0</p>", minor))).Changed, minor)
 	}
 }

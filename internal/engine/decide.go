@@ -122,7 +122,7 @@ func (c *Comparison) clues(k int) history.Clues {
 	slot, m := &c.next.slots[k], &c.marks[k]
 	clues := history.Clues{
 		Guessed: m.guessed, Shared: c.sharedMotion(k), IsThePoint: c.isThePoint(slot),
-		IsStatus: m.isStatus, IsRenumbered: m.isRenumbered, IsCaption: slot.Record == 0 && len(c.next.records) > 0,
+		IsStatus: m.isStatus || c.isOnBoard(k), IsRenumbered: m.isRenumbered, IsCaption: slot.Record == 0 && len(c.next.records) > 0,
 	}
 	if slot.Now.Present() {
 		clues.Text = c.blocks[m.block].Text
@@ -134,10 +134,10 @@ func (c *Comparison) clues(k int) history.Clues {
 	return clues
 }
 
-// isPhrase reports whether the value of a keyed block is several words, and so no token.
+// isPhrase reports whether the value of a keyed block is words, and no token.
 func isPhrase(text string) bool {
 	_, value, _ := strings.Cut(text, ": ")
-	return strings.Contains(value, " ")
+	return strings.Contains(value, " ") || !strings.ContainsAny(value, "0123456789")
 }
 
 // listIgnored lists what the marks excuse, and the changes of hidden text.

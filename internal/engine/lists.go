@@ -14,6 +14,7 @@ type listFacts struct {
 	presence  []presence            // by the number of the record
 	blocks    []int32               // the same; made when first needed
 	turnovers map[uint32]*turnover  // by the key of the list
+	boards    map[uint32]bool       // the same; made when first needed
 	lessonAt  map[history.Topic]int // the position of each topic's lesson
 }
 

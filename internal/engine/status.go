@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"strings"
+
 	"github.com/cif/cif/internal/history"
 	"github.com/cif/cif/internal/page"
 )
@@ -66,4 +68,47 @@ func (c *Comparison) stillValues(contents []recordContent) map[fieldValue]bool {
 		}
 	}
 	return values
+}
+
+// leastOnBoard is the fewest lines whose like endings are no chance.
+const leastOnBoard = 4
+
+// isOnBoard reports whether slot k is one of a list of lines that end in a few
+// different words, as "North lift: open" does. Those words are a status.
+func (c *Comparison) isOnBoard(k int) bool {
+	if c.next.slots[k].Record == 0 || c.visit.FlipsWhole || !c.mayBeStatus(k) {
+		return false
+	}
+	if c.lists.boards == nil {
+		c.lists.boards = c.findBoards()
+	}
+	return c.lists.boards[c.fieldOf(k).List]
+}
+
+// findBoards returns the keys of such lists.
+func (c *Comparison) findBoards() map[uint32]bool {
+	type ending struct {
+		list uint32
+		word string
+	}
+	seen, lines, endings := map[ending]bool{}, map[uint32]int{}, map[uint32]int{}
+	blocks := c.blocksOfRecords()
+	for k := range c.next.slots {
+		slot := &c.next.slots[k]
+		if slot.Record == 0 || !slot.Now.Present() || blocks[slot.Record] != 1 {
+			continue
+		}
+		text := c.blocks[c.marks[k].block].Text
+		e := ending{c.fieldOf(k).List, text[strings.LastIndexAny(text, " \t")+1:]}
+		lines[e.list]++
+		if !seen[e] {
+			seen[e] = true
+			endings[e.list]++
+		}
+	}
+	boards := map[uint32]bool{}
+	for list, count := range lines {
+		boards[list] = count >= leastOnBoard && 2*endings[list] <= count
+	}
+	return boards
 }

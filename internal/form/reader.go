@@ -237,6 +237,9 @@ func (r *Reader) numeral(i int) (Numeral, int) {
 		visit = time.Time{}
 	}
 	if stamp, end := c.Stamp(i); end > 0 {
+		if isVersion(c.Span(i, end)) {
+			return Numeral{Kind: Figure}, end
+		}
 		isDeadline := c.Follows(i, appointedReach, lexicon.Appointed) // no clock, even on its day
 		if isDeadline && stamp.Second == 0 {
 			return Numeral{Kind: Figure}, end

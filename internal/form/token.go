@@ -128,3 +128,14 @@ func isSerial(c *value.Cell, i, end int) bool {
 	isShort := end == i+2 && len(c.Span(i, end)) <= longestSerial
 	return isShort && c.IsWord(i) && letters == strings.ToUpper(letters)
 }
+
+// isVersion reports whether what reads as a date is more likely a version: "v1.2.26",
+// or "2.3.0", since no year has one digit.
+func isVersion(text string) bool {
+	const dots = 2
+	if strings.Count(text, ".") != dots || strings.Contains(text, " ") {
+		return false
+	}
+	endsInOneDigit := text[len(text)-2] == '.' && isDigitAt(text, len(text)-1)
+	return endsInOneDigit || text[0] == 'v' || text[0] == 'V'
+}

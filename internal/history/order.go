@@ -33,6 +33,8 @@ type Disorder int
 
 // The degrees of disorder.
 const (
+	// Nudged is a numbered list whose entries stay near their places, as in a chart.
+	Nudged Disorder = 0
 	// Swapped is one entry going past its neighbour. A ranking has that all the
 	// time, while a list that is drawn by chance hardly ever does.
 	Swapped Disorder = 1
