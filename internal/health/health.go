@@ -90,6 +90,7 @@ var standInRules = []rule{
 
 // partRules read a page of which a part may be missing.
 var partRules = []rule{
+	{"long sign-in page", SignIn, long, (*capture).isLongSignIn},
 	{"still loading", Shell, long, (*capture).isStillLoading},
 	{"loading at first", Shell, once, (*capture).startsLoading},
 }
@@ -169,7 +170,7 @@ const oneLine = brief / 4
 
 // mayStandIn reports whether the page is brief and has little of what was accepted.
 func (c *capture) mayStandIn() bool {
-	hasChangedItsLine := c.past.Size < oneLine && c.past.Lost < c.past.Size
+	hasChangedItsLine := c.past.Size < oneLine && c.past.Lost < c.past.Size && !c.asksPassword
 	return c.Size <= brief && (c.past.isMostlyLost() && !hasChangedItsLine || c.isAnotherPage())
 }
 

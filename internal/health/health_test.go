@@ -254,3 +254,24 @@ func TestAWaitingRoomThatSharesCharactersWithThePage(t *testing.T) {
 	const room = `<meta http-equiv=refresh content=20><h2>คุณอยู่ในคิว</h2><p>ขณะนี้มีผู้ใช้จำนวนมาก คิวก่อนหน้าคุณ: 812`
 	assert.Equal(t, ".b.", outcomes(t, cif.Options{}, []string{stove, room, stove}))
 }
+
+func TestSignInPagesOfAnyLength(t *testing.T) {
+	const form = `<form><input name=user><input type=password></form>`
+	long := site("Members", form+strings.Repeat("<p>Join today, and get our magazine and a share of the harbour's best moorings.", 15))
+	assert.Equal(t, ".i.", outcomes(t, cif.Options{}, between(long)))
+	assert.Equal(t, ".i.", outcomes(t, cif.Options{}, between(site("Check", `<input autocomplete=one-time-code>`))))
+
+	short := site("Lessons", times)
+	assert.Equal(t, ".i.", outcomes(t, cif.Options{}, []string{short, site("Lessons", form), short}))
+}
+
+func TestPlaceholdersWithoutDots(t *testing.T) {
+	for _, part := range []string{"<p>Please wait", "<div class=shimmer></div>"} {
+		assert.Equal(t, ".s.", outcomes(t, cif.Options{}, between(lessons(part))), part)
+	}
+}
+
+func TestAnEditNearTheEndOfACutOffPage(t *testing.T) {
+	cut := numbered(`<body><main><h1>Lessons</h1>`+times+`<p>Fee: £%d<p>Bring a towel.`, 5, 5, 6)
+	assert.Equal(t, ".tt!", outcomes(t, cif.Options{}, append([]string{good}, cut...)))
+}

@@ -29,6 +29,7 @@ type Page struct {
 	actions []string
 	// hash is that of the content, and tail that of the last blocks of the page.
 	hash, tail   uint32
+	last         uint32 // the hash of the very last block
 	placeholders placeholders
 	// framed says that the page has a site's menus around it.
 	framed, endsInFooter  bool
@@ -49,7 +50,7 @@ func Describe(p *page.Page, labels layout.Labels, ending markup.Ending, isData b
 		d.addBlock(&p.Blocks[i], labels.Types[i])
 	}
 	for _, b := range p.Blocks[max(len(p.Blocks)-tailBlocks, 0):] {
-		d.tail = extend(d.tail, b.Hash)
+		d.tail, d.last = extend(d.tail, b.Hash), extend(0, b.Hash)
 	}
 	if !isData {
 		d.reloads = p.Reloads
@@ -107,7 +108,7 @@ func (p *Page) headlineHash() uint32 { return extend(0, page.Hash(p.headline)) }
 // and another, or two downloads that stop at different places.
 func (p *Page) kind() uint32 {
 	if p.Ending != markup.Complete {
-		return p.tail
+		return p.last
 	}
 	return extend(p.headlineHash(), page.Hash(p.Title))
 }

@@ -45,12 +45,15 @@ func findPlaceholders(p *page.Page, labels layout.Labels) (found placeholders) {
 }
 
 // SaysLoading reports whether a block is like "Loading times…". Without its
-// dots, "Loading" may be the state of a ship.
+// dots, "Loading" may be the state of a ship, but "Please wait" leaves no doubt.
 func SaysLoading(b page.Block) bool { return saysLoading(b.Text) }
 
 func saysLoading(text string) bool {
 	trailsOff := strings.HasSuffix(text, "…") || strings.HasSuffix(text, "...")
-	return trailsOff && len(text) <= placeholderSize && lexicon.Placeholders.StartsWordOf(text)
+	if !trailsOff {
+		return lexicon.Placeholders.Has(text) && strings.Contains(text, " ")
+	}
+	return len(text) <= placeholderSize && lexicon.Placeholders.StartsWordOf(text)
 }
 
 // isLoader reports whether an element with one line of text is marked as loading.

@@ -21,6 +21,13 @@ func (c *capture) isSignIn() bool {
 	return isForm && !value.HasPrice(strings.Join(c.content, "\t"), "")
 }
 
+// isLongSignIn reports whether a form for a password, with a few paragraphs on why
+// to join, has taken the place of the page.
+func (c *capture) isLongSignIn() bool {
+	const longest = 4 * brief
+	return c.asksPassword && c.replaces() && c.Size <= longest && c.past.isMostlyLost() && !c.keepsHeadline()
+}
+
 // mayBeSignIn reports whether a page with no password field asks the visitor to
 // sign in, or has a button such as "Continue with…", and states nothing to watch.
 func (c *capture) mayBeSignIn() bool {

@@ -183,9 +183,14 @@ func (h *htmlSink) openTextless(e *markup.Element, f *frame) bool {
 // be a layout, in which a line break starts a block.
 const longCell = 200
 
+// isBlock takes an alert for a block, whatever its element, so that it can be told from the chrome around it.
+func (h *htmlSink) isBlock(e *markup.Element, a *attributes) bool {
+	return e.Block() || a.role == "alert" && h.edition.SetsAlertsApart()
+}
+
 // lay places the element in the flow of text.
 func (h *htmlSink) lay(e *markup.Element, a *attributes, f *frame) {
-	if e.Block() {
+	if h.isBlock(e, a) {
 		f.after, f.path = soft, f.path*31+uint32(e.Atom)
 	}
 	switch e.Atom {

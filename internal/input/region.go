@@ -11,7 +11,7 @@ import (
 func (h *htmlSink) openRegion(e *markup.Element, a *attributes, f *frame) {
 	role := a.impliedRole()
 	isNamed := a.class != "" || a.id != "" || role != ""
-	isBox := e.Block() || isCustom(e)
+	isBox := h.isBlock(e, a) || isCustom(e)
 	if isLandmark(e.Atom) || isNamed && isBox {
 		f.ends |= endsRegion
 		h.regions = append(h.regions, page.Region{Atom: e.Atom, Role: role, Class: a.class, ID: a.id, First: f.start.Block})

@@ -13,12 +13,15 @@ import (
 type signs struct{ passwords, busy []int32 }
 
 // loaderClasses are parts of the class names of what stands in for content that is loading.
-var loaderClasses = strings.Fields("pinner keleton oader oading")
+var loaderClasses = strings.Fields("pinner keleton oader oading himmer animate-pulse placeholder-glow placeholder-wave")
+
+// credentials are what a browser fills in to sign in, other than a password.
+var credentials = strings.Fields("username one-time-code")
 
 func (h *htmlSink) openSigns(e *markup.Element, a *attributes, f *frame) {
 	switch e.Atom {
 	case atom.Input:
-		if a.hasType("password") || strings.Contains(attribute(e, "autocomplete"), "username") {
+		if a.hasType("password") || containsAny(attribute(e, "autocomplete"), credentials) {
 			h.passwords = append(h.passwords, f.start.Block)
 		}
 	case atom.Img, atom.Iframe, atom.Body, atom.Html:

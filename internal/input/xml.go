@@ -17,7 +17,7 @@ import (
 )
 
 // controls matches the control characters that XML forbids, written out or by number.
-var controls = pattern(`(?i)[\x00-\x08\x0b\x0c\x0e-\x1f]|&#(?:x0*(?:[0-8bcef]|1[0-9a-f])|0*(?:[0-8]|1[124-9]|2\d|3[01]));`)
+var controls = pattern(`(?i)[\x00-\x08\x0b\x0c\x0e-\x1f\x{fffe}\x{ffff}]|&#(?:x0*(?:[0-8bcef]|1[0-9a-f])|0*(?:[0-8]|1[124-9]|2\d|3[01]));`)
 
 // ParseXML builds a tree of local names, so that a query needs no prefix for
 // any namespace. Control characters, which authors paste in by mistake, count as spaces.

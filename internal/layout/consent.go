@@ -8,12 +8,13 @@ const (
 )
 
 // labelUnmarkedConsent labels a question about cookies that has neither a role
-// nor a telling name. It needs a real button, since a policy ends with links
-// such as "Acceptable use", and it must stand at an edge of the page.
+// nor a telling name. Below the headline it needs a real button, since a policy
+// ends with links such as "Acceptable use". It must stand at an edge of the page.
 func (l *labeller) labelUnmarkedConsent() {
 	for i := range l.all.end {
 		b := &l.Blocks[i]
-		if !isControl(b) || !l.isOpen(i) || l.main.holds(i) || !l.mayAnswerConsent(i) {
+		isButton := isControl(b) || i < l.top && isLink(b) && isConsentButton(b)
+		if !isButton || !l.isOpen(i) || l.main.holds(i) || !l.mayAnswerConsent(i) {
 			continue
 		}
 		question, found := l.questionBefore(i)

@@ -71,6 +71,7 @@ var chrome = []struct{ rule, markup string }{
 	{"unmarked consent", story + `<div class=k3j><h3>X</h3><p>Käytämme evästeitä sivuston toimintaan.<p><button>Hyväksy</button></div>`},
 	{"unmarked consent", `<div><p>X uses cookies to count its visitors.</p><button>Accept</button></div>` + story},
 	{"unmarked consent", `<div><p>X uses cookies to count its visitors.</p><button>Suits me</button></div>` + story},
+	{"unmarked consent", `<div><p>X uses cookies to count its visitors.</p><a href=#>Got it</a></div>` + story},
 	{"unmarked prompt", story + `<p>© Club<div class=u8><h3>Ertu í Noregi?</h3><p>X á sér verslun þar.</p><button>Já</button><button>Nei</button></div>`},
 	{"prompt in a dialog", story + `<dialog open><h3>Ertu í Noregi?</h3><p>X á sér verslun þar, með öðru verði.</p><a href=/no>Já</a></dialog>`},
 	{"prompt in a dialog", story + `<div role=dialog><h2>Club</h2><p>X á sér verslun í hverju landi, með öðru verði.<p><a href=/is>Ísland</a><p><a href=/no>Noregur</a><p><button>Loka</button></div>`},
@@ -114,6 +115,7 @@ func TestContentThatLooksLikeChrome(t *testing.T) {
 	options := strings.Repeat("<p>A colour", boxBlocks)
 	for why, markup := range map[string]string{
 		"a grid that is called a menu":        "<main><h1>Boats</h1><div class=menu>" + strings.Repeat("<a href=/b><h3>Boat X</h3></a><p>Mon", 3) + "</div></main>",
+		"a short alert in a span":             `<nav><span role=alert>X shut today</span>` + menu + "</nav>" + declared,
 		"an alert above main":                 menu + `<div role=alert>` + shut + "</div>" + declared,
 		"an alert in the header":              `<header>` + menu + `<p aria-live=assertive>` + shut + "</header>" + declared,
 		"an alert that is a link":             `<div class="banner" role=alert><a href="/n">` + shut + "</a></div>" + declared,

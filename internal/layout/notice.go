@@ -9,6 +9,8 @@ import (
 const (
 	// leastNoticeSize tells a notice from a caption such as "Error" or "Added".
 	leastNoticeSize = 20
+	// leastAlertSize does so for the role of an alert, which "Closed today" may have.
+	leastAlertSize = 10
 	// noticeSize is more bytes than a notice has.
 	noticeSize = 1000
 )
@@ -19,7 +21,11 @@ func (l *labeller) keepNotices() {
 	for i := range l.Regions {
 		r := &l.Regions[i]
 		s := span{r.First, r.End}
-		if !l.hasNoticeShape(s) || !l.isMarkedNotice(r) {
+		least := int32(leastNoticeSize)
+		if r.Role == "alert" {
+			least = leastAlertSize
+		}
+		if !l.hasNoticeShape(s, least) || !l.isMarkedNotice(r) {
 			continue
 		}
 		if l.any(s, speaksOfCookies) || l.any(s, isCopyright) {
@@ -40,17 +46,17 @@ func (l *labeller) isMarkedNotice(r *page.Region) bool {
 // isAboveContent reports whether s comes before the declared content or the headline.
 func (l *labeller) isAboveContent(s span) bool { return s.end <= max(l.main.first, l.headline) }
 
-func (l *labeller) hasNoticeShape(s span) bool {
+func (l *labeller) hasNoticeShape(s span, leastSize int32) bool {
 	m := l.measure(s)
 	isMenu := m.isLinkDense() && l.links(s) > leastMenuLinks
-	return leastNoticeSize <= m.size && m.size < noticeSize && !isMenu
+	return leastSize <= m.size && m.size < noticeSize && !isMenu
 }
 
 // isPlainNotice reports whether s is whole sentences between the site's menus and
 // the declared content. A promotion has a link, or is a slogan with no full stop.
 func (l *labeller) isPlainNotice(s span) bool {
 	isUnderMenus := s.first > 0 && l.labels[s.first-1] == Navigation && s.end == l.main.first
-	if !isUnderMenus || !l.hasNoticeShape(s) || l.measure(s).linked > 0 || l.any(s, speaksOfCookies) {
+	if !isUnderMenus || !l.hasNoticeShape(s, leastNoticeSize) || l.measure(s).linked > 0 || l.any(s, speaksOfCookies) {
 		return false
 	}
 	last := l.Blocks[s.end-1].Text

@@ -30,6 +30,9 @@ func (e Edition) ReadsRenderersMarks() bool { return e > FirstEdition }
 // MarksState reports whether state that has no words is written in brackets.
 func (e Edition) MarksState() bool { return e > FirstEdition }
 
+// SetsAlertsApart reports whether an inline element with the role of an alert is a block.
+func (e Edition) SetsAlertsApart() bool { return e > FirstEdition }
+
 // MendsText reports whether raised cents get a decimal mark, a price in several
 // blocks is joined, and a price or a title that the markup repeats is written once.
 func (e Edition) MendsText() bool { return e > FirstEdition }
