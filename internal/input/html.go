@@ -96,7 +96,7 @@ const (
 	endsButton                        // a button that is not
 	endsCollapsed                     // what may be a collapsed panel
 	endsIcon                          // what is an icon if it has no text
-	endsSpent                         // a choice whose class says that it is gone
+	endsChoice                        // what may be a size or a day to choose
 	endsCents                         // what may be the cents of a price
 	endsRaised                        // a superscript
 	endsRepeat                        // what may repeat the price before it

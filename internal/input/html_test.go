@@ -37,6 +37,7 @@ func TestPricesAreSafeToParse(t *testing.T) {
 		{"parts in blocks, the sign last", `<div><div><p>1.299<p>95<p>€</div></div>`, "1.299,95 €"},
 		{"parts in blocks, with a mark", `<a href=/x><div>349</div><div>,90 zł</div></a>`, "349,90 zł"},
 		{"a sign in a block", `<div><div>£</div><div>1299</div></div>`, "£1299"},
+		{"a code in a block", `<div><div>CHF</div><div>49</div><div>90</div></div>`, "CHF 49.90"},
 		{"a count under a price", `<div><div>$129</div><div>12</div></div>`, "$129|12"},
 		{"figures in blocks", `<div><div>No</div><div>129</div><div>12</div></div>`, "No|129|12"},
 		{"an exponent", `<p>about 10<sup>12</sup> stars`, "about 10^12 stars"},

@@ -43,8 +43,8 @@ func (h *htmlSink) openMarks(e *markup.Element, a *attributes, f *frame) {
 	}
 	if isDisabled(e, a) {
 		h.openDisabled(e, a, f)
-	} else if isSpent(e, a) {
-		f.ends |= endsSpent
+	} else if a.class != "" && mayBeChoice(e.Atom) {
+		f.ends |= endsChoice
 	}
 	switch {
 	case e.Atom == atom.Td || e.Atom == atom.Th:
@@ -81,7 +81,7 @@ func (h *htmlSink) openDisabled(e *markup.Element, a *attributes, f *frame) {
 
 func (h *htmlSink) closeMarks(f *frame) {
 	switch {
-	case f.ends&endsSpent != 0 && h.holdsBareChoice(f):
+	case f.ends&endsChoice != 0 && h.isSpent(f):
 		h.markDisabled(f)
 	case f.ends&endsDisabled != 0:
 		h.markDisabled(f)
@@ -146,14 +146,13 @@ func isDisabled(e *markup.Element, a *attributes) bool {
 // spentClasses end the class names of sizes and days that cannot be chosen.
 var spentClasses = strings.Fields("unavailable not-available sold-out soldout out-of-stock outofstock booked")
 
-// isSpent reports whether the class of what may be a choice says that it is gone.
-func isSpent(e *markup.Element, a *attributes) bool {
-	switch e.Atom {
-	case atom.Li, atom.Label, atom.Td, atom.Option, atom.A, atom.Button:
-		isNamed := func(name string) bool { return hasClass(a.class, name) }
-		return a.class != "" && slices.ContainsFunc(spentClasses, isNamed) || e.Atom == atom.Label && isNamed("disabled")
-	}
-	return false
+func mayBeChoice(a atom.Atom) bool {
+	return a == atom.Li || a == atom.Label || a == atom.Td || a == atom.Option || a == atom.A || a == atom.Button
+}
+
+// isSpent reports whether an element is a short choice whose class says that it is gone.
+func (h *htmlSink) isSpent(f *frame) bool {
+	return h.holdsBareChoice(f) && slices.ContainsFunc(spentClasses, func(name string) bool { return hasClass(f.class, name) })
 }
 
 // holdsBareChoice reports whether an element's text is as short as a size or a time, and has no mark.

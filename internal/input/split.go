@@ -86,6 +86,9 @@ func joinPrice(parts []byte) string {
 	if len(after) > 0 {
 		return amount + " " + string(after)
 	}
+	if !bytes.ContainsFunc(before, isCurrencySign) {
+		return string(before) + " " + amount
+	}
 	return string(before) + amount
 }
 

@@ -13,7 +13,7 @@ const (
 func (l *labeller) labelUnmarkedConsent() {
 	for i := range l.all.end {
 		b := &l.Blocks[i]
-		isButton := isControl(b) || i < l.top && isLink(b) && isConsentButton(b)
+		isButton := isControl(b) || i < l.top && l.staysOnPage(b) && isConsentButton(b)
 		if !isButton || !l.isOpen(i) || l.main.holds(i) || !l.mayAnswerConsent(i) {
 			continue
 		}

@@ -15,6 +15,9 @@ func (l *labeller) labelUnmarkedPrompts() {
 	}
 	for i := l.firstRegionEnding(signature + 1); i < len(l.Regions); i++ {
 		box := span{l.Regions[i].First, l.Regions[i].End}
+		if !l.isOpen(box.end - 1) {
+			continue
+		}
 		if box.first <= signature || box.blocks() <= 1 || !l.isBox(box) || !l.endsInChoices(box) {
 			continue
 		}

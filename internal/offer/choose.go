@@ -101,7 +101,7 @@ func (r *reading) isConvincing(best *tag) bool {
 	switch {
 	case r.declared:
 		return best.score >= scoreIfDeclared
-	case isFar && best.score < scoreIfOnly:
+	case r.placeOf(best.element).around.has(link), isFar && best.score < scoreIfOnly:
 		return false
 	case button.found && !button.enquiry:
 		return best.score >= scoreWithButton && !slices.ContainsFunc(rivals, func(t *tag) bool { return r.box.areBoughtApart(best, t) })
