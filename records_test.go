@@ -634,7 +634,16 @@ func TestDataIsNewsHoweverOftenItChanges(t *testing.T) {
 		"rows after the text":           func(n int) string { return site(prose + "<table>" + each(2*n, 2*n+2, "", row) + "</table>") },
 		"unlinked dishes after it":      func(n int) string { return site(prose + list(each(2*n, 2*n+2, "", dish))) },
 		"a row that leaves and is back": func(n int) string { return site("<table>" + each(0, 4+n%2, "", row) + "</table>") },
-		"a word of JSON":                func(n int) string { return fmt.Sprintf(`{"fields":[%s],"now":%q}`, legend, fresh(n)[:4]) },
+		"one box of a front page": func(n int) string {
+			return site(each(0, 4, "", func(box int, name string) string {
+				first, end := 100+10*box, 106+10*box
+				if box == 2 {
+					first, end = 4*n, 4*n+4
+				}
+				return "<div class=box><h2>" + name + "</h2>" + list(each(first, end, "", func(i int, _ string) string { return card(fresh(i)) })) + "</div>"
+			}))
+		},
+		"a word of JSON": func(n int) string { return fmt.Sprintf(`{"fields":[%s],"now":%q}`, legend, fresh(n)[:4]) },
 		"a status at the end of a line": func(n int) string {
 			return site(list("<li>Ferry: "+[]string{"zivo", "nuka"}[n%2], each(0, 4, "", func(_ int, name string) string { return "<li>" + name + ": zivo" })))
 		},

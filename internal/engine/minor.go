@@ -32,6 +32,9 @@ const (
 	mostSuggestions = 24
 	// mostTeasers is how many a box of teasers holds.
 	mostTeasers = 4
+	// leastDesks is the fewest like boxes of lists that make a front page, on which
+	// none is beside the point.
+	leastDesks = 3
 	// precedingPercent is how much of the other content comes before a trailing list.
 	precedingPercent = 75
 	// priceWords is the most words in a line that states a price, with its tax and its unit.
@@ -47,6 +50,8 @@ type pagePlan struct {
 	// mainTurns says that the page's main list is replaced. The lists that follow
 	// it are then more of the same, as the courses of a menu are.
 	mainTurns bool
+	// held counts the lists inside the records of each list, by its key.
+	held map[uint32]int
 }
 
 // markMinorLists marks the lists that are beside the point of the page, given
@@ -63,8 +68,10 @@ func (c *Comparison) markMinorLists(drawnSize int) {
 
 func (c *Comparison) planPage(drawnSize int) pagePlan {
 	plan := pagePlan{first: len(c.next.slots), ownPrice: c.firstOwnPrice(), before: c.contentBefore()}
+	plan.held = map[uint32]int{}
 	groupings := groupingsOf(c.lists.turnovers)
 	for list, t := range c.lists.turnovers {
+		plan.held[t.holder]++
 		if !groupings[list] {
 			plan.first, plan.largest = min(plan.first, t.first), max(plan.largest, t.size)
 		}
@@ -91,7 +98,7 @@ func (c *Comparison) minorPercent(list uint32, plan *pagePlan) int {
 		return offersPercent
 	case c.visit.Repeat || lesson != nil && lesson.Proven():
 		return provenPercent
-	case 2*t.data > t.came:
+	case 2*t.data > t.came, t.holder != 0 && plan.held[t.holder] >= leastDesks:
 		return 0
 	case !plan.mainTurns && t.first > plan.first && t.size < plan.largest:
 		return lesserPercent
