@@ -95,6 +95,21 @@ func stepsToUpgradeAt(s *eval.Series) (steps []int) {
 	return slices.Sorted(slices.Values(steps))
 }
 
+// rewordedSuggestion is a series that ends with an edit of a link which the first
+// release watched, and today's rules do not, since it states a price.
+func rewordedSuggestion() *eval.Series {
+	s := &eval.Series{Name: "reworded-suggestion"}
+	for _, wood := range []string{"Ash", "Ash", "Ash", "Oak"} {
+		links := `<h2>Related articles</h2><p><a href="/a">Knots</a><p><a href="/b">` + wood + ` oars, in pairs, $49.00</a>`
+		snapshot := eval.Snapshot{Name: wood, Capture: capture("<main><h1>Rowing</h1>" + prose + links + "</main>")}
+		if wood == "Oak" {
+			snapshot.Label = eval.LabelChanged
+		}
+		s.Snapshots = append(s.Snapshots, snapshot)
+	}
+	return s
+}
+
 // A replica is a monitor's Fetcher and Store, with one capture and one record.
 type replica struct {
 	capture cif.Capture
@@ -147,7 +162,7 @@ func upgraded(t *testing.T, opts cif.Options, h handover) map[string]func(cif.Ca
 // about the next capture, today's code must be too.
 func TestAnUpgradeRaisesNoAlertAndHidesNoEdit(t *testing.T) {
 	t.Parallel()
-	all := corpus(t, "terms", "web", "wild")
+	all := append(corpus(t, "terms", "web", "wild"), rewordedSuggestion())
 	program := buildRelease(t, firstRelease)
 	for _, s := range all {
 		steps := stepsToUpgradeAt(s)

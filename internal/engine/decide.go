@@ -63,7 +63,7 @@ func (c *Comparison) decide() {
 func (c *Comparison) decideSlot(k int) {
 	slot, m := &c.next.slots[k], &c.marks[k]
 	was := &m.was.Now
-	if outOfScope(m.was, slot) {
+	if c.outOfScope(m.was, slot) {
 		c.decideUnwatched(k)
 		if m.edit != 0 {
 			return
@@ -92,12 +92,14 @@ func (c *Comparison) decideSlot(k int) {
 
 // outOfScope reports whether a slot is not watched, or is a rotating link that
 // has only been given another address, or none.
-func outOfScope(was, now *history.Slot) bool {
+func (c *Comparison) outOfScope(was, now *history.Slot) bool {
 	if was.IsContent() || now.IsContent() {
 		return false
 	}
-	bothWatched := was.Is(history.Watched) && now.Is(history.Watched)
-	return !bothWatched || was.Now.Target != now.Now.Target
+	// What an earlier release watched is watched once more, whatever today's label.
+	isUpgrade := c.successor != nil
+	staysWatched := was.Is(history.Watched) && (now.Is(history.Watched) || isUpgrade)
+	return !staysWatched || was.Now.Target != now.Now.Target
 }
 
 func (c *Comparison) judge(k int) history.Verdict {
