@@ -146,13 +146,19 @@ func isDisabled(e *markup.Element, a *attributes) bool {
 // spentClasses end the class names of sizes and days that cannot be chosen.
 var spentClasses = strings.Fields("unavailable not-available sold-out soldout out-of-stock outofstock booked")
 
+// spentStems are in all of those, and are quicker to look for.
+var spentStems = strings.Fields("vailable out booked")
+
 func mayBeChoice(a atom.Atom) bool {
 	return a == atom.Li || a == atom.Label || a == atom.Td || a == atom.Option || a == atom.A || a == atom.Button
 }
 
 // isSpent reports whether an element is a short choice whose class says that it is gone.
 func (h *htmlSink) isSpent(f *frame) bool {
-	return h.holdsBareChoice(f) && slices.ContainsFunc(spentClasses, func(name string) bool { return hasClass(f.class, name) })
+	if !h.holdsBareChoice(f) || !containsAny(f.class, spentStems) {
+		return false
+	}
+	return slices.ContainsFunc(spentClasses, func(name string) bool { return hasClass(f.class, name) })
 }
 
 // holdsBareChoice reports whether an element's text is as short as a size or a time, and has no mark.

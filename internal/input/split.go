@@ -25,7 +25,7 @@ var priceParts = pattern(`^(?:([^\d\s]{1,4})\s?)?(\d+(?:[., ]\d{3})*)(?:\n?([.,]
 // noteSplitPrice takes an element that has ended, and notes it if its blocks are one price.
 func (h *htmlSink) noteSplitPrice(f *frame) {
 	first, end := int(f.start.Block), h.w.Len()
-	if end-first > mostPriceParts || !h.edition.MendsText() {
+	if end-first > mostPriceParts || !h.edition.MendsText() || !h.hasShortNumber(first, end) {
 		return
 	}
 	for first < end && !isPricePart(h.w.Text(first)) {
@@ -51,9 +51,24 @@ func (h *htmlSink) noteSplitPrice(f *frame) {
 	}
 }
 
+// longestPart is the most bytes in a block of a split price.
+const longestPart = len("$1,000,000.")
+
+// hasShortNumber reports whether one of the blocks may be the amount of a split
+// price. It spares nearly all elements a closer look.
+func (h *htmlSink) hasShortNumber(first, end int) bool {
+	for i := first; i < end; i++ {
+		text := h.w.Text(i)
+		if len(text) <= longestPart && isDigit(text[len(text)-1]) {
+			return true
+		}
+	}
+	return false
+}
+
 // isPricePart reports whether a block is short, and has digits or is a currency or a decimal mark.
 func isPricePart(text []byte) bool {
-	const longestPart, longestCurrency = len("$1,000,000."), len("руб.")
+	const longestCurrency = len("руб.")
 	switch {
 	case len(text) > longestPart || bytes.IndexByte(text, '\t') >= 0:
 		return false

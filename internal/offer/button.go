@@ -128,14 +128,13 @@ func (v *view) looksLikeButton(i int32) bool {
 		return true
 	}
 	isNear := v.nameRun < e.firstRun && e.firstRun <= v.nameRun+mostRuns
-	if !isNear || v.runs[e.firstRun].element != i || v.isInControl(i) {
+	if !isNear || v.runs[e.firstRun].element != i {
 		return false
 	}
 	text := v.runText(e.firstRun)
-	return strings.Count(text, " ") < mostWordsInLink && namesCart(text) && mentions(text, lexicon.BuyActions)
+	saysSo := strings.Count(text, " ") < mostWordsInLink && namesCart(text) && mentions(text, lexicon.BuyActions)
+	return saysSo && !v.placeOf(i).around.has(control|link)
 }
-
-func (v *view) isInControl(i int32) bool { return v.placeOf(i).around.has(control | link) }
 
 // followsPrice reports whether a line comes soon after a price that is on no card.
 func (v *view) followsPrice(line int, tags []tag) bool {

@@ -127,8 +127,9 @@ func isSoldOutNotice(b *page.Block) bool {
 // isAction returns a test for a control or a link with one of the captions of a list.
 func isAction(captions lexicon.List) func(*page.Block) bool {
 	return func(b *page.Block) bool {
-		isControl := b.Flags&page.Control != 0 || b.Linked > 0 && strings.Count(b.Text, " ") < mostWordsInLink
-		return isControl && len(b.Text) <= longestCaption && mentions(b.Text, captions)
+		isButtons := b.Flags&page.Control != 0 && len(b.Text) <= longestLine // those side by side are one block
+		isLink := b.Linked > 0 && len(b.Text) <= longestCaption && strings.Count(b.Text, " ") < mostWordsInLink
+		return (isButtons || isLink) && mentions(b.Text, captions)
 	}
 }
 

@@ -23,7 +23,8 @@ const (
 )
 
 // Availability reads what a line says of goods. "Not in stock" and "tell me when
-// it is back in stock" are out of stock. Of several statements, the strongest counts.
+// it is back in stock" are out of stock. Of several statements, the strongest counts,
+// unless the line starts with how many are in stock.
 func Availability(text string) (stock Stock) {
 	c := cells.Get().(*Cell)
 	defer cells.Put(c)
@@ -37,9 +38,14 @@ func Availability(text string) (stock Stock) {
 		return UnknownStock
 	}
 	for i := range c.Terms {
-		if c.Is(i, classes) {
-			stock = max(stock, c.stockAt(i, classes))
+		if !c.Is(i, classes) {
+			continue
 		}
+		said := c.stockAt(i, classes)
+		if said == InStock && i == 1 && c.IsNumber(0) { // "3 in stock (can be backordered)"
+			return InStock
+		}
+		stock = max(stock, said)
 	}
 	return stock
 }
