@@ -72,7 +72,7 @@ func (p *pending) healthHistory() health.History {
 	turnover := p.comparison.Turnover()
 	h := health.History{
 		Size: s.size, Lost: turnover.Lost, Gained: turnover.Gained,
-		WasComplete: s.complete, Collapses: s.collapses, Memory: s.health, IsKept: true,
+		WasComplete: s.complete, Collapses: s.collapses, Memory: s.health, AwaitsBaseline: !s.hasBaseline(),
 	}
 	editsAreOfAnotherPart := content.Selected || s.fingerprint != p.doc.fingerprint
 	if content.Health != nil && editsAreOfAnotherPart {

@@ -29,8 +29,9 @@ type History struct {
 	// Collapses counts the collapsed captures since then.
 	Collapses int
 	Memory    Memory
-	// IsKept says that the caller keeps a Memory, so that a refusal can end.
-	IsKept bool
+	// AwaitsBaseline says that the caller has accepted no capture yet, and keeps a
+	// Memory, so that a refusal can end.
+	AwaitsBaseline bool
 }
 
 // A hold is for how long a rule refuses a page.
@@ -157,7 +158,7 @@ func (c *capture) isHeld(h hold) bool {
 	case short:
 		return m.refusals < shortRefusals
 	case once:
-		return c.past.IsKept && m.refusals == 0
+		return m.refusals == 0
 	}
 	return true
 }

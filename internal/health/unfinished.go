@@ -35,7 +35,7 @@ func (c *capture) isStillLoading() bool {
 // startsLoading reports whether a first capture is brief and has a placeholder. On a
 // longer page, what is there is worth a baseline.
 func (c *capture) startsLoading() bool {
-	return !c.replaces() && !c.past.Memory.known && c.Size <= brief && c.placeholders.count > 0
+	return c.past.AwaitsBaseline && c.Size <= brief && c.placeholders.count > 0
 }
 
 // busySize is the most bytes in the word that an element marked as busy may show.
