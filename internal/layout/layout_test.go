@@ -121,6 +121,7 @@ func TestContentThatLooksLikeChrome(t *testing.T) {
 		"an alert that is a link":             `<div class="banner" role=alert><a href="/n">` + shut + "</a></div>" + declared,
 		"a notice by its class":               menu + `<section class="site-warning"><p>` + shut + "</section>" + declared,
 		"a notice in a dialog":                declared + `<div role=dialog><h2>Storm</h2><p>` + shut + prose + "<button>OK</button></div>",
+		"a long text with links in a dialog":  declared + `<div role=dialog><h2>Terms of hire</h2><p>` + shut + strings.Repeat(prose, 4) + links + "<button>OK</button></div>",
 		"a buy box in a dialog":               declared + `<div role=dialog><h2>Language course</h2><p>X £40<p><button>Add to cart</button></div>`,
 		"a grid that leads":                   menu + `<main><h1>Gear</h1><p>All we sell.<div class="grid related">` + cards + "</div>" + prose + prose + "</main>",
 		"stories that lead":                   menu + `<h2>Nachrichten</h2><div class="trending">` + links + "</div><footer>" + menu + menu + "</footer>",

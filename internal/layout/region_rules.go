@@ -97,7 +97,8 @@ func (l *labeller) isPrompt(r *region) bool {
 		return true
 	}
 	offersChoices := l.count(r.span, isControl)+l.count(r.span, l.isPlainMenuItem) >= leastChoices || r.isLinkDense()
-	return r.isOuter() && offersChoices && !l.any(r.span, l.isOffer)
+	tellsLittle := r.prose() < noticeSize
+	return r.isOuter() && offersChoices && tellsLittle && !l.any(r.span, l.isOffer)
 }
 
 func (l *labeller) isMarkedAd(r *region) bool {
