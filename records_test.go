@@ -171,7 +171,7 @@ func TestAListLearnsAFieldOnce(t *testing.T) {
 	} {
 		w, heard := watch(t, cif.Options{}), ""
 		for visit := range len(c.want) {
-			r := w.seeSite(list(shelf(func(i int) []string { return []string{"about=Made to last", c.line(visit, i)} })...))
+			r := w.seeSite(list(shelf(func(i int) []string { return []string{"about=Made to last", "seller=Harbour stores", c.line(visit, i)} })...))
 			heard += map[bool]string{false: ".", true: "!"}[r.Changed]
 		}
 		assert.Equal(t, c.want, heard, name)
@@ -643,6 +643,15 @@ func TestDataIsNewsHoweverOftenItChanges(t *testing.T) {
 				return "<div class=box><h2>" + name + "</h2>" + list(each(first, end, "", func(i int, _ string) string { return card(fresh(i)) })) + "</div>"
 			}))
 		},
+		"dated notices after the text": func(n int) string {
+			day := "day=" + start.Format(time.DateOnly)
+			return site(prose + list(card(fresh(2*n), day), card(fresh(2*n+1), day)))
+		},
+		"the states of linked lines": func(n int) string {
+			return site(list(shelf(func(i int) []string {
+				return []string{"about=Made to last", "state=" + []string{"Zivo", "Nuka"}[(i/2+n*(i%2))%2]}
+			})...))
+		},
 		"a word of JSON": func(n int) string { return fmt.Sprintf(`{"fields":[%s],"now":%q}`, legend, fresh(n)[:4]) },
 		"a status at the end of a line": func(n int) string {
 			return site(list("<li>Ferry: "+[]string{"zivo", "nuka"}[n%2], each(0, 4, "", func(_ int, name string) string { return "<li>" + name + ": zivo" })))
@@ -707,6 +716,31 @@ func TestMoreWaysInWhichTimeAndCountsMove(t *testing.T) {
 		}},
 		"a count in a card's own list": {".!....", func(n int) string {
 			return cards(func(i int) string { return fmt.Sprintf("<ul><li>Blue<li>%d zato</ul>", 101+i+2*n) })
+		}},
+		"minutes that are left": {".!....", func(n int) string {
+			return "[" + each(0, 4, ",", func(i int, name string) string { return fmt.Sprintf(`{"name":%q,"t":%d}`, name, 9000-60*n+i) }) + "]"
+		}},
+		"a slow job's stamp beside an empty list": {"......", func(n int) string {
+			return fmt.Sprintf(`{"open":[],"zato":%q}`, hour(n/2*2-3).Add(317*time.Second).Format(time.RFC3339))
+		}},
+		"the same stamp with no list": {"..!.!.", func(n int) string {
+			return fmt.Sprintf(`{"name":"Bridge","zato":%q}`, hour(n/2*2-3).Add(317*time.Second).Format(time.RFC3339))
+		}},
+		"one age in a list that is sorted by it": {"......", func(n int) string {
+			return cards(func(i int) string { return "<p>" + []string{fmt.Sprint(2+n, "h"), "1d", "3d", "4d", "9d"}[i] + "</p>" })
+		}},
+		"one duration in a list that is not": {".!....", func(n int) string {
+			return cards(func(i int) string {
+				return "<p>" + []string{"3d", fmt.Sprint(2+min(n, 1), "h"), "9d", "1d", "4d"}[i] + "</p>"
+			})
+		}},
+		"a count under a header that names it": {"....!.", func(n int) string {
+			return site("<table><tr><th>Room<th>Topic<th>Places<th>Views" + each(0, 3, "", func(i int, name string) string {
+				return fmt.Sprintf(`<tr><td>Hall<td><a href="/%d">%s</a><td>%d<td>%d`, i, name, 7+i/2*(n/4), 31+i/2*n)
+			}) + "</table>")
+		}},
+		"a short token and a bare query": {".!!!..", func(n int) string {
+			return fmt.Sprintf(`{"name":"Bridge","t":"aB3-x%cQ9k_Lm2Zp7Rt4Wy","cam":"/a.jpg?0.%d"}`, 'a'+n, 8127364512+n)
 		}},
 		"an age with no end": {"......", func(n int) string { return site("<p>Posted " + []string{"29", "30+"}[min(n, 1)] + " days ago</p>") }},
 	} {
@@ -818,4 +852,48 @@ func TestADailyVersionIsNoDate(t *testing.T) {
 		w.now = w.now.Add(23 * time.Hour)
 		assert.True(t, w.see(site(fmt.Sprintf("<p>v2.%d.0</p>", minor))).Changed, minor)
 	}
+}
+
+func TestRecordsOfOneDayHaveNoOrder(t *testing.T) {
+	notices := func(order ...int) string {
+		days := []int{20, 18, 18, 18, 11, 9}
+		return list(each(0, len(order), "", func(k int, _ string) string {
+			return card(goods[order[k]], fmt.Sprintf("day=2025-11-%02d", days[order[k]]))
+		}))
+	}
+	heard := watch(t, cif.Options{}).alerts(notices(0, 1, 2, 3, 4, 5), notices(0, 3, 1, 2, 4, 5))
+	assert.Equal(t, "..", heard)
+	heard = watch(t, cif.Options{}).alerts(notices(0, 1, 2, 3, 4, 5), notices(5, 0, 1, 2, 3, 4))
+	assert.Equal(t, ".!", heard, "one of another day has moved")
+}
+
+func TestTeasersAreLearnedAcrossAVisitWithoutThem(t *testing.T) {
+	assert.Equal(t, ".!!!!...", visits(t, 8, func(n int) string {
+		if n == 2 {
+			return site(prose)
+		}
+		return site(prose + list(card(fresh(2*n)), card(fresh(2*n+1))))
+	}))
+}
+
+func TestADailyListOfPlainLinesIsHeard(t *testing.T) {
+	w := watch(t, cif.Options{})
+	for day := range 6 {
+		w.now = w.now.Add(24 * time.Hour)
+		dishes := each(3*day, 3*day+3, "", func(i int, _ string) string { return "<li>" + fresh(i) })
+		assert.Equal(t, day > 0, w.seeSite(prose+list(dishes)).Changed)
+	}
+}
+
+func TestADateThatIsPutOffByAMonthIsNoClock(t *testing.T) {
+	w := watch(t, cif.Options{})
+	w.now = time.Date(2026, time.July, 27, 12, 0, 0, 0, time.UTC)
+	see := func(date string) bool {
+		w.now = w.now.Add(23 * time.Hour)
+		return w.see(site("<p>Rates of " + date + "</p>")).Changed
+	}
+	for _, date := range []string{"28-07-2026", "29-07-2026", "30-07-2026"} {
+		assert.False(t, see(date), date)
+	}
+	assert.True(t, see("30-08-2026"))
 }

@@ -123,8 +123,13 @@ func (c *Comparison) judge(k int) history.Verdict {
 func (c *Comparison) clues(k int) history.Clues {
 	slot, m := &c.next.slots[k], &c.marks[k]
 	clues := history.Clues{
-		Guessed: m.guessed, Shared: c.sharedMotion(k), IsThePoint: c.isThePoint(slot),
-		IsStatus: m.isStatus || c.isOnBoard(k), IsRenumbered: m.isRenumbered, IsCaption: slot.Record == 0 && len(c.next.records) > 0,
+		Guessed:      m.guessed,
+		Shared:       c.sharedMotion(k),
+		IsThePoint:   c.isThePoint(slot),
+		IsStatus:     m.isStatus || c.isOnBoard(k),
+		IsCaption:    slot.Record == 0 && c.lists.fillPage,
+		IsOnTimeline: slot.Now.Values != nil && c.isOnTimeline(k),
+		IsRenumbered: m.isRenumbered,
 	}
 	if slot.Now.Present() {
 		clues.Text = c.blocks[m.block].Text

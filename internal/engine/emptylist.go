@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/cif/cif/internal/history"
+	"github.com/cif/cif/internal/match"
 	"github.com/cif/cif/internal/reason"
 )
 
@@ -66,4 +67,9 @@ func (c *Comparison) noteListsAround(e *Edit, lists map[emptyList]bool) {
 		path, record = path[:end], c.next.records[record-1].Parent
 		lists[emptyList{path, opposite, record}] = true
 	}
+}
+
+func (c *Comparison) isEmptyArray(k int) bool {
+	block := c.marks[k].block
+	return block != match.None && c.next.slots[k].Is(history.Keyed) && strings.HasSuffix(c.blocks[block].Text, "[]")
 }

@@ -215,16 +215,19 @@ func (c *Comparison) recordContents() []recordContent {
 	return all
 }
 
+// leastDetails is how many a card has whose state is only one of the things it tells.
+const leastDetails = 2
+
 // motionOf returns the slot's motion, if its record is of a kind in which that may
 // be noise. A count or a badge is so only beside something that it is about: in a
-// row of figures or of data, it is the point. So is a state that is all that a
-// record says of its title.
+// row of figures or of data, it is the point. So is a state that is nearly all
+// that a record says of its title.
 func (c *Comparison) motionOf(k int, content recordContent, isBadged bool) history.Motion {
 	slot := &c.next.slots[k]
 	was, now, record := &c.marks[k].was.Now, &slot.Now, &c.next.records[slot.Record-1]
 	besidePrice := content.hasPriceLine && !isPriceLine(now)
 	isCard := (record.Link != 0 || besidePrice) && !slot.Is(history.Keyed)
-	isState := content.details == 0 && was.Present() && now.Present()
+	isState := content.details < leastDetails && !content.hasPriceLine && was.Present() && now.Present()
 	motion := history.MotionOf(was, now, &c.visit)
 	switch {
 	case motion == history.CountGrows && c.isPricedLine(k):
@@ -295,10 +298,16 @@ func (c *Comparison) fieldHolders() map[history.Topic]int {
 	return sizes
 }
 
-// sharedMotion returns the motion of slot k if its list has learned that as noise.
+// sharedMotion returns the motion of slot k if its list has learned that as noise,
+// or its table says that it is.
 func (c *Comparison) sharedMotion(k int) history.Motion {
-	if m := &c.marks[k]; m.motion != history.NoMotion && c.mutes(c.fieldTopic(k)) {
+	m := &c.marks[k]
+	if m.motion != history.NoMotion && c.mutes(c.fieldTopic(k)) {
 		m.muteKey = c.fieldTopic(k).Key()
+		return m.motion
+	}
+	isLinkedRow := m.motion == history.CountGrows && c.blocks[m.block].Linked > 0
+	if isLinkedRow && c.next.slots[k].Now.Prices == 0 && c.onlyTalliesGrew(k) {
 		return m.motion
 	}
 	return history.NoMotion

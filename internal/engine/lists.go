@@ -15,7 +15,11 @@ type listFacts struct {
 	blocks    []int32               // the same; made when first needed
 	turnovers map[uint32]*turnover  // by the key of the list
 	boards    map[uint32]bool       // the same; made when first needed
+	headers   [][]string            // by block; made when first needed
+	timed     []bool                // by slot; made when first needed
 	lessonAt  map[history.Topic]int // the position of each topic's lesson
+	// fillPage says that the page is for its lists, though they may be empty.
+	fillPage bool
 }
 
 // lesson returns what is known of a topic, or nil.

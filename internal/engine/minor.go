@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/cif/cif/internal/form"
 	"github.com/cif/cif/internal/history"
@@ -102,12 +103,22 @@ func (c *Comparison) minorPercent(list uint32, plan *pagePlan) int {
 		return 0
 	case !plan.mainTurns && t.first > plan.first && t.size < plan.largest:
 		return lesserPercent
-	case 100*plan.before[t.first] >= precedingPercent*(c.size-t.size):
+	case 100*plan.before[t.first] >= precedingPercent*(c.size-t.size) && !c.mayBeDaily(t):
 		return trailingPercent
-	case !plan.mainTurns && 0 < t.linked && t.linked <= mostTeasers:
+	case !plan.mainTurns && 0 < t.linked && t.linked <= mostTeasers && !c.mayBeDaily(t):
 		return teasersPercent
 	}
 	return 0
+}
+
+// dailyGap is the least time between visits in which a list of the day is replaced each time.
+const dailyGap = 12 * time.Hour
+
+// mayBeDaily reports whether a list's turnover may follow the time, and not the
+// requests: its new entries are dated since the last visit or, as dishes do, they
+// lead nowhere and have had a night to change in.
+func (c *Comparison) mayBeDaily(t *turnover) bool {
+	return 2*t.dated > t.came || t.linked == 0 && c.visit.At.Sub(c.visit.Last) >= dailyGap
 }
 
 // isDatum reports whether slot k holds what no teaser does: a value of JSON or XML,

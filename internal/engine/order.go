@@ -17,6 +17,7 @@ type reordering struct {
 	pairs *match.Pairs
 	// ignored holds the reason for each block whose move is no edit.
 	ignored []reason.Reason
+	tied    []bool // see findTies
 }
 
 // decideOrder marks the blocks that moved as pending, or returns a reason for
@@ -34,7 +35,7 @@ func (c *Comparison) decideOrder(in *match.Input, pairs *match.Pairs) []reason.R
 		o.learn(o.displaced())
 		return nil
 	}
-	o.ignored = make([]reason.Reason, len(in.New))
+	o.ignored, o.tied = make([]reason.Reason, len(in.New)), o.findTies()
 	shuffled := o.shuffledLists()
 	for _, j := range anyMoved {
 		switch slot := &in.New[j]; {
@@ -93,6 +94,8 @@ func (o *reordering) whyFree(j int) reason.Reason {
 		return reason.None
 	case why == reason.None && slot.Cyclic(&o.visit):
 		return reason.Cyclic
+	case why == reason.None && o.isTied(slot):
+		return reason.Order
 	default:
 		return why
 	}

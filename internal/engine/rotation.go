@@ -22,6 +22,8 @@ type turnover struct {
 	linked, priced int
 	// data counts the records that have just come, and are data: see isDatum.
 	data int
+	// dated counts those that state a time since the last visit.
+	dated int
 	// holder is the key of the list that it is inside, or zero.
 	holder uint32
 	// isMinor says that the list is not what the page is for.
@@ -45,6 +47,10 @@ func (t *turnover) looksDrawn() bool {
 	return mostReplaced || newcomersLeft
 }
 
+// isBackWithOthers reports whether the list was not on the last capture, and now has
+// mostly entries that it never had.
+func (t *turnover) isBackWithOthers() bool { return t.records == 0 && 2*t.returned < t.came }
+
 // surveyRotations measures the turnover of each list, and returns the lists that
 // look drawn by chance.
 func (c *Comparison) surveyRotations() []showing {
@@ -54,10 +60,12 @@ func (c *Comparison) surveyRotations() []showing {
 	drawnSize := 0
 	for _, list := range slices.Sorted(maps.Keys(turnovers)) {
 		t := turnovers[list]
-		if t.looksDrawn() || t.came+t.went > 0 && c.mutes(history.Topic{List: list}) {
+		topic := history.Topic{List: list}
+		isDrawnAgain := t.isBackWithOthers() && c.lesson(topic) != nil
+		if t.looksDrawn() || isDrawnAgain || t.came+t.went > 0 && c.mutes(topic) {
 			drawn, drawnSize = append(drawn, list), drawnSize+t.size
 		} else if t.fleeting+t.returned > 0 {
-			c.holdLesson(history.Topic{List: list})
+			c.holdLesson(topic)
 		}
 	}
 	c.pauseAbsentLists()
@@ -88,7 +96,7 @@ func (c *Comparison) pauseAbsentLists() {
 type entry struct {
 	size, first                     int
 	isContent, isNewcomer, hasPrice bool
-	isDatum                         bool
+	isDatum, isDated                bool
 	// returned says that it is back after an absence.
 	returned bool
 	// replaced says that it is one line, and now a wholly other one.
@@ -108,6 +116,7 @@ func (c *Comparison) entries() []entry {
 		e.first, e.isContent = k, true
 		e.hasPrice = e.hasPrice || isPriceLine(&slot.Now)
 		e.isDatum = e.isDatum || !was.Now.Present() && c.isDatum(k)
+		e.isDated = e.isDated || !was.Now.Present() && history.IsFresh(&slot.Now, &c.visit)
 		e.isNewcomer = was.Now.Present() && was.ChangedOn(c.visit.Number-1)
 		e.returned = !was.Now.Present() && slot.Now.Present() && was.Past != nil
 		if c.next.records[slot.Record-1].Loose && was.Now.Present() && slot.Now.Present() {
@@ -180,6 +189,9 @@ func (t *turnover) count(p presence, e entry) {
 	}
 	if e.isDatum && p.came(inLast) {
 		t.data++
+	}
+	if e.isDated && p.came(inLast) {
+		t.dated++
 	}
 	if went {
 		t.went++

@@ -18,7 +18,13 @@ type census struct {
 	// offers is the sum of the hashes of prices and availability, less what it was.
 	offers    uint32
 	agesGrown int
+	// listed is the size of the content that is in records.
+	listed        int
+	hasEmptyArray bool
 }
+
+// listedPart is how much of a page that is a list is in records, as a divisor.
+const listedPart = 3
 
 // survey measures the page, to see what may be muted on it.
 func (c *Comparison) survey() history.Page {
@@ -31,8 +37,10 @@ func (c *Comparison) survey() history.Page {
 		if slot.IsContent() {
 			c.size += int(slot.Now.Size)
 			n.add(was, slot, &c.visit)
+			n.hasEmptyArray = n.hasEmptyArray || c.isEmptyArray(k)
 		}
 	}
+	c.lists.fillPage = listedPart*n.listed >= c.size || n.hasEmptyArray
 	return history.Page{
 		Anchored:       n.anchored && c.before.visits > 0,
 		NoveltyIsMinor: n.noveltyIsMinor(c.size),
@@ -50,6 +58,9 @@ func (c *Comparison) isTranslated() bool {
 
 func (n *census) add(was, slot *history.Slot, v *history.Visit) {
 	before, now := &was.Now, &slot.Now
+	if slot.Record != 0 {
+		n.listed += int(now.Size)
+	}
 	if slot.KeepsReplacingWords(v) {
 		n.novel++
 		n.novelSize += int(now.Size)

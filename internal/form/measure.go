@@ -26,6 +26,14 @@ const (
 // IsTime reports whether the numeral's Value is a time.
 func (n Numeral) IsTime() bool { return n.Measure >= Date }
 
+// OtherTime returns a time's Value with day and month the other way round, if they may be.
+func (n Numeral) OtherTime() int32 {
+	if n.Measure == Age {
+		return n.Value
+	}
+	return n.Other
+}
+
 // ageUnits are the units in which pages give ages, in minutes.
 var ageUnits = [...]int32{1, 60, minutesPerDay, 7 * minutesPerDay, 30 * minutesPerDay, 365 * minutesPerDay, 0, 0}
 
@@ -61,6 +69,8 @@ func measureAge(d value.Duration, visit time.Time) Numeral {
 // Years outside this range are part numbers or typing errors.
 const firstYear, lastYear = 1970, 2200
 
+const monthsPerYear = 12
+
 // measureStamp gives a numeral the time of a stamp. What the stamp leaves out
 // is taken from the visit.
 func measureStamp(n Numeral, s value.Stamp, visit time.Time) Numeral {
@@ -72,7 +82,7 @@ func measureStamp(n Numeral, s value.Stamp, visit time.Time) Numeral {
 		return n
 	}
 	n.Value, n.Other = unixMinutes(at), unixMinutes(at)
-	if s.EitherWay {
+	if s.EitherWay && s.Day <= monthsPerYear {
 		s.Day, s.Month = s.Month, s.Day
 		n.Other = unixMinutes(nearestTime(s, visit))
 	}

@@ -241,7 +241,8 @@ func (r *Reader) numeral(i int) (Numeral, int) {
 			return Numeral{Kind: Figure}, end
 		}
 		isDeadline := c.Follows(i, appointedReach, lexicon.Appointed) // no clock, even on its day
-		if isDeadline && stamp.Second == 0 {
+		isRound := !stamp.HasSeconds || stamp.Second == 0 && stamp.Minute%ScheduleStep == 0
+		if isDeadline && isRound {
 			return Numeral{Kind: Figure}, end
 		}
 		if isDeadline { // a machine's, which may keep its distance from the visit
@@ -275,7 +276,8 @@ func (r *Reader) number(i int, visit time.Time) (Numeral, int) {
 	if epoch, ok := measureEpoch(text, visit); ok {
 		return epoch, i + 1
 	}
-	if len(text) > longestParameter && c.IsParameter(i) || r.namesID && len(text) >= shortestID {
+	isParameter := c.IsParameter(i) || c.At(i).Glued && c.At(i-1).Text == "?"
+	if len(text) > longestParameter && isParameter || r.namesID && len(text) >= shortestID {
 		return Numeral{Kind: ID}, i + 1
 	}
 	if c.Words > countWords {

@@ -9,8 +9,8 @@ import (
 const (
 	// shortestHex is the length of the shortest ids in common use.
 	shortestHex = 6
-	// shortestToken is more characters than a word or a product code has.
-	shortestToken = 40
+	// shortestToken is more characters than most words and product codes have.
+	shortestToken = 20
 	// Random base64 switches between capitals, small letters and digits at three
 	// characters in five. Paths and names in camel case stay below two in five.
 	leastSwitches, amongCharacters = 2, 5

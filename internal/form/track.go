@@ -12,6 +12,8 @@ const (
 	mostBehind, mostAhead = -12 * 60, 14 * 60
 	// Drift is how many minutes a page's clock may be off from the caller's.
 	Drift = 3
+	// ScheduleStep divides the minutes of the times that people set.
+	ScheduleStep = 5
 	// timetableStep divides the minutes that timetables use.
 	timetableStep = 15
 )

@@ -18,9 +18,11 @@ type Clues struct {
 	IsThePoint bool
 	// IsStatus says that the block is the state of one record among several.
 	IsStatus bool
-	// IsCaption says that the block is in no record of a page that has some. A time in
+	// IsCaption says that the block is in no record of a page that is a list. A time in
 	// it is likely to say when the list was made.
 	IsCaption bool
+	// IsOnTimeline says that the block's list is sorted by a time in it.
+	IsOnTimeline bool
 	// IsArray says that the block is an array of plain values, which may be a set.
 	IsArray bool
 	// IsRenumbered says that the block only has the number of another position in its list.
@@ -148,6 +150,7 @@ func (c *change) onlyTimePassed(v *Visit) bool {
 	x, y := c.was.Get(), c.now.Get()
 	if sameShape(c.was, c.now) && !offerDiffers(x, y) {
 		_, c.sureTimes = timesInStep(x, y, v)
+		c.sureTimes |= c.timesKnownByPlace(v)
 		if changed := changedNumerals(x, y); changed != 0 && changed&^c.sureTimes == 0 {
 			return true
 		}

@@ -85,12 +85,12 @@ func (l *Lesson) Confirm(v *Visit) {
 	}
 }
 
-// absentPoints is what a muted list loses on a visit without it, which says little.
+// absentPoints is what a list loses on a visit without it, which says little.
 const absentPoints = -1
 
 // Pause counts a visit on which the list was not on the page.
 func (l *Lesson) Pause(v *Visit) {
-	if l.Muted(v) && !v.Repeat {
+	if l.evidence.Score(l.scale(), v) > 0 && !v.Repeat {
 		l.evidence.Add(absentPoints, l.scale(), v)
 	}
 }

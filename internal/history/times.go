@@ -35,8 +35,6 @@ const (
 	zoneSpread = 26 * 60
 	// zoneStep divides the offsets of all time zones.
 	zoneStep = 15
-	// scheduleStep divides the minutes of the times that people set.
-	scheduleStep = 5
 )
 
 // keepsPace reports whether a time has moved as the visits have. It was old at
@@ -58,7 +56,7 @@ func keepsPace(old, now form.Numeral, since, at int32) bool {
 			return lead < minutesPerDay || sameWorkdays(was-since, since, is-at, at)
 		case now.Measure == form.Stamp || old.Measure == form.Stamp:
 			return lead <= stampLag || nearVisit(is, at) && lead <= elapsed/2 // a rarer job is later
-		case nearVisit(is, at) && (is%scheduleStep != 0 || was%scheduleStep != 0):
+		case nearVisit(is, at) && (is%form.ScheduleStep != 0 || was%form.ScheduleStep != 0):
 			return lead <= stampLag // a machine's stamp without its seconds
 		}
 		return lead <= form.Drift
@@ -169,6 +167,40 @@ func stampTracksVisit(old, now form.Numeral, v *Visit) bool {
 	})
 }
 
+// timesKnownByPlace returns a bit for each time that its place shows to be a clock:
+// an age that grew in a list which is sorted by it, or a fresh stamp beside a list.
+// What such a stamp may announce is in the list.
+func (c *change) timesKnownByPlace(v *Visit) (known uint32) {
+	if v.At.IsZero() || v.Last.IsZero() || v.Off.Has(reason.Clock) {
+		return 0
+	}
+	for i, now := range c.now.Get().Numerals {
+		old := c.was.Numerals[i]
+		areAges := old.Measure == form.Age && now.Measure == form.Age
+		hasGrown := areAges && now.Length() > old.Length() && agesAlike(old, now)
+		areStamps := min(old.Measure, now.Measure) >= form.Minute && max(old.Measure, now.Measure) == form.Stamp
+		if c.IsOnTimeline && hasGrown || c.IsCaption && areStamps && isFresh(now, v) {
+			known |= 1 << i
+		}
+	}
+	return known
+}
+
+// isFresh reports whether a numeral is a time since the last visit, in some time zone.
+func isFresh(n form.Numeral, v *Visit) bool {
+	from, to := minutes(v.Last)-zoneSpread/2, minutes(v.At)+zoneSpread/2+stampLag
+	if n.Measure == form.Date {
+		from -= minutesPerDay
+	}
+	isWithin := func(t int32) bool { return from <= t && t <= to }
+	return n.IsTime() && (isWithin(n.Value) || isWithin(n.OtherTime()))
+}
+
+// IsFresh reports whether a block states such a time.
+func IsFresh(b *Block, v *Visit) bool {
+	return slices.ContainsFunc(b.Get().Numerals, func(n form.Numeral) bool { return isFresh(n, v) })
+}
+
 // AgeGrew reports whether a block differs from its predecessor in an age that kept pace.
 func AgeGrew(was, now *Block) bool {
 	if !sameShape(was, now) {
@@ -276,7 +308,7 @@ var tickUnits = [...]time.Duration{time.Second, time.Minute, 24 * time.Hour}
 const tickLag = 10
 
 // CountsTime reports whether two blocks differ only in a whole number that has gone
-// up by the time since the last visit, in some unit.
+// up or down by the time since the last visit, in some unit.
 func CountsTime(was, now *Block, v *Visit) bool {
 	x, y := was.Get(), now.Get()
 	if !sameShape(was, now) || offerDiffers(x, y) || y.Stock != 0 || v.Last.IsZero() {
@@ -289,9 +321,9 @@ func CountsTime(was, now *Block, v *Visit) bool {
 	i := bits.TrailingZeros32(changed)
 	old, n, elapsed := x.Numerals[i], y.Numerals[i], v.At.Sub(v.Last).Seconds()
 	isInStep := func(unit time.Duration) bool {
-		counted := float64(n.Value-old.Value) * unit.Seconds()
+		counted := float64(abs(n.Value-old.Value)) * unit.Seconds()
 		return 2*elapsed >= unit.Seconds() && math.Abs(counted-elapsed) < max(unit.Seconds(), elapsed/tickLag)
 	}
 	areCounts := old.Measure == form.Count && n.Measure == form.Count
-	return areCounts && n.Value > old.Value && slices.ContainsFunc(tickUnits[:], isInStep)
+	return areCounts && n.Value != old.Value && slices.ContainsFunc(tickUnits[:], isInStep)
 }

@@ -46,6 +46,8 @@ type box struct {
 	spansRows bool
 	// hasBold marks what has bold text in a cell.
 	hasBold bool
+	// cells counts those of a row, as far as it can.
+	cells uint8
 }
 
 func (b *box) blocks() int32 { return b.end - b.first }
@@ -86,10 +88,12 @@ func (o *outline) open(e *markup.Element, class string) bool {
 	}
 	parent := &o.path[len(o.path)-1]
 	switch e.Atom {
-	case atom.Br, atom.Hr, atom.Th:
+	case atom.Br, atom.Hr:
 		return false
-	case atom.Td:
-		o.boxes[parent.box].hasData = true
+	case atom.Th, atom.Td:
+		row := &o.boxes[parent.box]
+		row.cells++
+		row.hasData = row.hasData || e.Atom == atom.Td
 		return false
 	case atom.Thead, atom.Tbody, atom.Tfoot: // rows are the children of their table
 		parent.inHead = e.Atom == atom.Thead

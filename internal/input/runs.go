@@ -172,8 +172,36 @@ func (f *listFinder) markRows(children []child) {
 		header, children = children[0].box, children[1:]
 	}
 	run := f.markAll(children, atom.Tr)
+	joinRowsOfEntries(children)
 	if run != noRun && header != nil && header.blocks() == 1 && !isShifted {
 		f.runs[run].header = header
+	}
+}
+
+// mostEntryRows is the most rows of a table that one entry takes.
+const mostEntryRows = 3
+
+// joinRowsOfEntries makes one record of a row and the rows of its details. They
+// show by a pattern in the number of cells, which all entries repeat. Rows after
+// the last whole entry, such as a link to more, stay as they are.
+func joinRowsOfEntries(rows []child) {
+	first := rows[0]
+	length := 1 + slices.IndexFunc(rows[1:], func(c child) bool { return c.cells == first.cells })
+	if length <= 1 || length > mostEntryRows || len(rows) < 2*length {
+		return
+	}
+	headsGroup := first.cells < rows[1].cells && (!first.hasLink() || length > 2)
+	if headsGroup {
+		return
+	}
+	rows = rows[:len(rows)-len(rows)%length]
+	for i, row := range rows {
+		if row.atom != atom.Tr || row.spansRows || row.cells != rows[i%length].cells {
+			return
+		}
+	}
+	for entry := range slices.Chunk(rows, length) {
+		entry[0].followers = length - 1
 	}
 }
 
@@ -288,7 +316,8 @@ func (f *listFinder) mayBeRecord(b *box) bool {
 	case atom.Pre, atom.Ol, atom.Select, atom.Main, atom.Nav, atom.Header, atom.Footer:
 		return false
 	case atom.P: // older pages make one of each entry
-		return b.isCardSized() && !isParagraph(f.page.Blocks[b.first:b.end])
+		hasLines := leastUnmarked <= b.blocks() && b.blocks() < layoutRow && !b.hasLink()
+		return (b.isCardSized() || hasLines) && !isParagraph(f.page.Blocks[b.first:b.end])
 	case atom.Ul:
 		return f.isRowOfItems(b)
 	case atom.Dl: // a small one may hold the fields of one entry
