@@ -25,7 +25,8 @@ func (c *capture) isSignIn() bool {
 // to join, has taken the place of the page.
 func (c *capture) isLongSignIn() bool {
 	const longest = 4 * brief
-	return c.asksPassword && c.replaces() && c.Size <= longest && c.past.isMostlyLost() && !c.keepsHeadline()
+	tookItsPlace := c.replaces() && c.past.isMostlyLost() && !c.keepsHeadline()
+	return c.asksPassword && c.Size <= longest && tookItsPlace
 }
 
 // mayBeSignIn reports whether a page with no password field asks the visitor to

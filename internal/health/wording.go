@@ -103,7 +103,10 @@ func (c *capture) asksForScripts() bool {
 func (c *capture) mayAskForScripts() bool {
 	lines := slices.DeleteFunc(slices.Clone(c.content), func(line string) bool { return line == c.headline })
 	isOwn := func(line string) bool { return !page.IsAboutScripts(line) || words.HasNumber(line) }
-	return c.Scripted && c.isNotice() && len(lines) > 0 && !slices.ContainsFunc(lines, isOwn) && !c.keepsHeadline()
+	if !c.Scripted || !c.isNotice() || c.keepsHeadline() {
+		return false
+	}
+	return len(lines) > 0 && !slices.ContainsFunc(lines, isOwn)
 }
 
 // isBareError reports whether the content is the name of an error and no more.

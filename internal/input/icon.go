@@ -70,7 +70,8 @@ var crossClasses = strings.Fields("-cross -xmark")
 // as in a table that is made of boxes.
 func (h *htmlSink) isLoneCross(e *markup.Element, a *attributes, f *frame) bool {
 	isIcon := e.Atom == atom.I || e.Atom == atom.Svg
-	return isIcon && !f.linked && f.toggle == noToggle && h.w.Pending() == 0 && containsAny(a.class, crossClasses)
+	isClickable := f.linked || f.toggle != noToggle
+	return isIcon && !isClickable && h.w.Pending() == 0 && containsAny(a.class, crossClasses)
 }
 
 func (h *htmlSink) noteIconPath(e *markup.Element, f *frame, shape string) {

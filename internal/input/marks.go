@@ -150,7 +150,11 @@ var spentClasses = strings.Fields("unavailable not-available sold-out soldout ou
 var spentStems = strings.Fields("vailable out booked")
 
 func mayBeChoice(a atom.Atom) bool {
-	return a == atom.Li || a == atom.Label || a == atom.Td || a == atom.Option || a == atom.A || a == atom.Button
+	switch a {
+	case atom.Li, atom.Label, atom.Td, atom.Option, atom.A, atom.Button:
+		return true
+	}
+	return false
 }
 
 // isSpent reports whether an element is a short choice whose class says that it is gone.
@@ -226,7 +230,8 @@ func (h *htmlSink) markSlot(mark string, f *frame) {
 	if !bytes.ContainsFunc(text, unicode.IsDigit) {
 		return
 	}
-	isDay := dayOfMonth().Match(text) && (standsAlone && f.inCell || h.nearClass(calendarClasses) || h.continuesDays(before, text))
+	fillsCell := standsAlone && f.inCell
+	isDay := dayOfMonth().Match(text) && (fillsCell || h.nearClass(calendarClasses) || h.continuesDays(before, text))
 	isTime := timeOfDay().Match(text) && (standsAlone || h.nearClass(calendarClasses))
 	isDate := standsAlone && h.nearClass(bookingClasses) && dayWithNames().Match(text)
 	if isDay || isTime || isDate {

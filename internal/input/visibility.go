@@ -230,7 +230,7 @@ func (h *htmlSink) openPanel(e *markup.Element, a *attributes) bool {
 		return true
 	case a.id != "" && slices.Contains(h.controlled[:], a.id):
 		return true
-	case h.lastToggle == possibleToggle || isRest || h.followsQuestion() || h.followsCaption() || h.followsLikePanel(a):
+	case h.lastToggle == possibleToggle, isRest, h.followsQuestion(), h.followsCaption(), h.followsLikePanel(a):
 		h.top().ends |= endsCollapsed
 		h.collapsedDue = true
 		return true

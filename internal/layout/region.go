@@ -128,7 +128,11 @@ func (l *labeller) isAmidContent(r *region) bool {
 // opensContent reports whether r comes right after the headline of a page that
 // declares no content, where the toolbar of a list stands.
 func (l *labeller) opensContent(r *region) bool {
-	return !l.declared && 0 <= l.headline && l.headline < r.first && r.first <= l.headline+openingBlocks
+	return !l.declared && l.followsHeadline(r)
+}
+
+func (l *labeller) followsHeadline(r *region) bool {
+	return 0 <= l.headline && l.headline < r.first && r.first <= l.headline+openingBlocks
 }
 
 // keepCounts keeps the lines of a toolbar that tell how long its list is.

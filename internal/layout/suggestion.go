@@ -39,8 +39,8 @@ func (l *labeller) labelNamedSuggestions() {
 func (l *labeller) isLeadingGrid(r *region) bool {
 	const leastCards = 3
 	isPlain := r.landmark == noLandmark || r.landmark == asideLandmark
-	followsHeadline := 0 <= l.headline && l.headline < r.first && r.first <= l.headline+openingBlocks
-	if !isPlain || !followsHeadline || r.blocks() > maxBlocksRead || l.declared && !r.inMain {
+	isOutsideMain := l.declared && !r.inMain
+	if !isPlain || isOutsideMain || !l.followsHeadline(r) || r.blocks() > maxBlocksRead {
 		return false
 	}
 	isTitle := func(b *page.Block) bool { return isHeading(b) && isLink(b) && !l.staysOnPage(b) }

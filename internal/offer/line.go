@@ -110,7 +110,8 @@ func (o *outline) marksCents(k int32) bool {
 		return false
 	}
 	own := o.elements[o.runs[k].element].ownMarks()
-	return own.has(raised) || o.runs[k].gap == tagGap || o.runs[k].gap == spaceGap && own.has(priced) || o.isSplitPrice(k)
+	isJoined := o.runs[k].gap == tagGap || o.runs[k].gap == spaceGap && own.has(priced)
+	return own.has(raised) || isJoined || o.isSplitPrice(k)
 }
 
 // isSplitPrice reports whether run k, the number before it and a currency at
