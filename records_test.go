@@ -482,6 +482,7 @@ func editLines(r cif.Result) (lines []string) {
 
 func TestADiffSaysWhatHappened(t *testing.T) {
 	const soup, stew, pie = "Leek soup with a roll of rye $4", "Barley stew with smoked beans $6", "Plum pie under warm custard $3"
+	const fish, ham = "Baked fish with chips and green salad $7", "Smoked ham with chips and red salad $8"
 	day := func(date string, dishes ...string) string {
 		return "<div class=day><div class=date>" + date + "</div><ul><li>" + strings.Join(dishes, "<li>") + "</ul></div>"
 	}
@@ -518,6 +519,14 @@ func TestADiffSaysWhatHappened(t *testing.T) {
 		"a dish replaces another": {
 			site(list("<li>"+soup, "<li>"+pie)), site(list("<li>"+stew, "<li>"+pie)),
 			[]string{"removed in " + soup + ": " + soup + "|", "added in " + stew + ": |" + stew},
+		},
+		"a dish with some of the same words replaces another": {
+			site(list("<li>"+fish, "<li>"+pie)), site(list("<li>"+ham, "<li>"+pie)),
+			[]string{"removed in " + fish + ": " + fish + "|", "added in " + ham + ": |" + ham},
+		},
+		"a row shares only its link": {
+			played("9,Ash,Low tide", "8,Elm,Fog"), strings.Replace(played("11,Oak,North wind", "8,Elm,Fog"), "/Oak", "/Ash", 1),
+			[]string{"removed in Ash: 9\tAsh\tLow tide|", "added in Oak: |11\tOak\tNorth wind"},
 		},
 		"a line moves and gets another price": {
 			site(list("<li>"+soup, "<li>"+pie, "<li>"+stew)), site(list("<li>"+pie, "<li>"+stew, "<li>"+soup+".50")),
@@ -650,6 +659,11 @@ func TestDataIsNewsHoweverOftenItChanges(t *testing.T) {
 		"the states of linked lines": func(n int) string {
 			return site(list(shelf(func(i int) []string {
 				return []string{"about=Made to last", "state=" + []string{"Zivo", "Nuka"}[(i/2+n*(i%2))%2]}
+			})...))
+		},
+		"a mark on one card of many": func(n int) string {
+			return site(list(shelf(func(i int) []string {
+				return []string{"about=Made to last", "mark=Nuka"}[:1+n%2*(i/7)]
 			})...))
 		},
 		"a word of JSON": func(n int) string { return fmt.Sprintf(`{"fields":[%s],"now":%q}`, legend, fresh(n)[:4]) },

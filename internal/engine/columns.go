@@ -9,6 +9,12 @@ import (
 	"github.com/cif/cif/internal/reason"
 )
 
+// isRow reports whether slot k holds several cells of a table.
+func (c *Comparison) isRow(k int) bool {
+	block := c.marks[k].block
+	return block != match.None && strings.Contains(strings.Trim(c.blocks[block].Text, "\t"), "\t")
+}
+
 // headersOf returns those of the table whose row slot k holds, or nil.
 func (c *Comparison) headersOf(k int) []string {
 	block := c.marks[k].block

@@ -126,7 +126,7 @@ func (c *Comparison) clues(k int) history.Clues {
 		Guessed:      m.guessed,
 		Shared:       c.sharedMotion(k),
 		IsThePoint:   c.isThePoint(slot),
-		IsStatus:     m.isStatus || c.isOnBoard(k),
+		IsStatus:     c.isStatus(k),
 		IsCaption:    slot.Record == 0 && c.lists.fillPage,
 		IsOnTimeline: slot.Now.Values != nil && c.isOnTimeline(k),
 		IsRenumbered: m.isRenumbered,
@@ -134,8 +134,8 @@ func (c *Comparison) clues(k int) history.Clues {
 	if slot.Now.Present() {
 		clues.Text = c.blocks[m.block].Text
 	}
-	if slot.Is(history.Keyed) { // data has no copy under test, and no quotation of the day
-		clues.IsStatus, clues.IsArray = true, strings.HasSuffix(clues.Text, "]")
+	if slot.Is(history.Keyed) { // data has no quotation of the day
+		clues.IsArray = strings.HasSuffix(clues.Text, "]")
 		clues.IsThePoint = clues.IsThePoint || !c.visit.Repeat && isPhrase(clues.Text)
 	}
 	return clues

@@ -91,7 +91,7 @@ func (c *Comparison) listEdits() {
 			endOfOtherEntry = c.endOfLoneEntry(k)
 		}
 		inOtherEntry := m.edit == Modified && k < endOfOtherEntry
-		if inOtherEntry || rewritten && c.isReplacement(k) {
+		if inOtherEntry || rewritten && c.isReplacement(k) || m.edit == Modified && c.isOtherOffer(k) {
 			c.Edits = append(c.Edits, c.newEdit(k, Removed, before, &history.Block{}), c.newEdit(k, Added, &history.Block{}, after))
 			continue
 		}
@@ -115,6 +115,20 @@ func (c *Comparison) isReplacement(k int) bool {
 		return true
 	}
 	return c.isLine(slot) && namesAThing(slot.Accepted()) && namesAThing(&slot.Now)
+}
+
+// describingWords is the fewest in a line that describes a thing, and does not only name it.
+const describingWords = 5
+
+// isOtherOffer reports whether slot k is a line of a list with another price, and with
+// more new words than a light edit brings. Dishes share many, such as "with" and "and".
+func (c *Comparison) isOtherOffer(k int) bool {
+	slot := &c.next.slots[k]
+	before, after := slot.Accepted(), &slot.Now
+	x, y := before.Get().Prices, after.Get().Prices
+	isRepriced := x != 0 && y != 0 && x != y
+	isLong := min(before.Words, after.Words) >= describingWords
+	return isRepriced && isLong && c.isLine(slot) && history.Likeness(before, after) < history.NearlySame
 }
 
 // opensOtherEntry reports whether slot k is a linked title with other words and another

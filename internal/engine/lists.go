@@ -12,14 +12,17 @@ import (
 // listFacts is what a comparison has found out about lists and their records.
 type listFacts struct {
 	presence  []presence            // by the number of the record
-	blocks    []int32               // the same; made when first needed
 	turnovers map[uint32]*turnover  // by the key of the list
-	boards    map[uint32]bool       // the same; made when first needed
-	headers   [][]string            // by block; made when first needed
-	timed     []bool                // by slot; made when first needed
 	lessonAt  map[history.Topic]int // the position of each topic's lesson
 	// fillPage says that the page is for its lists, though they may be empty.
 	fillPage bool
+
+	// These are made when first needed.
+	blocks    []int32         // by the number of the record
+	oneOfMany []bool          // the same
+	boards    map[uint32]bool // by the key of the list
+	headers   [][]string      // by block
+	timed     []bool          // by slot
 }
 
 // lesson returns what is known of a topic, or nil.

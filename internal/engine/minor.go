@@ -3,7 +3,6 @@ package engine
 import (
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/cif/cif/internal/form"
@@ -131,8 +130,7 @@ func (c *Comparison) isDatum(k int) bool {
 	values := slot.Now.Get()
 	hasTime := slices.ContainsFunc(values.Numerals, func(n form.Numeral) bool { return n.Measure == form.Minute })
 	isUnlinked := c.next.records[slot.Record-1].Link == 0
-	isRow := strings.Contains(strings.Trim(c.blocks[c.marks[k].block].Text, "\t"), "\t")
-	return slot.Is(history.Keyed) || isRow || isUnlinked && (hasTime || values.Prices != 0)
+	return slot.Is(history.Keyed) || c.isRow(k) || isUnlinked && (hasTime || values.Prices != 0)
 }
 
 // mostSections is how many parts a page has. A longer list is one of entries.

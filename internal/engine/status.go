@@ -11,6 +11,19 @@ import (
 // under test is particular to one record, or changes in all of them at once. So a
 // status that goes back and forth says less about noise than other text does.
 
+// isStatus reports whether the block that changed in slot k is such a state. All values
+// of data are, since data has no copy under test.
+func (c *Comparison) isStatus(k int) bool {
+	slot := &c.next.slots[k]
+	if slot.Is(history.Keyed) {
+		return true
+	}
+	if slot.Record == 0 || c.visit.FlipsWhole {
+		return false
+	}
+	return c.marks[k].isStatus || c.isOnBoard(k) || c.isOneOfMany(k)
+}
+
 // A fieldValue is a text that a field of a list holds.
 type fieldValue struct {
 	field history.Topic
@@ -76,7 +89,7 @@ const leastOnBoard = 4
 // isOnBoard reports whether slot k is one of a list of lines that end in a few
 // different words, as "North lift: open" does. Those words are a status.
 func (c *Comparison) isOnBoard(k int) bool {
-	if c.next.slots[k].Record == 0 || c.visit.FlipsWhole || !c.mayBeStatus(k) {
+	if !c.mayBeStatus(k) {
 		return false
 	}
 	if c.lists.boards == nil {
@@ -111,4 +124,53 @@ func (c *Comparison) findBoards() map[uint32]bool {
 		boards[list] = count >= leastOnBoard && 2*endings[list] <= count
 	}
 	return boards
+}
+
+// A list has many entries from leastMany, which is more than a shop has plans. Few of
+// them change if at most a part do, as a divisor.
+const leastMany, fewPart = 5, 3
+
+// isOneOfMany reports whether slot k is in one of many rows or linked entries, most of
+// which keep their words. In an entry, only a line that comes or goes counts: other
+// words in its place may be copy.
+func (c *Comparison) isOneOfMany(k int) bool {
+	slot := &c.next.slots[k]
+	isReworded := c.marks[k].was.Now.Present() && slot.Now.Present()
+	if isReworded && c.next.records[slot.Record-1].IsEntry() {
+		return false
+	}
+	if c.lists.oneOfMany == nil {
+		c.lists.oneOfMany = c.findOnesOfMany()
+	}
+	return c.lists.oneOfMany[slot.Record]
+}
+
+// findOnesOfMany marks such records, and those inside them, by their numbers.
+func (c *Comparison) findOnesOfMany() []bool {
+	records := c.next.records
+	isRow, changed := make([]bool, len(records)+1), make([]bool, len(records)+1)
+	for k := range c.next.slots {
+		slot, m := &c.next.slots[k], &c.marks[k]
+		isRow[slot.Record] = isRow[slot.Record] || c.isRow(k)
+		changed[slot.Record] = changed[slot.Record] || m.was.Now.Skeleton != slot.Now.Skeleton
+	}
+	entries, changes := map[uint32]int{}, map[uint32]int{}
+	for r := len(records); r > 0; r-- {
+		record := &records[r-1]
+		changed[record.Parent] = changed[record.Parent] || changed[r]
+		if !c.lists.presence[r].lasts() || !record.IsEntry() && !isRow[r] {
+			continue
+		}
+		entries[record.List]++
+		if changed[r] {
+			changes[record.List]++
+		}
+	}
+	ones := make([]bool, len(records)+1)
+	for r, record := range records {
+		count := entries[record.List]
+		isOne := count >= leastMany && fewPart*changes[record.List] <= count && c.lists.presence[r+1].lasts()
+		ones[r+1] = isOne || ones[record.Parent]
+	}
+	return ones
 }

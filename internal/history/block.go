@@ -48,8 +48,12 @@ const datumWords = 3
 // means something only beside the block that names it.
 func (b *Block) IsDatum() bool { return b.Values != nil && b.Words <= datumWords }
 
-// Alike is the form.Likeness from which one block is a version of another.
-const Alike = form.SketchLanes / 2
+const (
+	// Alike is the form.Likeness from which one block is a version of another.
+	Alike = form.SketchLanes / 2
+	// NearlySame is that of a block and a light edit of it.
+	NearlySame = form.SketchLanes - 2
+)
 
 // Likeness estimates how many of every form.SketchLanes words two blocks share.
 func Likeness(a, b *Block) int { return form.Likeness(&a.Reading, &b.Reading) }

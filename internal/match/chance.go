@@ -1,5 +1,7 @@
 package match
 
+import "github.com/cif/cif/internal/history"
+
 // In a list such as a playlist, a link or a title recurs, and so names no record.
 // If the list has also turned over, one that both captures have once is chance.
 
@@ -55,13 +57,21 @@ func (s *side) countIdentities(records []int32) map[uint32]int {
 	return counts
 }
 
-// agreeByChance reports whether two records are in such a list, and their text does
-// not bear out that they are one.
+// agreeByChance reports whether the text of two records does not bear out that they
+// are one. In such a list it must be nearly the same. In any other, rows with no id
+// must share their title, their first figure or half of their words.
 func (m *recordMatcher) agreeByChance(old, now int32) bool {
-	if !m.byChance[m.after.record(now).List] || m.before.content[old] == 0 {
+	if m.before.content[old] == 0 {
 		return false
 	}
-	i, j := m.before.namingSlot(old), m.after.namingSlot(now)
-	isOtherRow := i != None && j != None && differInWordsAndFigures(&m.before.slots[i].Now, &m.after.slots[j].Now)
-	return isOtherRow || !m.nearlySame(old, now)
+	isOtherRow, isUnlike := false, false
+	if i, j := m.before.namingSlot(old), m.after.namingSlot(now); i != None && j != None {
+		a, b := &m.before.slots[i].Now, &m.after.slots[j].Now
+		isOtherRow, isUnlike = differInWordsAndFigures(a, b), history.Likeness(a, b) < history.Alike
+	}
+	record := m.after.record(now)
+	if m.byChance[record.List] {
+		return isOtherRow || !m.nearlySame(old, now)
+	}
+	return isOtherRow && isUnlike && record.ID == 0 && record.Title != m.before.record(old).Title
 }

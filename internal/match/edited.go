@@ -67,13 +67,9 @@ func (m *matcher) pairLines() {
 	}
 }
 
-const (
-	// nearlySame is the likeness of a block and a light edit of it.
-	nearlySame = form.SketchLanes - 2
-	// reach is how many slots each block tries, which keeps a long gap linear,
-	// and lookBack how many of them lie before the last one that was taken.
-	reach, lookBack = 24, 8
-)
+// reach is how many slots each block tries, which keeps a long gap linear,
+// and lookBack how many of them lie before the last one that was taken.
+const reach, lookBack = 24, 8
 
 // pairAlike pairs the blocks of a gap with earlier versions of themselves:
 // first those that differ only in values, then those that share most words.
@@ -83,7 +79,7 @@ func (m *matcher) pairAlike(g gap) {
 	m.pairInOrder(g, Edited, oldSkeleton, newSkeleton)
 
 	olds := slices.DeleteFunc(g.olds, func(i int) bool { return !m.Emptied(i) || !m.Old[i].Now.IsRead() })
-	for _, least := range [...]int{nearlySame, history.Alike} {
+	for _, least := range [...]int{history.NearlySame, history.Alike} {
 		from := 0
 		for _, j := range g.news {
 			if !m.unplaced(j) {
