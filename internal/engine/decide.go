@@ -128,7 +128,7 @@ func (c *Comparison) clues(k int) history.Clues {
 		IsThePoint:   c.isThePoint(slot),
 		IsStatus:     c.isStatus(k),
 		IsCaption:    slot.Record == 0 && c.lists.fillPage,
-		IsOnTimeline: slot.Now.Values != nil && c.isOnTimeline(k),
+		IsOnTimeline: c.isOnTimeline(k),
 		IsRenumbered: m.isRenumbered,
 	}
 	if slot.Now.Present() {

@@ -3,11 +3,8 @@ package engine
 import (
 	"maps"
 	"slices"
-	"strings"
 
-	"github.com/cif/cif/internal/form"
 	"github.com/cif/cif/internal/history"
-	"github.com/cif/cif/internal/match"
 )
 
 // fieldOf returns the list and field of slot k, with no motion.
@@ -152,139 +149,6 @@ func (c *Comparison) isLastingLine(k int) bool {
 	slot := &c.next.slots[k]
 	lasts := c.isLine(slot) && c.lists.presence[slot.Record].lasts()
 	return lasts && slot.IsContent() && !slot.Is(history.Pinned) && (c.isPricedLine(k) || c.isInCard(slot))
-}
-
-// cardBlocks is the most blocks in a record whose inner lists are its details, and no data.
-const cardBlocks = 16
-
-// isInCard reports whether a slot's record is inside a small one with a link.
-func (c *Comparison) isInCard(slot *history.Slot) bool {
-	if c.lists.blocks == nil {
-		c.lists.blocks = c.blocksOfRecords()
-	}
-	r := c.next.records[slot.Record-1].Parent
-	for ; r != 0 && c.lists.blocks[r] <= cardBlocks; r = c.next.records[r-1].Parent {
-		if c.next.records[r-1].Link != 0 {
-			return !slot.Is(history.Keyed)
-		}
-	}
-	return false
-}
-
-// blocksOfRecords counts those of each record and the records in it, by its number.
-func (c *Comparison) blocksOfRecords() []int32 {
-	counts := make([]int32, len(c.next.records)+1)
-	for k := range c.next.slots {
-		if slot := &c.next.slots[k]; slot.Now.Present() {
-			counts[slot.Record]++
-		}
-	}
-	for r := len(c.next.records); r > 0; r-- {
-		counts[c.next.records[r-1].Parent] += counts[r]
-	}
-	return counts
-}
-
-// A recordContent sums up the blocks of a record.
-type recordContent struct {
-	blocks int
-	// details counts those that have kept still or have values, other than its title.
-	details int
-	// hasPriceLine says that one of them is a price.
-	hasPriceLine bool
-}
-
-// recordContents returns that of each record, by its number.
-func (c *Comparison) recordContents() []recordContent {
-	all := make([]recordContent, len(c.lists.presence))
-	for k := range c.next.slots {
-		slot := &c.next.slots[k]
-		if slot.Record == 0 || !slot.Now.Present() {
-			continue
-		}
-		own := &all[slot.Record]
-		own.blocks++
-		if slot.Is(history.Title) {
-			continue
-		}
-		if slot.Now.Values != nil || slot.Now.Hash == c.marks[k].was.Now.Hash {
-			own.details++
-		}
-		own.hasPriceLine = own.hasPriceLine || isPriceLine(&slot.Now)
-	}
-	return all
-}
-
-// leastDetails is how many a card has whose state is only one of the things it tells.
-const leastDetails = 2
-
-// motionOf returns the slot's motion, if its record is of a kind in which that may
-// be noise. A count or a badge is so only beside something that it is about: in a
-// row of figures or of data, it is the point. So is a state that is nearly all
-// that a record says of its title.
-func (c *Comparison) motionOf(k int, content recordContent, isBadged bool) history.Motion {
-	slot := &c.next.slots[k]
-	was, now, record := &c.marks[k].was.Now, &slot.Now, &c.next.records[slot.Record-1]
-	besidePrice := content.hasPriceLine && !isPriceLine(now)
-	isCard := (record.Link != 0 || besidePrice) && !slot.Is(history.Keyed)
-	isState := content.details < leastDetails && !content.hasPriceLine && was.Present() && now.Present()
-	motion := history.MotionOf(was, now, &c.visit)
-	switch {
-	case motion == history.CountGrows && c.isPricedLine(k):
-		return motion
-	case motion == history.CountGrows && content.blocks == 1 && c.isRowOfFigures(k):
-		return history.NoMotion
-	case (motion == history.CountGrows || motion == history.TimeMoves) && c.isInCard(slot):
-		return motion
-	case record.Loose:
-		return history.NoMotion
-	case isBadged && isCard:
-		return history.BadgeFlips
-	case motion == history.CountGrows && !isCard, motion == history.BadgeFlips && (!isCard || isState):
-		return history.NoMotion
-	case motion == history.NoMotion && c.isStamped(k) && history.RoughlyInStep(was, now, &c.visit):
-		return history.TimeMoves
-	}
-	return motion
-}
-
-// isPricedLine reports whether slot k is a card on one line: it has a price, and no
-// cell of it is a bare figure, as a column of data is.
-func (c *Comparison) isPricedLine(k int) bool {
-	slot := &c.next.slots[k]
-	if slot.Now.Get().Prices == 0 || slot.Is(history.Keyed) || c.marks[k].block == match.None {
-		return false
-	}
-	for cell := range strings.SplitSeq(c.blocks[c.marks[k].block].Text, "\t") {
-		if isBareFigure(cell) {
-			return false
-		}
-	}
-	return true
-}
-
-func isBareFigure(cell string) bool {
-	return cell != "" && strings.Trim(cell, "0123456789.,;|\" ") == ""
-}
-
-// isRowOfFigures reports whether slot k is a row that has only a name and its figures.
-func (c *Comparison) isRowOfFigures(k int) bool {
-	names, figures := 0, 0
-	for cell := range strings.SplitSeq(c.blocks[c.marks[k].block].Text, "\t") {
-		if isBareFigure(cell) {
-			figures++
-		} else if cell != "" {
-			names++
-		}
-	}
-	return names == 1 && figures > 0 && !slices.ContainsFunc(c.next.slots[k].Now.Numerals, form.Numeral.IsTime)
-}
-
-// isStamped reports whether a slot's list has learned that its field moves with the visits.
-func (c *Comparison) isStamped(k int) bool {
-	topic := c.fieldOf(k)
-	topic.Motion = history.TimeMoves
-	return c.mutes(topic)
 }
 
 // fieldHolders counts the lasting records that have each field.

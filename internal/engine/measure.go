@@ -92,3 +92,38 @@ func (c *Comparison) IsRedesign() bool {
 func (c *Comparison) IsStructural() bool {
 	return !c.next.Feed && slices.ContainsFunc(c.Edits, func(e Edit) bool { return e.structural })
 }
+
+// onlyListsTurned reports whether most of the edits are entries that came to or
+// went from a list that is still there. A list under another heading has another
+// key, and is still there if one as long has taken its place.
+func (c *Comparison) onlyListsTurned() bool {
+	type lengths struct{ accepted, now int }
+	lists := map[uint32]lengths{}
+	for r, record := range c.next.records {
+		l := lists[record.List]
+		if c.lists.presence[r+1]&inAccepted != 0 {
+			l.accepted++
+		}
+		if c.lists.presence[r+1]&inNow != 0 {
+			l.now++
+		}
+		lists[record.List] = l
+	}
+	exists := map[lengths]bool{}
+	for _, l := range lists {
+		exists[l] = true
+	}
+	inLists, all := 0, 0
+	for _, e := range c.Edits {
+		all += e.beforeSize + e.afterSize
+		r := c.next.slots[e.slot].Record
+		if r == 0 {
+			continue
+		}
+		l := lists[c.next.records[r-1].List]
+		if lasts, wasSwapped := min(l.accepted, l.now) > 0, exists[lengths{l.now, l.accepted}]; lasts || wasSwapped {
+			inLists += e.beforeSize + e.afterSize
+		}
+	}
+	return 2*inLists > all
+}

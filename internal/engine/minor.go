@@ -93,18 +93,21 @@ func (c *Comparison) isMinor(list uint32, plan *pagePlan, drawnSize int) bool {
 // minorPercent returns how much of the content may be drawn by chance, if the list is to be minor.
 func (c *Comparison) minorPercent(list uint32, plan *pagePlan) int {
 	t, lesson := c.lists.turnovers[list], c.lesson(history.Topic{List: list})
+	isData, isDesk := 2*t.data > t.came, t.holder != 0 && plan.held[t.holder] >= leastDesks
 	switch {
 	case plan.ownPrice < t.first && 0 < t.priced && t.priced <= mostSuggestions:
 		return offersPercent
 	case c.visit.Repeat || lesson != nil && lesson.Proven():
 		return provenPercent
-	case 2*t.data > t.came, t.holder != 0 && plan.held[t.holder] >= leastDesks:
+	case isData, isDesk:
 		return 0
 	case !plan.mainTurns && t.first > plan.first && t.size < plan.largest:
 		return lesserPercent
-	case 100*plan.before[t.first] >= precedingPercent*(c.size-t.size) && !c.mayBeDaily(t):
+	case c.mayBeDaily(t):
+		return 0
+	case 100*plan.before[t.first] >= precedingPercent*(c.size-t.size):
 		return trailingPercent
-	case !plan.mainTurns && 0 < t.linked && t.linked <= mostTeasers && !c.mayBeDaily(t):
+	case !plan.mainTurns && 0 < t.linked && t.linked <= mostTeasers:
 		return teasersPercent
 	}
 	return 0
@@ -154,9 +157,6 @@ func groupingsOf(turnovers map[uint32]*turnover) map[uint32]bool {
 	}
 	return groupings
 }
-
-// isReplaced reports whether most of the list's entries have just gone.
-func (t *turnover) isReplaced() bool { return t.went > 1 && 2*t.went >= t.records }
 
 func isPriceLine(b *history.Block) bool { return b.Get().Prices != 0 && b.Words <= priceWords }
 

@@ -53,7 +53,8 @@ func timelines(slots []history.Slot, records []history.Record) [][]moment {
 }
 
 const (
-	// Chance hardly ever sorts leastTimed records that have leastSteps+1 different times.
+	// A sorted list has leastTimed records, and leastSteps between their times. Chance
+	// often sorts fewer.
 	leastTimed, leastSteps = 5, 2
 	// stepsToStray is how many steps one way make up for one the other way, as after a pinned entry.
 	stepsToStray = 6
@@ -73,8 +74,13 @@ func isSorted(line []moment, timeOf func(moment) int32) bool {
 	return len(line) >= leastTimed && steps >= leastSteps && steps >= stepsToStray*strays
 }
 
-// isOnTimeline reports whether slot k holds a time by which its list is sorted.
+// isOnTimeline reports whether slot k holds a time by which a list of linked entries
+// is sorted. Plain rows may be sorted by a real duration, such as that of delivery.
 func (c *Comparison) isOnTimeline(k int) bool {
+	slot := &c.next.slots[k]
+	if slot.Record == 0 || slot.Now.Values == nil || !c.next.records[slot.Record-1].IsEntry() {
+		return false
+	}
 	if c.lists.timed == nil {
 		c.lists.timed = make([]bool, len(c.next.slots))
 		for _, line := range timelines(c.next.slots, c.next.records) {
@@ -90,26 +96,32 @@ func (c *Comparison) isOnTimeline(k int) bool {
 // of the same time, and the records inside those.
 func (o *reordering) findTies() []bool {
 	tied := make([]bool, len(o.NewRecords)+1)
+	byOldPlace := func(a, b moment) int { return o.pairs.OldOf[a.slot] - o.pairs.OldOf[b.slot] }
 	for _, line := range timelines(o.New, o.NewRecords) {
 		line = slices.DeleteFunc(line, func(m moment) bool { return !o.mayBeTied(m.slot) })
 		for len(line) > 0 {
-			end := 1
-			for end < len(line) && line[end].value == line[0].value {
-				end++
+			var same []moment
+			same, line = cutSameTime(line)
+			traded := !slices.IsSortedFunc(same, byOldPlace)
+			for _, m := range same {
+				record := o.New[m.slot].Record
+				tied[record] = tied[record] || traded
 			}
-			byOldPlace := func(a, b moment) int { return o.pairs.OldOf[a.slot] - o.pairs.OldOf[b.slot] }
-			if !slices.IsSortedFunc(line[:end], byOldPlace) {
-				for _, m := range line[:end] {
-					tied[o.New[m.slot].Record] = true
-				}
-			}
-			line = line[end:]
 		}
 	}
 	for r, record := range o.NewRecords {
 		tied[r+1] = tied[r+1] || tied[record.Parent]
 	}
 	return tied
+}
+
+// cutSameTime cuts a line after the moments that are the same as its first.
+func cutSameTime(line []moment) (same, rest []moment) {
+	end := 1
+	for end < len(line) && line[end].value == line[0].value {
+		end++
+	}
+	return line[:end], line[end:]
 }
 
 // mayBeTied reports whether block j was on the last capture, in a list that has no ranks.

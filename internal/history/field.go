@@ -1,6 +1,11 @@
 package history
 
 import (
+	"math"
+	"math/bits"
+	"slices"
+	"time"
+
 	"github.com/cif/cif/internal/form"
 	"github.com/cif/cif/internal/reason"
 )
@@ -127,4 +132,48 @@ func grewALittle(old, now form.Numeral) bool {
 	growth := now.Value - old.Value
 	areCounts := old.Measure == form.Count && now.Measure == form.Count
 	return areCounts && 0 < growth && growth <= max(smallStep, old.Value/growthShare)
+}
+
+// RoughlyInStep reports whether two blocks differ only in times that lie near the
+// visit and moved about as it did. Such a time may be one that a person set, unless
+// its list is known to be stamped.
+func RoughlyInStep(was, now *Block, v *Visit) bool {
+	if !sameShape(was, now) || offerDiffers(was.Get(), now.Get()) {
+		return false
+	}
+	for i, n := range now.Get().Numerals {
+		old := was.Numerals[i]
+		if old.Hash != n.Hash && !roughlyKeepsPace(old, n, minutes(v.Last), minutes(v.At)) {
+			return false
+		}
+	}
+	return true
+}
+
+// tickUnits are those in which data counts the time since something. Hours are left
+// out, since many a real figure goes up by one between hourly visits.
+var tickUnits = [...]time.Duration{time.Second, time.Minute, 24 * time.Hour}
+
+// tickLag is how stale such a count may be, as a divisor of the time between visits.
+const tickLag = 10
+
+// CountsTime reports whether two blocks differ only in a whole number that has gone
+// up or down by the time since the last visit, in some unit.
+func CountsTime(was, now *Block, v *Visit) bool {
+	x, y := was.Get(), now.Get()
+	if !sameShape(was, now) || offerDiffers(x, y) || y.Stock != 0 || v.Last.IsZero() {
+		return false
+	}
+	changed := changedNumerals(x, y)
+	if bits.OnesCount32(changed) != 1 {
+		return false
+	}
+	i := bits.TrailingZeros32(changed)
+	old, n, elapsed := x.Numerals[i], y.Numerals[i], v.At.Sub(v.Last).Seconds()
+	isInStep := func(unit time.Duration) bool {
+		counted := float64(abs(n.Value-old.Value)) * unit.Seconds()
+		return 2*elapsed >= unit.Seconds() && math.Abs(counted-elapsed) < max(unit.Seconds(), elapsed/tickLag)
+	}
+	areCounts := old.Measure == form.Count && n.Measure == form.Count
+	return areCounts && n.Value != old.Value && slices.ContainsFunc(tickUnits[:], isInStep)
 }

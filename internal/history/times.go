@@ -1,8 +1,6 @@
 package history
 
 import (
-	"math"
-	"math/bits"
 	"slices"
 	"time"
 
@@ -54,13 +52,18 @@ func keepsPace(old, now form.Numeral, since, at int32) bool {
 			return false
 		case now.Measure == form.Date:
 			return lead < minutesPerDay || sameWorkdays(was-since, since, is-at, at)
-		case now.Measure == form.Stamp || old.Measure == form.Stamp:
+		case areStamps(old, now):
 			return lead <= stampLag || nearVisit(is, at) && lead <= elapsed/2 // a rarer job is later
 		case nearVisit(is, at) && (is%form.ScheduleStep != 0 || was%form.ScheduleStep != 0):
 			return lead <= stampLag // a machine's stamp without its seconds
 		}
 		return lead <= form.Drift
 	})
+}
+
+// areStamps reports whether two times are a machine's. One in sixty has no seconds to show it.
+func areStamps(a, b form.Numeral) bool {
+	return a.IsTime() && b.IsTime() && (a.Measure == form.Stamp || b.Measure == form.Stamp)
 }
 
 // nearVisit reports whether a time is that of the visit in some time zone.
@@ -157,7 +160,7 @@ func timesInStep(x, y *form.Values, v *Visit) (inStep, sure uint32) {
 // stampTracksVisit reports whether a machine's stamp that kept pace did so as no
 // edit does by chance: to the minute, or close behind the visit.
 func stampTracksVisit(old, now form.Numeral, v *Visit) bool {
-	if now.Measure != form.Stamp && old.Measure != form.Stamp || old.Kind == form.Dated {
+	if !areStamps(old, now) || old.Kind == form.Dated {
 		return false
 	}
 	at, elapsed := minutes(v.At), minutes(v.At)-minutes(v.Last)
@@ -178,8 +181,8 @@ func (c *change) timesKnownByPlace(v *Visit) (known uint32) {
 		old := c.was.Numerals[i]
 		areAges := old.Measure == form.Age && now.Measure == form.Age
 		hasGrown := areAges && now.Length() > old.Length() && agesAlike(old, now)
-		areStamps := min(old.Measure, now.Measure) >= form.Minute && max(old.Measure, now.Measure) == form.Stamp
-		if c.IsOnTimeline && hasGrown || c.IsCaption && areStamps && isFresh(now, v) {
+		isNewStamp := areStamps(old, now) && isFresh(now, v)
+		if c.IsOnTimeline && hasGrown || c.IsCaption && isNewStamp {
 			known |= 1 << i
 		}
 	}
@@ -212,118 +215,4 @@ func AgeGrew(was, now *Block) bool {
 		}
 	}
 	return false
-}
-
-// differByZone reports whether two blocks differ only as the same times do in
-// two time zones.
-func differByZone(a, b *Block) bool {
-	if !sameShape(a, b) {
-		return false
-	}
-	for i, n := range b.Get().Numerals {
-		old := a.Numerals[i]
-		if old.Hash == n.Hash {
-			continue
-		}
-		bothDated := old.IsTime() && n.IsTime() && old.Measure != form.Age && n.Measure != form.Age
-		if !bothDated || !eitherReading(old, n, func(x, y int32) bool { return abs(x-y) <= zoneSpread && (x-y)%zoneStep == 0 }) {
-			return false
-		}
-	}
-	return true
-}
-
-// hourGotItsDate reports whether a time of day has given way to the date of that
-// day, now that it is over.
-func hourGotItsDate(old, now form.Numeral, v *Visit) bool {
-	if old.Measure != form.Minute || now.Measure != form.Date {
-		return false
-	}
-	isThatDay := func(day int32) bool {
-		isOver := minutes(v.At)-day >= minutesPerDay-zoneSpread/2
-		return isOver && abs(old.Value-day-minutesPerDay/2) <= minutesPerDay
-	}
-	return isThatDay(now.Value) || isThatDay(now.Other)
-}
-
-// captionWords is the most words beside a date that make it a caption.
-const captionWords = 6
-
-// dayGotItsDate reports whether a word for a recent time, such as "today" or "3
-// days ago", has given way to a past date, or a date to the word for its day.
-func dayGotItsDate(was, now *Block, v *Visit) bool {
-	sameWords := was.Words == now.Words && was.Sketch == now.Sketch && now.Words <= captionWords
-	if !sameWords || v.At.IsZero() || offerDiffers(was.Get(), now.Get()) {
-		return false
-	}
-	if date, ok := dateForWord(was.Get(), now.Get()); ok {
-		return min(date.Value, date.Other) <= minutes(v.At)
-	}
-	date, ok := dateForWord(now.Get(), was.Get())
-	if date.Measure == form.Date && len(now.Get().Numerals) > 0 {
-		return false // the time of day is new
-	}
-	isToday := func(day int32) bool { return abs(minutes(v.At)-day-minutesPerDay/2) <= zoneSpread }
-	return ok && (isToday(date.Value) || isToday(date.Other))
-}
-
-// dateForWord returns the one date that a block has where another has a word
-// for a recent time, with no numeral but that date's time of day.
-func dateForWord(worded, dated *form.Values) (form.Numeral, bool) {
-	swapped := worded.Noise[reason.Clock] != 0 && dated.Noise[reason.Clock] == 0
-	if !swapped || len(worded.Numerals) > 1 || len(dated.Numerals) != 1 {
-		return form.Numeral{}, false
-	}
-	date := dated.Numerals[0]
-	for _, hour := range worded.Numerals {
-		hourStays := date.Measure == form.Date || (date.Value-hour.Value)%minutesPerDay == 0
-		if hour.Measure != form.Minute || !hourStays {
-			return form.Numeral{}, false
-		}
-	}
-	return date, date.IsTime() && date.Measure != form.Age
-}
-
-// RoughlyInStep reports whether two blocks differ only in times that lie near the
-// visit and moved about as it did. Such a time may be one that a person set, unless
-// its list is known to be stamped.
-func RoughlyInStep(was, now *Block, v *Visit) bool {
-	if !sameShape(was, now) || offerDiffers(was.Get(), now.Get()) {
-		return false
-	}
-	for i, n := range now.Get().Numerals {
-		old := was.Numerals[i]
-		if old.Hash != n.Hash && !roughlyKeepsPace(old, n, minutes(v.Last), minutes(v.At)) {
-			return false
-		}
-	}
-	return true
-}
-
-// tickUnits are those in which data counts the time since something. Hours are left
-// out, since many a real figure goes up by one between hourly visits.
-var tickUnits = [...]time.Duration{time.Second, time.Minute, 24 * time.Hour}
-
-// tickLag is how stale such a count may be, as a divisor of the time between visits.
-const tickLag = 10
-
-// CountsTime reports whether two blocks differ only in a whole number that has gone
-// up or down by the time since the last visit, in some unit.
-func CountsTime(was, now *Block, v *Visit) bool {
-	x, y := was.Get(), now.Get()
-	if !sameShape(was, now) || offerDiffers(x, y) || y.Stock != 0 || v.Last.IsZero() {
-		return false
-	}
-	changed := changedNumerals(x, y)
-	if bits.OnesCount32(changed) != 1 {
-		return false
-	}
-	i := bits.TrailingZeros32(changed)
-	old, n, elapsed := x.Numerals[i], y.Numerals[i], v.At.Sub(v.Last).Seconds()
-	isInStep := func(unit time.Duration) bool {
-		counted := float64(abs(n.Value-old.Value)) * unit.Seconds()
-		return 2*elapsed >= unit.Seconds() && math.Abs(counted-elapsed) < max(unit.Seconds(), elapsed/tickLag)
-	}
-	areCounts := old.Measure == form.Count && n.Measure == form.Count
-	return areCounts && n.Value != old.Value && slices.ContainsFunc(tickUnits[:], isInStep)
 }

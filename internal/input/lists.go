@@ -10,8 +10,8 @@ import (
 )
 
 // A listFinder walks an outline once, and gives the page its lists, its records
-// and the fields of their blocks. runs.go decides what is a list, and titles.go
-// names the records.
+// and the fields of their blocks. runs.go, rows.go and alike.go decide what is a
+// list, and titles.go names the records.
 type listFinder struct {
 	*outline
 	page *page.Page

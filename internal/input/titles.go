@@ -3,10 +3,7 @@ package input
 import (
 	"bytes"
 	"cmp"
-	"iter"
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/cif/cif/internal/page"
 	"github.com/cif/cif/internal/value"
@@ -227,59 +224,6 @@ func (n *namer) isLabel(text string, record int) bool {
 	return s.size >= leastUnmarked && has(s.first) && has(s.last) && has(s.second)
 }
 
-// countOneThing reports whether two texts are counts with the same words, or with
-// one word whose ending may go with the number.
-func countOneThing(a, b string) bool {
-	if !isCount(a) || !isCount(b) {
-		return false
-	}
-	const stem = 4 // bytes
-	_, x, _ := strings.Cut(a, " ")
-	_, y, _ := strings.Cut(b, " ")
-	areNouns := min(len(x), len(y)) > stem && !strings.Contains(x, " ") && !strings.Contains(y, " ")
-	return areNouns && x[:stem] == y[:stem] || hashOfWords(a) == hashOfWords(b)
-}
-
-func isCount(text string) bool { return text != "" && '0' <= text[0] && text[0] <= '9' }
-
-// A cell is the text between the tabs of a block.
-type cell struct {
-	text   string
-	block  *page.Block
-	column int
-}
-
-// leadingCells returns the first cells of each block that are not empty.
-func leadingCells(blocks []page.Block) iter.Seq[cell] {
-	return func(yield func(cell) bool) {
-		for i := range blocks {
-			rest := blocks[i].Text
-			rest = rest[:min(len(rest), titleCells*longestTitle)]
-			for column, filled := 0, 0; filled < titleCells && rest != ""; column++ {
-				var text string
-				text, rest, _ = strings.Cut(rest, "\t")
-				if text == "" {
-					continue
-				}
-				filled++
-				if !yield(cell{text, &blocks[i], column}) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// firstCell returns the first text that is more than a sign, or "".
-func firstCell(blocks []page.Block) string {
-	for c := range leadingCells(blocks) {
-		if strings.ContainsFunc(c.text, isLetterOrDigit) {
-			return c.text
-		}
-	}
-	return ""
-}
-
 func (n *namer) titleOf(l *link, record int) string {
 	text := n.textOf(l)
 	if len(text) == 0 { // it spans blocks
@@ -298,14 +242,6 @@ func (n *namer) leads(l *link, b *page.Block) bool {
 	}
 	text := n.textOf(l)
 	return len(text) <= len(b.Text) && b.Text[:len(text)] == string(text)
-}
-
-// isProse reports whether a block is a sentence or a clause, and not a label.
-func isProse(b *page.Block) bool {
-	const longestLabel = 40 // bytes; one may end with an abbreviation
-	endsClause := strings.IndexByte(".;,:", b.Text[len(b.Text)-1]) >= 0 || strings.HasSuffix(b.Text, "。")
-	isMostlyLink := 2*int(b.Linked) > len(b.Text)
-	return !isMostlyLink && (len(b.Text) > longestTitle || endsClause && len(b.Text) > longestLabel)
 }
 
 // firstWords returns the first cell or block that may be a title, and is not the
@@ -328,40 +264,4 @@ func (n *namer) firstWords(blocks []page.Block, record int) string {
 func (n *namer) mayBeTitle(c cell, record int) bool {
 	isButton := c.block.Flags&page.Control != 0 && int(c.block.Linked) == len(c.block.Text)
 	return !isButton && isWords(c.text) && !n.isLabel(c.text, record)
-}
-
-func isLetterOrDigit(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
-
-// isWords reports whether text starts with more letters than digits, a mark apart.
-func isWords(text string) bool {
-	const looked = 40 // bytes
-	text = withoutMark(text)
-	balance := 0
-	for _, r := range text[:min(len(text), looked)] {
-		if unicode.IsLetter(r) {
-			balance++
-		} else if unicode.IsDigit(r) {
-			balance--
-		}
-	}
-	return balance > 0
-}
-
-// withoutMark returns text without the state in brackets that may end it.
-func withoutMark(text string) string {
-	if !strings.HasSuffix(text, "]") {
-		return text
-	}
-	if start := strings.LastIndexByte(text, '['); start >= 0 {
-		return text[:start]
-	}
-	return text
-}
-
-// shortTitle cuts a title that is too long.
-func shortTitle(title string) string {
-	if len(title) <= longestTitle {
-		return title
-	}
-	return strings.ToValidUTF8(title[:longestTitle], "") + "…"
 }

@@ -1,0 +1,112 @@
+package cif_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/cif/cif"
+)
+
+func TestTimesCountsAndIDsThatMoveWithTheVisits(t *testing.T) {
+	cards := func(format func(i int) string) string {
+		return site(list(each(0, 5, "", func(i int, name string) string {
+			return fmt.Sprintf(`<li><h3>%s</h3>%s<a href="/%d">More</a>`, name, format(i), i)
+		})))
+	}
+	plain := cards(func(int) string { return "" })
+	hour := func(n int) time.Time { return start.Add(time.Duration(n) * time.Hour) }
+	for name, c := range map[string]struct {
+		want string
+		body func(n int) string
+	}{
+		"a rounded time above a list": {".!....", func(n int) string {
+			return strings.Replace(plain, "<ul>", "<p>Zato "+hour(n).Add(time.Duration(20+n%2*30)*time.Minute).Format("15:04")+"</p><ul>", 1)
+		}},
+		"a machine's expiry": {"......", func(n int) string {
+			return fmt.Sprintf(`{"name":"Bridge","expires":%q}`, hour(n).Add(317*time.Second).Format(time.RFC3339))
+		}},
+		"seconds that are counted": {".!....", func(n int) string {
+			return "[" + each(0, 4, ",", func(i int, name string) string { return fmt.Sprintf(`{"name":%q,"t":%d}`, name, 3600*n+i) }) + "]"
+		}},
+		"a set of numbers": {".!!...", func(n int) string {
+			return `{"name":"Bridge","zips":[` + each(n, n+8, ",", func(i int, _ string) string { return fmt.Sprint(2000 + i%8) }) + "]}"
+		}},
+		"an id in a path": {".!!!..", func(n int) string {
+			id := []string{"1a2b3c4d-1a2b-3c4d-5e6f-1a2b3c4d5e6f", "aaaa1111-bbbb-2222-cccc-3333dddd4444"}[n%2]
+			return fmt.Sprintf(`{"name":"Bridge","tiles":"data/%s%d"}`, id[:len(id)-1], n)
+		}},
+		"thousands": {".!....", func(n int) string {
+			return cards(func(i int) string { return fmt.Sprintf("<p>%d.%dK</p>", 2+i, n) })
+		}},
+		"a count in a card's own list": {".!....", func(n int) string {
+			return cards(func(i int) string { return fmt.Sprintf("<ul><li>Blue<li>%d zato</ul>", 101+i+2*n) })
+		}},
+		"minutes that are left": {".!....", func(n int) string {
+			return "[" + each(0, 4, ",", func(i int, name string) string { return fmt.Sprintf(`{"name":%q,"t":%d}`, name, 9000-60*n+i) }) + "]"
+		}},
+		"a slow job's stamp beside an empty list": {"......", func(n int) string {
+			return fmt.Sprintf(`{"open":[],"zato":%q}`, hour(n/2*2-3).Add(317*time.Second).Format(time.RFC3339))
+		}},
+		"the same stamp with no list": {"..!.!.", func(n int) string {
+			return fmt.Sprintf(`{"name":"Bridge","zato":%q}`, hour(n/2*2-3).Add(317*time.Second).Format(time.RFC3339))
+		}},
+		"one age in a list that is sorted by it": {"......", func(n int) string {
+			return cards(func(i int) string { return "<p>" + []string{fmt.Sprint(2+n, "h"), "1d", "3d", "4d", "9d"}[i] + "</p>" })
+		}},
+		"one duration in a list that is not": {".!....", func(n int) string {
+			return cards(func(i int) string {
+				return "<p>" + []string{"3d", fmt.Sprint(2+min(n, 1), "h"), "9d", "1d", "4d"}[i] + "</p>"
+			})
+		}},
+		"a count under a header that names it": {"....!.", func(n int) string {
+			return site("<table><tr><th>Room<th>Topic<th>Places<th>Views" + each(0, 3, "", func(i int, name string) string {
+				return fmt.Sprintf(`<tr><td>Hall<td><a href="/%d">%s</a><td>%d<td>%d`, i, name, 7+i/2*(n/4), 31+i/2*n)
+			}) + "</table>")
+		}},
+		"a short token and a bare query": {".!!!..", func(n int) string {
+			return fmt.Sprintf(`{"name":"Bridge","t":"aB3-x%cQ9k_Lm2Zp7Rt4Wy","cam":"/a.jpg?0.%d"}`, 'a'+n, 8127364512+n)
+		}},
+		"an age with no end": {"......", func(n int) string { return site("<p>Posted " + []string{"29", "30+"}[min(n, 1)] + " days ago</p>") }},
+	} {
+		assert.Equal(t, c.want, visits(t, 6, c.body), name)
+	}
+}
+
+func TestATimeOfDayBecomesItsDate(t *testing.T) {
+	yesterday := start.AddDate(0, 0, -1).Format("2006-01-02")
+	for before, after := range map[string]string{"Yesterday, 09:12": yesterday, "09:12": start.Format("2006-01-02")} {
+		w := watch(t, cif.Options{})
+		w.see(site("<p>" + before + "</p>"))
+		w.now = w.now.Add(20 * time.Hour)
+		assert.False(t, w.see(site("<p>"+after+"</p>")).Changed, before)
+	}
+	w := watch(t, cif.Options{})
+	w.see(site("<p>" + start.Format("2006-01-02") + " 19:30</p>"))
+	assert.True(t, w.see(site("<p>Today, 20:30</p>")).Changed, "the hour has changed too")
+}
+
+func TestADailyVersionIsNoDate(t *testing.T) {
+	w := watch(t, cif.Options{})
+	w.see(site("<p>v2.1.0</p>"))
+	for minor := 2; minor < 6; minor++ {
+		w.now = w.now.Add(23 * time.Hour)
+		assert.True(t, w.see(site(fmt.Sprintf("<p>v2.%d.0</p>", minor))).Changed, minor)
+	}
+}
+
+func TestADateThatIsPutOffByAMonthIsNoClock(t *testing.T) {
+	w := watch(t, cif.Options{})
+	w.now = time.Date(2026, time.July, 27, 12, 0, 0, 0, time.UTC)
+	see := func(date string) bool {
+		w.now = w.now.Add(23 * time.Hour)
+		return w.see(site("<p>Rates of " + date + "</p>")).Changed
+	}
+	for _, date := range []string{"28-07-2026", "29-07-2026", "30-07-2026"} {
+		assert.False(t, see(date), date)
+	}
+	assert.True(t, see("30-08-2026"))
+}
