@@ -70,6 +70,25 @@ func TestTimesCountsAndIDsThatMoveWithTheVisits(t *testing.T) {
 		"a short token and a bare query": {".!!!..", func(n int) string {
 			return fmt.Sprintf(`{"name":"Bridge","t":"aB3-x%cQ9k_Lm2Zp7Rt4Wy","cam":"/a.jpg?0.%d"}`, 'a'+n, 8127364512+n)
 		}},
+		"ids that each export makes anew": {"......", func(n int) string {
+			return "[" + each(0, 4, ",", func(i int, name string) string { return fmt.Sprintf(`{"OBJECTID":%d,"name":%q}`, 20*n+i, name) }) + "]"
+		}},
+		"the id of one record": {".!....", func(n int) string {
+			return "[" + each(0, 4, ",", func(i int, name string) string { return fmt.Sprintf(`{"id":%d,"name":%q}`, i+i/3*min(n, 1), name) }) + "]"
+		}},
+		"signed addresses": {"......", func(n int) string {
+			return "[" + each(0, 4, ",", func(i int, name string) string {
+				return fmt.Sprintf(`{"name":%q,"photo":"https://a.example/%d.jpg?sig=fe%x"}`, name, i, 0xabc000+7919*n+i)
+			}) + "]"
+		}},
+		"a known count that leaps": {".!....", func(n int) string {
+			return cards(func(i int) string { return fmt.Sprintf("<p>%d</p>", 41+i+2*n+i/4*(n/4)*300) })
+		}},
+		"a count in rows whose links need a script": {".!....", func(n int) string {
+			return site("<table>" + each(0, 4, "", func(i int, name string) string {
+				return fmt.Sprintf(`<tr><td><a href="#">%s</a><td>Hall<td>%d`, name, 31+i+2*n)
+			}) + "</table>")
+		}},
 		"an age with no end": {"......", func(n int) string { return site("<p>Posted " + []string{"29", "30+"}[min(n, 1)] + " days ago</p>") }},
 	} {
 		assert.Equal(t, c.want, visits(t, 6, c.body), name)

@@ -15,6 +15,11 @@ func (c *Comparison) isRow(k int) bool {
 	return block != match.None && strings.Contains(strings.Trim(c.blocks[block].Text, "\t"), "\t")
 }
 
+// isLinkedRow reports whether it is a row with a link, which a script may have to follow.
+func (c *Comparison) isLinkedRow(k int) bool {
+	return c.isRow(k) && c.blocks[c.marks[k].block].Linked > 0
+}
+
 // headersOf returns those of the table whose row slot k holds, or nil.
 func (c *Comparison) headersOf(k int) []string {
 	block := c.marks[k].block

@@ -98,16 +98,18 @@ func (c *Comparison) tallyFields() map[history.Topic]fieldTally {
 	contents, badged := c.recordContents(), c.inlineBadges(changed)
 	c.markStatuses(changed, contents)
 	c.markRenumbered(changed)
+	changed = slices.DeleteFunc(changed, func(k int) bool { return c.marks[k].isRenumbered })
 	for _, k := range changed {
 		slot, m := &c.next.slots[k], &c.marks[k]
-		if m.isRenumbered {
-			continue
-		}
-		was := &m.was.Now
 		m.motion = c.motionOf(k, contents[slot.Record], badged[k])
-		if m.motion == history.NoMotion && history.CountsTime(was, &slot.Now, &c.visit) {
+		if m.motion == history.NoMotion && history.CountsTime(&m.was.Now, &slot.Now, &c.visit) {
 			m.motion = history.CountTicks
 		}
+	}
+	c.markRenewedKeys(changed)
+	for _, k := range changed {
+		slot, m := &c.next.slots[k], &c.marks[k]
+		was := &m.was.Now
 		topic, fell := c.fieldTopic(k), m.motion == history.NoMotion && history.CountFell(was, &slot.Now)
 		if fell {
 			topic.Motion = history.CountGrows
@@ -120,6 +122,29 @@ func (c *Comparison) tallyFields() map[history.Topic]fieldTally {
 		tallies[topic] = t
 	}
 	return tallies
+}
+
+// markRenewedKeys gives the motion KeyRenews to the fields that have it in all records.
+// In fewer, an id that is replaced is learned as any other.
+func (c *Comparison) markRenewedKeys(changed []int) {
+	renewed := map[history.Topic][]int{}
+	for _, k := range changed {
+		if c.renewsKey(k) {
+			renewed[c.fieldOf(k)] = append(renewed[c.fieldOf(k)], k)
+		}
+	}
+	if len(renewed) == 0 {
+		return
+	}
+	holders := c.fieldHolders()
+	for field, slots := range renewed {
+		if len(slots) < max(leastMoved, holders[field]) {
+			continue
+		}
+		for _, k := range slots {
+			c.marks[k].motion = history.KeyRenews
+		}
+	}
 }
 
 func (t *fieldTally) add(was, now *history.Block, fell, isBadged bool) {
@@ -170,8 +195,7 @@ func (c *Comparison) sharedMotion(k int) history.Motion {
 		m.muteKey = c.fieldTopic(k).Key()
 		return m.motion
 	}
-	isLinkedRow := m.motion == history.CountGrows && c.blocks[m.block].Linked > 0
-	if isLinkedRow && c.next.slots[k].Now.Prices == 0 && c.onlyTalliesGrew(k) {
+	if m.motion == history.CountGrows && c.isLinkedRow(k) && c.next.slots[k].Now.Prices == 0 && c.onlyTalliesGrew(k) {
 		return m.motion
 	}
 	return history.NoMotion

@@ -53,9 +53,9 @@ func (c *Comparison) motionOf(k int, content recordContent, isBadged bool) histo
 	slot := &c.next.slots[k]
 	was, now, record := &c.marks[k].was.Now, &slot.Now, &c.next.records[slot.Record-1]
 	besidePrice := content.hasPriceLine && !isPriceLine(now)
-	isCard := (record.Link != 0 || besidePrice) && !slot.Is(history.Keyed)
+	isCard := (record.Link != 0 || c.isLinkedRow(k) || besidePrice) && !slot.Is(history.Keyed)
 	isState := content.details < leastDetails && !content.hasPriceLine && was.Present() && now.Present()
-	motion := history.MotionOf(was, now, &c.visit)
+	motion := c.motionOfText(k)
 	switch {
 	case motion == history.CountGrows && c.isPricedLine(k):
 		return motion
@@ -69,10 +69,43 @@ func (c *Comparison) motionOf(k int, content recordContent, isBadged bool) histo
 		return history.BadgeFlips
 	case motion == history.CountGrows && !isCard, motion == history.BadgeFlips && (!isCard || isState):
 		return history.NoMotion
-	case motion == history.NoMotion && c.isStamped(k) && history.RoughlyInStep(was, now, &c.visit):
-		return history.TimeMoves
 	}
 	return motion
+}
+
+// motionOfText returns the motion of slot k in whatever record. A field that is known
+// to move may do so less exactly: a new entry gathers its first views fast.
+func (c *Comparison) motionOfText(k int) history.Motion {
+	was, now := &c.marks[k].was.Now, &c.next.slots[k].Now
+	switch motion := history.MotionOf(was, now, &c.visit); {
+	case motion != history.NoMotion:
+		return motion
+	case c.hasLearned(k, history.TimeMoves) && history.RoughlyInStep(was, now, &c.visit):
+		return history.TimeMoves
+	case c.hasLearned(k, history.CountGrows) && history.OnlyCountsRose(was, now):
+		return history.CountGrows
+	}
+	return history.NoMotion
+}
+
+// renewsKey reports whether all that changed in slot k is the id of its record, or an
+// id in an address of data. Both are for programs.
+func (c *Comparison) renewsKey(k int) bool {
+	slot, m := &c.next.slots[k], &c.marks[k]
+	if !slot.Now.Present() || m.was.Record == 0 {
+		return false
+	}
+	_, value, _ := strings.Cut(c.blocks[m.block].Text, ": ")
+	value = strings.Trim(value, `"`)
+	if slot.Is(history.Keyed) && strings.HasPrefix(value, "http") && !strings.ContainsAny(value, " \t") {
+		return m.motion == history.IDRenews
+	}
+	id := c.next.records[slot.Record-1].ID
+	if id == 0 || id == c.before.records[m.was.Record-1].ID {
+		return false
+	}
+	isRowOfID := c.isRow(k) && (m.motion == history.IDRenews || history.OnlyFirstFigureDiffers(&m.was.Now, &slot.Now))
+	return isRowOfID || shortHash(value) == id
 }
 
 // isPricedLine reports whether slot k is a card on one line: it has a price, and no
@@ -107,10 +140,10 @@ func (c *Comparison) isRowOfFigures(k int) bool {
 	return names == 1 && figures > 0 && !slices.ContainsFunc(c.next.slots[k].Now.Numerals, form.Numeral.IsTime)
 }
 
-// isStamped reports whether a slot's list has learned that its field moves with the visits.
-func (c *Comparison) isStamped(k int) bool {
+// hasLearned reports whether the list of slot k mutes a motion of its field.
+func (c *Comparison) hasLearned(k int, motion history.Motion) bool {
 	topic := c.fieldOf(k)
-	topic.Motion = history.TimeMoves
+	topic.Motion = motion
 	return c.mutes(topic)
 }
 

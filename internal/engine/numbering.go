@@ -19,11 +19,11 @@ type sequence struct {
 }
 
 func (s *sequence) add(b *history.Block) {
-	if !b.Present() {
+	numerals := b.Get().Numerals
+	if len(numerals) == 0 { // no block, or one such as a link to more
 		return
 	}
-	numerals := b.Get().Numerals
-	if len(numerals) == 0 || numerals[0].Measure != form.Count {
+	if numerals[0].Measure != form.Count {
 		s.isBroken = true
 		return
 	}

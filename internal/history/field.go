@@ -23,11 +23,18 @@ const (
 	// SeatTurns is of no field: one place in the list has another record each time.
 	SeatTurns
 	CountTicks // a bare number counts the days, minutes or seconds
+	KeyRenews  // the record's own id, or an address, is replaced
+	motions
 )
 
 // Reason returns that for which the motion is ignored.
 func (m Motion) Reason() reason.Reason {
-	return [...]reason.Reason{reason.None, reason.Clock, reason.Chaotic, reason.Counter, reason.Cyclic, reason.Chaotic, reason.Clock}[m]
+	return [motions]reason.Reason{
+		TimeMoves: reason.Clock, CountTicks: reason.Clock,
+		IDRenews: reason.Chaotic, KeyRenews: reason.Chaotic, SeatTurns: reason.Chaotic,
+		CountGrows: reason.Counter,
+		BadgeFlips: reason.Cyclic,
+	}[m]
 }
 
 const (
@@ -120,6 +127,21 @@ func CountFell(was, now *Block) bool {
 		}
 	}
 	return false
+}
+
+// OnlyCountsRose reports whether two blocks differ only in counts that are higher, by however much.
+func OnlyCountsRose(was, now *Block) bool {
+	if !sameShape(was, now) || offerDiffers(was.Get(), now.Get()) || now.Get().Stock != 0 {
+		return false
+	}
+	for i, n := range now.Get().Numerals {
+		old := was.Numerals[i]
+		rose := old.Measure == form.Count && n.Measure == form.Count && n.Value > old.Value
+		if !rose && !n.Follows(old) {
+			return false
+		}
+	}
+	return true
 }
 
 // OnlyFirstFigureDiffers reports whether two blocks are the same but for that and for noise.

@@ -40,9 +40,16 @@ func (t Topic) Reason() reason.Reason {
 // visits show it, and a quiet night does not undo it.
 var Drifts = Scale{Start: 0, Floor: 0, Changed: 4, Still: -1, Differed: 8}
 
+// Renewals is the scale for keys that are replaced in all records at once, as each
+// export of a database may do. One visit shows that.
+var Renewals = Scale{Start: 0, Floor: 0, Changed: MuteFrom, Still: -1, Differed: MuteFrom}
+
 func (t Topic) scale() *Scale {
-	if t.Motion == TimeMoves || t.Motion == CountGrows || t.Motion == CountTicks {
+	switch t.Motion {
+	case TimeMoves, CountGrows, CountTicks:
 		return &Drifts
+	case KeyRenews:
+		return &Renewals
 	}
 	return &Novelty
 }
@@ -119,7 +126,7 @@ func CodeLessons(c *pack.Codec, lessons *[]Lesson, visits int32) {
 		pack.Hash(c, &l.List, 4)
 		pack.Hash(c, &l.Field, fieldBytes)
 		pack.Int(c, &l.Motion)
-		c.Require(l.Motion <= CountTicks)
+		c.Require(l.Motion < motions)
 		l.evidence.Code(c, visits)
 		pack.Int(c, &l.differedAt)
 		c.Flags(&l.unmuted)
