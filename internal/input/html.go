@@ -49,8 +49,10 @@ type frame struct {
 	// lastProse is the class of its last child that has shown a sentence.
 	lastProse string
 	start     page.Mark // where its text begins
-	after     boundary
-	ends      ending
+	// parts counts the elements with text in it, if it is in a link.
+	parts int
+	after boundary
+	ends  ending
 }
 
 // A setting is what an element passes on to its content.
@@ -411,8 +413,11 @@ func (h *htmlSink) Close() {
 		h.closeText(f)
 	}
 	h.separate(f.after, f)
-	if f.ends&endsOutlined != 0 && h.outline.close() {
-		h.separate(soft, f) // it holds blocks, and so is one, whatever its name
+	if f.linked {
+		h.countParts(f)
+	}
+	if f.ends&endsOutlined != 0 && h.outline.close(h.isCard(f)) {
+		h.separate(soft, f) // it is a block, whatever its name
 	}
 	if f.ends&endsOutlined != 0 && h.w.Len() > int(f.start.Block)+1 {
 		h.noteSplitPrice(f)

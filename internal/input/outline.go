@@ -128,15 +128,16 @@ func (o *outline) noteText(block int32, startsBlock bool) {
 }
 
 // close ends the innermost box. It reports whether that is an inline element
-// which holds other boxes.
-func (o *outline) close() (isInlineBox bool) {
+// which holds other boxes, or is a card outside a paragraph.
+func (o *outline) close(isCard bool) (isInlineBox bool) {
 	depth := len(o.path) - 1
 	open, hasBlocks := o.path[depth], o.started > depth
 	o.path, o.started = o.path[:depth], min(o.started, depth)
 
 	b := &o.boxes[open.box]
 	isSelected := depth == 1
-	isPhrase := open.isInline && b.firstChild == 0 && !isSelected
+	standsAlone := isSelected || isCard && o.innermost().atom != atom.P
+	isPhrase := open.isInline && b.firstChild == 0 && !standsAlone
 	if !hasBlocks || isPhrase {
 		o.boxes = o.boxes[:open.box]
 		return false

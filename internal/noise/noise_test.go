@@ -135,6 +135,7 @@ func TestOneLanguagesWordDoesNotMuteAnothersContent(t *testing.T) {
 
 func TestAPromisedTimeIsNoTiming(t *testing.T) {
 	for text, want := range map[string]string{
+		`processingTimeMS: 3`:              "3",
 		`took: 14`:                         "14",
 		`meta.response_time: "12 ms"`:      "12 ms",
 		`elapsed_ms: 3.5`:                  "3.5",

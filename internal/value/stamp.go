@@ -98,10 +98,11 @@ func (c *Cell) timeAfter(s Stamp, end int) (Stamp, int) {
 	return s, s.readLateYear(c, timeEnd)
 }
 
-// readFileTime reads the time in "2026-03-02_08-07-09", as the names of files have it.
+// readFileTime reads the time in "2026-03-02_08-07-09" or "2026-03-02-08-07-09", as the
+// names of files have it.
 func (s *Stamp) readFileTime(c *Cell, i int) (end int) {
 	const terms = 6 // three numbers, each after a mark
-	if !c.IsAmong(i, "_T") || i+terms > len(c.Terms) {
+	if !c.IsAmong(i, "_T-") || i+terms > len(c.Terms) {
 		return 0
 	}
 	at, err := time.Parse("15-04-05", c.Span(i+1, i+terms))
@@ -174,24 +175,22 @@ func isRecentYear(year int) bool {
 	return first <= year && year <= last
 }
 
-const dateLayout, timeLayout = "20060102", "150405"
+const dateLayout, minuteLayout, timeLayout = "20060102", "1504", "150405"
 
-// readCompact reads "20260302", "20260302080700" and "20260302T080700Z".
+// readCompact reads "20260302", "202603020807", "20260302080700" and "20260302T080700Z".
 func (s *Stamp) readCompact(c *Cell, i int) (end int) {
 	digits := c.Digits(i)
-	if len(digits) != len(dateLayout) && len(digits) != len(dateLayout+timeLayout) {
+	timeDigits := len(digits) - len(dateLayout)
+	if timeDigits != 0 && timeDigits != len(minuteLayout) && timeDigits != len(timeLayout) {
 		return 0
 	}
 	end = i + 1
-	if c.At(end).Glued && c.IsAmong(end, "T-_") && isCompactTime(c.Digits(end+1)) {
+	if timeDigits == 0 && c.At(end).Glued && c.IsAmong(end, "T-_") && isCompactTime(c.Digits(end+1)) {
 		digits += c.Digits(end + 1)
 		end += 2
 	}
 	hasTime := len(digits) > len(dateLayout)
-	layout := dateLayout
-	if hasTime {
-		layout += timeLayout
-	}
+	layout := (dateLayout + timeLayout)[:len(digits)]
 	at, err := time.Parse(layout, digits)
 	if err != nil || !isRecentYear(at.Year()) {
 		return 0
@@ -199,6 +198,7 @@ func (s *Stamp) readCompact(c *Cell, i int) (end int) {
 	read := Stamp{HasDate: true, Year: at.Year(), Month: int(at.Month()), Day: at.Day()}
 	if hasTime {
 		read.setTime(at)
+		read.HasSeconds = timeDigits != len(minuteLayout)
 		end = read.readZone(c, end)
 	}
 	if c.Identifier(i) > end {
