@@ -136,14 +136,19 @@ func (c *Comparison) clues(k int) history.Clues {
 	}
 	if slot.Is(history.Keyed) { // data has no quotation of the day
 		clues.IsArray = strings.HasSuffix(clues.Text, "]")
-		clues.IsThePoint = clues.IsThePoint || !c.visit.Repeat && isPhrase(clues.Text)
+		clues.IsThePoint = clues.IsThePoint || !c.visit.Repeat && isPhrase(keyedValue(clues.Text))
 	}
 	return clues
 }
 
-// isPhrase reports whether the value of a keyed block is words, and no token.
-func isPhrase(text string) bool {
+// keyedValue returns the value in the text of a keyed block, without its quotes.
+func keyedValue(text string) string {
 	_, value, _ := strings.Cut(text, ": ")
+	return strings.Trim(value, `"`)
+}
+
+// isPhrase reports whether a value is words, and no token.
+func isPhrase(value string) bool {
 	return strings.Contains(value, " ") || !strings.ContainsAny(value, "0123456789")
 }
 

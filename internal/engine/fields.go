@@ -67,7 +67,16 @@ func (t fieldTally) goesOn(motion history.Motion) bool {
 
 // surveyFields finds each slot's motion, and returns those that are their list's.
 func (c *Comparison) surveyFields() (shown []showing) {
-	tallies := c.tallyFields()
+	changed := c.changedFields()
+	if changed == nil {
+		return nil
+	}
+	contents, badged := c.recordContents(), c.inlineBadges(changed)
+	c.markStatuses(changed, contents)
+	c.markRenumbered(changed)
+	changed = slices.DeleteFunc(changed, func(k int) bool { return c.marks[k].isRenumbered })
+	c.markMotions(changed, contents, badged)
+	tallies := c.tallyMotions(changed, badged)
 	if len(tallies) == 0 {
 		return nil
 	}
@@ -84,33 +93,22 @@ func (c *Comparison) surveyFields() (shown []showing) {
 	return shown
 }
 
-func (c *Comparison) tallyFields() map[history.Topic]fieldTally {
-	var changed []int
+// changedFields returns the slots of lasting records that differ from the last capture.
+func (c *Comparison) changedFields() (changed []int) {
 	for k := range c.next.slots {
-		if slot := &c.next.slots[k]; c.marks[k].was.Now.Hash != slot.Now.Hash && (c.isLastingField(slot) || c.isLastingLine(k)) {
+		slot := &c.next.slots[k]
+		if c.marks[k].was.Now.Hash != slot.Now.Hash && (c.isLastingField(slot) || c.isLastingLine(k)) {
 			changed = append(changed, k)
 		}
 	}
-	if changed == nil {
-		return nil
-	}
+	return changed
+}
+
+func (c *Comparison) tallyMotions(changed []int, badged map[int]bool) map[history.Topic]fieldTally {
 	tallies := map[history.Topic]fieldTally{}
-	contents, badged := c.recordContents(), c.inlineBadges(changed)
-	c.markStatuses(changed, contents)
-	c.markRenumbered(changed)
-	changed = slices.DeleteFunc(changed, func(k int) bool { return c.marks[k].isRenumbered })
 	for _, k := range changed {
-		slot, m := &c.next.slots[k], &c.marks[k]
-		m.motion = c.motionOf(k, contents[slot.Record], badged[k])
-		if m.motion == history.NoMotion && history.CountsTime(&m.was.Now, &slot.Now, &c.visit) {
-			m.motion = history.CountTicks
-		}
-	}
-	c.markRenewedKeys(changed)
-	for _, k := range changed {
-		slot, m := &c.next.slots[k], &c.marks[k]
-		was := &m.was.Now
-		topic, fell := c.fieldTopic(k), m.motion == history.NoMotion && history.CountFell(was, &slot.Now)
+		was, now, topic := &c.marks[k].was.Now, &c.next.slots[k].Now, c.fieldTopic(k)
+		fell := topic.Motion == history.NoMotion && history.CountFell(was, now)
 		if fell {
 			topic.Motion = history.CountGrows
 		}
@@ -118,33 +116,10 @@ func (c *Comparison) tallyFields() map[history.Topic]fieldTally {
 			continue
 		}
 		t := tallies[topic]
-		t.add(was, &slot.Now, fell, badged[k])
+		t.add(was, now, fell, badged[k])
 		tallies[topic] = t
 	}
 	return tallies
-}
-
-// markRenewedKeys gives the motion KeyRenews to the fields that have it in all records.
-// In fewer, an id that is replaced is learned as any other.
-func (c *Comparison) markRenewedKeys(changed []int) {
-	renewed := map[history.Topic][]int{}
-	for _, k := range changed {
-		if c.renewsKey(k) {
-			renewed[c.fieldOf(k)] = append(renewed[c.fieldOf(k)], k)
-		}
-	}
-	if len(renewed) == 0 {
-		return
-	}
-	holders := c.fieldHolders()
-	for field, slots := range renewed {
-		if len(slots) < max(leastMoved, holders[field]) {
-			continue
-		}
-		for _, k := range slots {
-			c.marks[k].motion = history.KeyRenews
-		}
-	}
 }
 
 func (t *fieldTally) add(was, now *history.Block, fell, isBadged bool) {

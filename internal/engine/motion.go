@@ -95,8 +95,7 @@ func (c *Comparison) renewsKey(k int) bool {
 	if !slot.Now.Present() || m.was.Record == 0 {
 		return false
 	}
-	_, value, _ := strings.Cut(c.blocks[m.block].Text, ": ")
-	value = strings.Trim(value, `"`)
+	value := keyedValue(c.blocks[m.block].Text)
 	if slot.Is(history.Keyed) && strings.HasPrefix(value, "http") && !strings.ContainsAny(value, " \t") {
 		return m.motion == history.IDRenews
 	}
@@ -162,4 +161,39 @@ func (c *Comparison) isInCard(slot *history.Slot) bool {
 		}
 	}
 	return false
+}
+
+// markMotions gives each of the changed slots its motion.
+func (c *Comparison) markMotions(changed []int, contents []recordContent, badged map[int]bool) {
+	for _, k := range changed {
+		slot, m := &c.next.slots[k], &c.marks[k]
+		m.motion = c.motionOf(k, contents[slot.Record], badged[k])
+		if m.motion == history.NoMotion && history.CountsTime(&m.was.Now, &slot.Now, &c.visit) {
+			m.motion = history.CountTicks
+		}
+	}
+	c.markRenewedKeys(changed)
+}
+
+// markRenewedKeys gives the motion KeyRenews to the fields that have it in all records.
+// In fewer, an id that is replaced is learned as any other.
+func (c *Comparison) markRenewedKeys(changed []int) {
+	renewed := map[history.Topic][]int{}
+	for _, k := range changed {
+		if c.renewsKey(k) {
+			renewed[c.fieldOf(k)] = append(renewed[c.fieldOf(k)], k)
+		}
+	}
+	if len(renewed) == 0 {
+		return
+	}
+	holders := c.fieldHolders()
+	for field, slots := range renewed {
+		if len(slots) < max(leastMoved, holders[field]) {
+			continue
+		}
+		for _, k := range slots {
+			c.marks[k].motion = history.KeyRenews
+		}
+	}
 }
