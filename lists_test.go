@@ -402,3 +402,13 @@ func TestRecordsOfOneDayHaveNoOrder(t *testing.T) {
 	heard = watch(t, cif.Options{}).alerts(notices(0, 1, 2, 3, 4, 5), notices(5, 0, 1, 2, 3, 4))
 	assert.Equal(t, ".!", heard, "one of another day has moved")
 }
+
+func TestATermThatAllEntriesShareIsNoAge(t *testing.T) {
+	page := func(term string) string {
+		return list(shelf(func(int) []string { return []string{"term=Delivery: " + term} })...)
+	}
+	w := watch(t, cif.Options{})
+	w.seeSite(page("2 days"))
+	r := w.seeSite(page("3 days"))
+	assert.Equal(t, cif.BlockCounts{Modified: len(goods)}, r.Blocks)
+}

@@ -16,8 +16,8 @@ type census struct {
 	// headings counts the replaced slots that are headings.
 	headings int
 	// offers is the sum of the hashes of prices and availability, less what it was.
-	offers    uint32
-	agesGrown int
+	offers uint32
+	ages   grownAges
 	// listed is the size of the content that is in records.
 	listed        int
 	hasEmptyArray bool
@@ -46,7 +46,7 @@ func (c *Comparison) survey() history.Page {
 		NoveltyIsMinor: n.noveltyIsMinor(c.size),
 		FlipsWhole:     n.flipsWhole(c.size, c.isTranslated()),
 		HeadingsTurn:   n.headings >= leastMoved,
-		AgesGrow:       n.agesGrown >= leastMoved || c.visit.Review,
+		AgesGrow:       n.ages.showTimePassing() || c.visit.Review,
 	}
 }
 
@@ -86,10 +86,27 @@ func (n *census) add(was, slot *history.Slot, v *history.Visit) {
 		n.arrived++
 		n.arrivedSize += int(now.Size)
 	}
-	if history.AgeGrew(before, now) {
-		n.agesGrown++
+	if length, found := history.GrownAge(before, now); found {
+		n.ages.add(length)
 	}
 }
+
+// grownAges counts the ages that kept pace with the visits.
+type grownAges struct {
+	count      int
+	lastLength int32
+	differ     bool
+}
+
+func (a *grownAges) add(length int32) {
+	a.differ = a.differ || a.count > 0 && length != a.lastLength
+	a.lastLength = length
+	a.count++
+}
+
+// showTimePassing needs ages of more than one length. "14 days" that become
+// "15 days" in every plan are one edit of a shared term.
+func (a *grownAges) showTimePassing() bool { return a.count >= leastMoved && a.differ }
 
 // leastFlipped is the fewest blocks that are a whole page in another version.
 const leastFlipped = 4

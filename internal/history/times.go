@@ -204,15 +204,16 @@ func IsFresh(b *Block, v *Visit) bool {
 	return slices.ContainsFunc(b.Get().Numerals, func(n form.Numeral) bool { return isFresh(n, v) })
 }
 
-// AgeGrew reports whether a block differs from its predecessor in an age that kept pace.
-func AgeGrew(was, now *Block) bool {
+// GrownAge returns the length of an age that kept pace, if a block differs from its
+// predecessor in one.
+func GrownAge(was, now *Block) (length int32, found bool) {
 	if !sameShape(was, now) {
-		return false
+		return 0, false
 	}
 	for i, n := range now.Get().Numerals {
 		if old := was.Numerals[i]; n.Measure == form.Age && old.Measure == form.Age && agesAlike(old, n) {
-			return true
+			return n.Length(), true
 		}
 	}
-	return false
+	return 0, false
 }
