@@ -5,6 +5,7 @@ import (
 
 	"github.com/cif/cif/internal/align"
 	"github.com/cif/cif/internal/document"
+	"github.com/cif/cif/internal/form"
 	"github.com/cif/cif/internal/history"
 	"github.com/cif/cif/internal/match"
 	"github.com/cif/cif/internal/page"
@@ -104,7 +105,7 @@ func (c *Comparison) read(in *match.Input) {
 	for i := range in.Old {
 		in.OldID[i] = in.Old[i].Now.ID()
 	}
-	reader := c.reader()
+	reader, recent := c.reader(), recentReadings{}
 	for j, i := range twins {
 		slot := &in.New[j]
 		if i != match.None {
@@ -113,13 +114,29 @@ func (c *Comparison) read(in *match.Input) {
 		}
 		needsReading := !slot.Now.IsRead() && !awaitsReading(slot) || slot.Now.DependsOnVisit()
 		if slot.Is(history.Watched) && needsReading {
-			slot.Now.Reading = reader.Read(in.Texts[j], c.blocks[j].Flags)
+			slot.Now.Reading = recent.read(reader, c.blocks[j])
 		}
 		if i == match.None {
 			in.NewID[j] = slot.Now.ID()
 		}
 	}
 	c.markAllowances(in.New)
+}
+
+// recentReadings spares the reading of a text that a list repeats, such as "In stock".
+// A block's hash gives its place, where it displaces the one before.
+type recentReadings [256]struct {
+	block   *page.Block
+	reading form.Reading
+}
+
+func (r *recentReadings) read(reader *form.Reader, b *page.Block) form.Reading {
+	last := &r[b.Hash%uint64(len(r))]
+	isRepeated := last.block != nil && last.block.Text == b.Text && last.block.Flags == b.Flags
+	if !isRepeated {
+		last.block, last.reading = b, reader.Read(b.Text, b.Flags)
+	}
+	return last.reading
 }
 
 // findTwins returns for each new block an old one with its text, or match.None,
