@@ -1,6 +1,8 @@
 package layout
 
 import (
+	"slices"
+
 	"github.com/cif/cif/internal/page"
 	"github.com/cif/cif/internal/value"
 )
@@ -42,16 +44,34 @@ func (l *labeller) labelUnmarkedFooter() {
 // links to legal pages, and not the headline. It is zero if there is none. The
 // links before such an element are the content's.
 func (l *labeller) footerStart(i int32) int32 {
-	var box span
-	for _, r := range l.Regions[l.firstRegionEnding(i+1):] {
-		if l.headline < r.First && r.First <= i {
-			box = span{r.First, r.End}
-		}
+	if l.headline < 0 {
+		return 0
 	}
-	if l.headline < 0 || box.blocks() > boxBlocks || !l.any(box, isLegalLink) || !l.followsPage(box) {
+	if l.outermost == nil {
+		l.outermost = l.findOutermost()
+	}
+	box := l.outermost[i]
+	if box.blocks() > boxBlocks || !l.any(box, isLegalLink) || !l.followsPage(box) {
 		return 0
 	}
 	return box.first
+}
+
+// findOutermost returns for each block the outermost element around it that starts
+// after the headline, or an empty span.
+func (l *labeller) findOutermost() []span {
+	outermost := make([]span, l.all.end)
+	taken := l.all.end // later elements have all that an earlier one holds from here on
+	for _, r := range slices.Backward(l.Regions) {
+		if r.First <= l.headline {
+			continue
+		}
+		for i := r.First; i < min(r.End, taken); i++ {
+			outermost[i] = span{r.First, r.End}
+		}
+		taken = min(taken, r.First)
+	}
+	return outermost
 }
 
 // followsPage reports whether s comes right after an element that starts with

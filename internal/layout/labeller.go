@@ -43,6 +43,8 @@ type labeller struct {
 	footer   span  // the largest
 	bottom   int32 // where the dialogs start that end the page, or else its end
 	headline int32 // the first h1 that is no logo, or -1
+	// outermost is made when first needed; see findOutermost.
+	outermost []span
 	// top is the headline or, on a page with none, the heading that does its work, or -1.
 	top int32
 	// suggestions are the lists that are named so, from the last to the first.
