@@ -6,6 +6,7 @@ import (
 
 	"github.com/cif/cif/internal/document"
 	"github.com/cif/cif/internal/history"
+	"github.com/cif/cif/internal/page"
 	"github.com/cif/cif/internal/reason"
 )
 
@@ -136,15 +137,9 @@ func (c *Comparison) clues(k int) history.Clues {
 	}
 	if slot.Is(history.Keyed) { // data has no quotation of the day
 		clues.IsArray = strings.HasSuffix(clues.Text, "]")
-		clues.IsThePoint = clues.IsThePoint || !c.visit.Repeat && isPhrase(keyedValue(clues.Text))
+		clues.IsThePoint = clues.IsThePoint || !c.visit.Repeat && isPhrase(page.KeyedValue(clues.Text))
 	}
 	return clues
-}
-
-// keyedValue returns the value in the text of a keyed block, without its quotes.
-func keyedValue(text string) string {
-	_, value, _ := strings.Cut(text, ": ")
-	return strings.Trim(value, `"`)
 }
 
 // isPhrase reports whether a value is words, and no token.

@@ -148,7 +148,8 @@ func (c *Comparison) isLastingField(slot *history.Slot) bool {
 func (c *Comparison) isLastingLine(k int) bool {
 	slot := &c.next.slots[k]
 	lasts := c.isLine(slot) && c.lists.presence[slot.Record].lasts()
-	return lasts && slot.IsContent() && !slot.Is(history.Pinned) && (c.isPricedLine(k) || c.isInCard(slot))
+	mayBeMuted := slot.IsContent() && !slot.Is(history.Pinned)
+	return lasts && mayBeMuted && (c.isPricedLine(k) || c.isInCard(slot))
 }
 
 // fieldHolders counts the lasting records that have each field.

@@ -84,7 +84,8 @@ func (c *Comparison) isWithin(inner, outer int32) bool {
 func joinHeadings(open []heading, record *Record) string {
 	texts := make([]string, 0, len(open))
 	for _, h := range open {
-		if isCardTitle := record != nil && record.Link != "" && h.text == record.Title; !isCardTitle {
+		isCardTitle := record != nil && record.Link != "" && h.text == record.Title
+		if !isCardTitle {
 			texts = append(texts, h.text)
 		}
 	}

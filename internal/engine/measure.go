@@ -121,7 +121,9 @@ func (c *Comparison) onlyListsTurned() bool {
 			continue
 		}
 		l := lists[c.next.records[r-1].List]
-		if lasts, wasSwapped := min(l.accepted, l.now) > 0, exists[lengths{l.now, l.accepted}]; lasts || wasSwapped {
+		lasts := min(l.accepted, l.now) > 0
+		wasSwapped := exists[lengths{l.now, l.accepted}]
+		if lasts || wasSwapped {
 			inLists += e.beforeSize + e.afterSize
 		}
 	}

@@ -32,9 +32,9 @@ const (
 	mostSuggestions = 24
 	// mostTeasers is how many a box of teasers holds.
 	mostTeasers = 4
-	// leastDesks is the fewest like boxes of lists that make a front page, on which
+	// leastBoxes is the fewest like boxes of lists that make a front page, on which
 	// none is beside the point.
-	leastDesks = 3
+	leastBoxes = 3
 	// precedingPercent is how much of the other content comes before a trailing list.
 	precedingPercent = 75
 	// priceWords is the most words in a line that states a price, with its tax and its unit.
@@ -93,13 +93,14 @@ func (c *Comparison) isMinor(list uint32, plan *pagePlan, drawnSize int) bool {
 // minorPercent returns how much of the content may be drawn by chance, if the list is to be minor.
 func (c *Comparison) minorPercent(list uint32, plan *pagePlan) int {
 	t, lesson := c.lists.turnovers[list], c.lesson(history.Topic{List: list})
-	isData, isDesk := 2*t.data > t.came, t.holder != 0 && plan.held[t.holder] >= leastDesks
+	isData := 2*t.data > t.came
+	isOnFrontPage := t.holder != 0 && plan.held[t.holder] >= leastBoxes
 	switch {
 	case plan.ownPrice < t.first && 0 < t.priced && t.priced <= mostSuggestions:
 		return offersPercent
 	case c.visit.Repeat || lesson != nil && lesson.Proven():
 		return provenPercent
-	case isData, isDesk:
+	case isData, isOnFrontPage:
 		return 0
 	case !plan.mainTurns && t.first > plan.first && t.size < plan.largest:
 		return lesserPercent
@@ -133,7 +134,8 @@ func (c *Comparison) isDatum(k int) bool {
 	values := slot.Now.Get()
 	hasTime := slices.ContainsFunc(values.Numerals, func(n form.Numeral) bool { return n.Measure == form.Minute })
 	isUnlinked := c.next.records[slot.Record-1].Link == 0
-	return slot.Is(history.Keyed) || c.isRow(k) || isUnlinked && (hasTime || values.Prices != 0)
+	isUnlinkedValue := isUnlinked && (hasTime || values.Prices != 0)
+	return slot.Is(history.Keyed) || c.isRow(k) || isUnlinkedValue
 }
 
 // mostSections is how many parts a page has. A longer list is one of entries.

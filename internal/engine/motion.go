@@ -7,6 +7,7 @@ import (
 	"github.com/cif/cif/internal/form"
 	"github.com/cif/cif/internal/history"
 	"github.com/cif/cif/internal/match"
+	"github.com/cif/cif/internal/page"
 )
 
 // A count that grows or a word that flips is noise on a card, and news in a row of
@@ -95,7 +96,7 @@ func (c *Comparison) renewsKey(k int) bool {
 	if !slot.Now.Present() || m.was.Record == 0 {
 		return false
 	}
-	value := keyedValue(c.blocks[m.block].Text)
+	value := page.KeyedValue(c.blocks[m.block].Text)
 	if slot.Is(history.Keyed) && strings.HasPrefix(value, "http") && !strings.ContainsAny(value, " \t") {
 		return m.motion == history.IDRenews
 	}
@@ -151,11 +152,9 @@ const cardBlocks = 16
 
 // isInCard reports whether a slot's record is inside a small one with a link.
 func (c *Comparison) isInCard(slot *history.Slot) bool {
-	if c.lists.blocks == nil {
-		c.lists.blocks = c.blocksOfRecords()
-	}
+	blocks := c.blocksOfRecords()
 	r := c.next.records[slot.Record-1].Parent
-	for ; r != 0 && c.lists.blocks[r] <= cardBlocks; r = c.next.records[r-1].Parent {
+	for ; r != 0 && blocks[r] <= cardBlocks; r = c.next.records[r-1].Parent {
 		if c.next.records[r-1].Link != 0 {
 			return !slot.Is(history.Keyed)
 		}

@@ -170,6 +170,9 @@ func (k *Knowledge) dropUnusedRecords() {
 
 // blocksOfRecords counts those of each record and the records in it, by its number.
 func (c *Comparison) blocksOfRecords() []int32 {
+	if c.lists.blocks != nil {
+		return c.lists.blocks
+	}
 	counts := make([]int32, len(c.next.records)+1)
 	for k := range c.next.slots {
 		if slot := &c.next.slots[k]; slot.Now.Present() {
@@ -179,5 +182,6 @@ func (c *Comparison) blocksOfRecords() []int32 {
 	for r := len(c.next.records); r > 0; r-- {
 		counts[c.next.records[r-1].Parent] += counts[r]
 	}
+	c.lists.blocks = counts
 	return counts
 }

@@ -101,11 +101,11 @@ func (c *capture) asksForScripts() bool {
 // mayAskForScripts reports whether all that a page says, but for its headline, is
 // about scripts or the browser, in any language.
 func (c *capture) mayAskForScripts() bool {
-	lines := slices.DeleteFunc(slices.Clone(c.content), func(line string) bool { return line == c.headline })
-	isOwn := func(line string) bool { return !page.IsAboutScripts(line) || words.HasNumber(line) }
 	if !c.Scripted || !c.isNotice() || c.keepsHeadline() {
 		return false
 	}
+	lines := slices.DeleteFunc(slices.Clone(c.content), func(line string) bool { return line == c.headline })
+	isOwn := func(line string) bool { return !page.IsAboutScripts(line) || words.HasNumber(line) }
 	return len(lines) > 0 && !slices.ContainsFunc(lines, isOwn)
 }
 

@@ -38,8 +38,7 @@ func nameByInnerText(p *page.Page) {
 		}
 		for _, b := range p.Blocks[r.First:min(r.End, r.First+titleBlocks)] {
 			cell, _, _ := strings.Cut(b.Text, "\t")
-			_, value, _ := strings.Cut(cell, ": ")
-			value = strings.Trim(value, `"`)
+			value := page.KeyedValue(cell)
 			isPhrase := strings.Contains(value, " ") && isWords(value) && !isCode(value) && value[0] != '['
 			if isPhrase && b.Flags&page.Keyed != 0 {
 				r.Title = shortTitle(value)

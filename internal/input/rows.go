@@ -49,7 +49,8 @@ func joinRowsOfEntries(rows []child) {
 	if length <= 1 || length > mostEntryRows || len(rows) < 2*length {
 		return
 	}
-	headsGroup := first.cells < rows[1].cells && (!first.hasLink() || length > 2)
+	followers := length - 1
+	headsGroup := first.cells < rows[1].cells && (!first.hasLink() || followers > 1)
 	if headsGroup {
 		return
 	}
@@ -60,7 +61,7 @@ func joinRowsOfEntries(rows []child) {
 		}
 	}
 	for entry := range slices.Chunk(rows, length) {
-		entry[0].followers = length - 1
+		entry[0].followers = followers
 	}
 }
 

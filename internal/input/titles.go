@@ -87,7 +87,8 @@ func (n *namer) name(record int) (title string, main *link) {
 	}
 	isRow := n.extents[record].isRow
 	titleLink := n.titleLink(record)
-	if isNamedByLink := titleLink != nil && n.owners[titleLink.first] == int32(record); !isNamedByLink {
+	isNamedByLink := titleLink != nil && n.owners[titleLink.first] == int32(record)
+	if !isNamedByLink {
 		if day := n.dayOfGroup(record); day != "" {
 			return n.nameDay(record, day)
 		}
@@ -163,7 +164,8 @@ func (n *namer) titleLink(record int) (best *link) {
 			continue
 		}
 		isShared := len(links) > 1 && n.isShared(l.address, record)
-		if best == nil || bestIsShared && !isShared || isLonger && isShared == bestIsShared {
+		isBetter := bestIsShared && !isShared || isLonger && isShared == bestIsShared
+		if best == nil || isBetter {
 			best, bestIsShared = l, isShared
 		}
 	}

@@ -5,6 +5,7 @@ package page
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/cespare/xxhash/v2"
 	"golang.org/x/net/html/atom"
@@ -94,3 +95,9 @@ type Region struct {
 // Hash is the hash of a block's text. It is never zero, and has 48 bits: enough
 // that no edit goes unseen by chance, and few enough to store one per block.
 func Hash(text string) uint64 { return max(xxhash.Sum64String(text)>>16, 1) }
+
+// KeyedValue returns the value in the text of a [Keyed] block, without its quotes.
+func KeyedValue(text string) string {
+	_, value, _ := strings.Cut(text, ": ")
+	return strings.Trim(value, `"`)
+}
