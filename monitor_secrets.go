@@ -6,6 +6,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/cif/cif/internal/redact"
 )
 
 // The adapters quote nothing of an Access, but a server may: it can redirect to a
@@ -18,6 +20,12 @@ const (
 	leastSecretBytes = 6
 	hiddenSecret     = "REDACTED"
 )
+
+// shownURL is the target's URL without its credentials.
+func (t *Target) shownURL() string { return redact.URL(t.URL) }
+
+// shownKey is the target's key without credentials. Only the Store gets the key itself.
+func (t *Target) shownKey() string { return redact.URL(t.key()) }
 
 // secrets are the values of a target's Access, the longest first.
 type secrets []string
@@ -121,6 +129,12 @@ func (s secrets) hideInCapture(c Capture) Capture {
 		c.URL = path + "?" + s.hide(query)
 	}
 	return c
+}
+
+// hideInResult takes the secrets out of a result's links and messages.
+func (s secrets) hideInResult(r *Result) {
+	r.Detail = s.hide(r.Detail)
+	r.MonitorID = redact.URL(r.MonitorID)
 }
 
 func (s secrets) hideInError(err error) error {
