@@ -7,17 +7,15 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
-	"net/http/cookiejar"
 	"net/url"
 	"slices"
 	"strings"
 	"time"
 
-	"golang.org/x/net/publicsuffix"
-
 	"github.com/cif/cif"
 	"github.com/cif/cif/internal/access"
 	"github.com/cif/cif/internal/contentcoding"
+	"github.com/cif/cif/internal/netguard"
 	"github.com/cif/cif/internal/retryafter"
 )
 
@@ -40,6 +38,7 @@ type attempt struct {
 	validators cif.Validators
 	next       http.RoundTripper
 
+	jar jar
 	// renewed holds the names of the cookies that the page's host has set.
 	renewed map[string]bool
 	// last is the latest hop, as it was sent.
@@ -53,13 +52,10 @@ type response struct {
 }
 
 func newAttempt(f *Fetcher, plan *access.Plan, validators cif.Validators) *attempt {
-	return &attempt{fetcher: f, plan: plan, validators: validators, renewed: map[string]bool{}}
+	return &attempt{fetcher: f, plan: plan, validators: validators, jar: newJar(), renewed: map[string]bool{}}
 }
 
 func (a *attempt) run(ctx context.Context, base *http.Client) (response, error) {
-	if err := a.fetcher.hosts.wait(ctx, a.plan.URL.Hostname()); err != nil {
-		return response{}, err
-	}
 	ctx, cancel := context.WithTimeout(ctx, a.fetcher.opts.Timeout)
 	defer cancel()
 	req, err := http.NewRequestWithContext(ctx, a.plan.Method, a.plan.URL.String(), strings.NewReader(a.plan.Body))
@@ -69,9 +65,6 @@ func (a *attempt) run(ctx context.Context, base *http.Client) (response, error) 
 	client := *base
 	a.next = client.Transport
 	client.Transport = a
-	if client.Jar == nil {
-		client.Jar, _ = cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List}) // it never fails
-	}
 	resp, err := client.Do(req)
 	if err != nil {
 		return response{}, err
@@ -88,11 +81,12 @@ func (a *attempt) RoundTrip(req *http.Request) (*http.Response, error) {
 		return nil, access.ErrBodyLeaves
 	}
 	req = req.Clone(req.Context())
+	limitReferer(req, a.last)
 	a.last = req
 	if refusal := a.fetcher.pauses.refusal(req, a.plan.Proxy); refusal != nil {
 		return refusal, nil
 	}
-	a.setHeaders(req.Header, isHome)
+	a.setHeaders(req, isHome)
 	if hasBody {
 		req.Header.Set("Content-Type", a.plan.BodyType)
 	}
@@ -102,18 +96,40 @@ func (a *attempt) RoundTrip(req *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	if isHome {
-		for _, cookie := range resp.Cookies() {
-			a.renewed[cookie.Name] = true
+	if hasBrokenLocation(resp) {
+		resp.Body.Close()
+		return nil, errors.New("the server redirects to an invalid URL") // the client's error would quote it
+	}
+	for _, name := range a.jar.keep(req.URL, resp.Header) {
+		if isHome {
+			a.renewed[name] = true
 		}
 	}
 	a.fetcher.pauses.note(req.URL, a.plan.Proxy, resp, a.fetcher.opts.MaxRetryAfter)
 	return resp, nil
 }
 
+// limitReferer leaves only the origin in a Referer that goes to another origin.
+func limitReferer(req, previous *http.Request) {
+	if req.Referer() == "" {
+		return
+	}
+	from, to := previous.URL, req.URL
+	if from.Scheme != to.Scheme || netguard.HostPort(from) != netguard.HostPort(to) {
+		origin := url.URL{Scheme: from.Scheme, Host: from.Host, Path: "/"}
+		req.Header.Set("Referer", origin.String())
+	}
+}
+
+func hasBrokenLocation(resp *http.Response) bool {
+	isRedirect := resp.StatusCode >= http.StatusMultipleChoices && resp.StatusCode < http.StatusBadRequest
+	_, err := url.Parse(resp.Header.Get("Location"))
+	return isRedirect && err != nil
+}
+
 // setHeaders applies the defaults, the fetcher's headers and the request's, each
 // over the one before. What the client has set, such as a URL's password, stays.
-func (a *attempt) setHeaders(header http.Header, isHome bool) {
+func (a *attempt) setHeaders(req *http.Request, isHome bool) {
 	own := http.Header{"User-Agent": {defaultUserAgent}, "Accept": {accept}}
 	for name, values := range a.fetcher.opts.Header {
 		if isHome || slices.Contains(publicHeaders, name) {
@@ -126,34 +142,31 @@ func (a *attempt) setHeaders(header http.Header, isHome bool) {
 	if a.plan.Locale != "" {
 		own.Set("Accept-Language", a.plan.Locale)
 	}
+	var given []access.Cookie
 	if isHome {
 		maps.Copy(own, a.plan.Header)
-		a.setCookies(own, access.SplitCookies(header))
+		given = a.givenCookies(own)
 	}
-	maps.Copy(header, own)
-	header.Set("Accept-Encoding", contentcoding.Accept)
+	fromClientJar := access.SplitCookies(req.Header)
+	own.Del("Cookie")
+	if cookies := joinCookies(given, a.jar.cookies(req.URL), fromClientJar); cookies != "" {
+		own.Set("Cookie", cookies)
+	}
+	maps.Copy(req.Header, own)
+	req.Header.Set("Accept-Encoding", contentcoding.Accept)
 }
 
-// setCookies joins the caller's cookies with those of the jar. For a name in
-// both, the caller's holds until the host sets that cookie anew.
-func (a *attempt) setCookies(header http.Header, fromJar []access.Cookie) {
-	var pairs []string
+// givenCookies returns the cookies of the plan and of the fetcher's header. Each
+// holds until the host sets that cookie anew.
+func (a *attempt) givenCookies(header http.Header) (cookies []access.Cookie) {
 	given := map[string]bool{}
 	for _, cookie := range slices.Concat(a.plan.Cookies, access.SplitCookies(header)) {
 		if !a.renewed[cookie.Name] && !given[cookie.Name] {
 			given[cookie.Name] = true
-			pairs = append(pairs, cookie.Name+"="+cookie.Value)
+			cookies = append(cookies, cookie)
 		}
 	}
-	for _, cookie := range fromJar {
-		if !given[cookie.Name] {
-			pairs = append(pairs, cookie.Name+"="+cookie.Value)
-		}
-	}
-	header.Del("Cookie")
-	if len(pairs) > 0 {
-		header.Set("Cookie", strings.Join(pairs, "; "))
-	}
+	return cookies
 }
 
 // setValidators makes a hop conditional if it is a GET of the URL that gave the

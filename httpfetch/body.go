@@ -3,7 +3,6 @@ package httpfetch
 import (
 	"bufio"
 	"bytes"
-	"compress/gzip"
 	"fmt"
 	"io"
 	"mime"
@@ -33,7 +32,7 @@ func readBody(resp *http.Response, limit int) (body []byte, contentType string, 
 
 // unpackFile returns the text in a gzip file, and any other body as it is.
 func unpackFile(body []byte, contentType string, limit int) ([]byte, string, error) {
-	file, err := gzip.NewReader(bytes.NewReader(body))
+	file, err := contentcoding.NewGzipReader(bufio.NewReader(bytes.NewReader(body)))
 	if err != nil {
 		return body, contentType, nil
 	}

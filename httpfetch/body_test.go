@@ -107,3 +107,21 @@ func TestOnlyAWholePageIsACapture(t *testing.T) {
 	assert.Equal(t, "half", string(fetch(t, quick, part).Body))
 	assert.Equal(t, "half", string(fetch(t, quick, answer(http.StatusPartialContent, "bytes 0-3/4")).Body))
 }
+
+func TestWhatFollowsAGzipStream(t *testing.T) {
+	packed := string(compress(t, "gzip", []byte("tide ")))
+	for _, encoding := range []string{"gzip", ""} { // the second is a gzip file
+		for tail, want := range map[string]string{
+			"\n": "tide ", "\r\n": "tide ", "\x00\x00": "tide ", "<!-- served from the cache -->": "tide ",
+			packed + "\n": "tide tide ",
+		} {
+			c, err := New(quick).Fetch(t.Context(), serveBytes(t, encoding, []byte(packed+tail)))
+			assert.NoError(t, err, "%q", tail)
+			assert.Equal(t, want, string(c.Body))
+		}
+		for size := 1; size < len(packed); size++ {
+			_, err := New(quick).Fetch(t.Context(), serveBytes(t, encoding, []byte(packed+packed[:size])))
+			require.Error(t, err, "a second stream, cut to %d bytes", size)
+		}
+	}
+}

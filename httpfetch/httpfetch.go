@@ -14,13 +14,13 @@ import (
 	"fmt"
 	"net/http"
 	"net/netip"
+	"net/url"
 	"time"
-
-	"github.com/cenkalti/backoff/v5"
 
 	"github.com/cif/cif"
 	"github.com/cif/cif/internal/access"
 	"github.com/cif/cif/internal/netguard"
+	"github.com/cif/cif/internal/redact"
 )
 
 // ErrPrivateAddress is returned when a URL, a redirect from it or its proxy
@@ -51,7 +51,8 @@ type Options struct {
 	// MaxBodyBytes bounds the body after decompression. The default is 32 MiB.
 	MaxBodyBytes int
 	// Attempts is how often to try in all, on a network error, 408, 429 or 5xx.
-	// The default is 3.
+	// The default is 3. A request that is not idempotent, such as a POST, is sent
+	// only once.
 	Attempts int
 	// MaxRetryAfter is the longest Retry-After that a fetch waits for. Past it,
 	// the response is returned as it is. If its status is 429 or 503, the host is
@@ -111,7 +112,8 @@ func canonical(header http.Header) http.Header {
 }
 
 // Fetch implements [cif.Fetcher]. An error status is a capture, once the
-// attempts are used up. A body past the limit fails with [cif.ErrLimit].
+// attempts are used up or the context's deadline leaves no time for another. A
+// body past the limit fails with [cif.ErrLimit].
 //
 // It reads the encodings gzip, deflate, br and zstd, and unpacks a text that is
 // served as a gzip file, such as sitemap.xml.gz. A status 206 or 304 that
@@ -134,17 +136,14 @@ func (f *Fetcher) fetch(ctx context.Context, r cif.Request) (cif.Capture, error)
 	if err != nil {
 		return cif.Capture{}, err
 	}
-	var last response
-	try := func() (_ struct{}, err error) {
-		last, err = newAttempt(f, plan, r.Validators).run(ctx, client)
-		if plan.Proxy != nil {
-			err = netguard.HideProxy(err)
-		}
-		return struct{}{}, f.retry(last, err)
+	last, err := f.retry(ctx, plan, func() (response, error) {
+		return newAttempt(f, plan, r.Validators).run(ctx, client)
+	})
+	if failed, ok := errors.AsType[*url.Error](err); ok {
+		failed.URL = redact.URL(failed.URL)
 	}
-	_, err = backoff.Retry(ctx, try, backoff.WithMaxTries(uint(f.opts.Attempts)))
-	if errors.Is(err, errBusy) {
-		return last.capture, nil
+	if plan.Proxy != nil {
+		err = netguard.HideProxy(err)
 	}
 	return last.capture, err
 }
@@ -158,29 +157,4 @@ func (f *Fetcher) client(plan *access.Plan) (*http.Client, error) {
 		return f.rule.ClientVia(f.opts.Client, f.route)
 	}
 	return f.direct, nil
-}
-
-var errBusy = errors.New("the server is busy")
-
-// retry turns the outcome of an attempt into what package backoff acts on.
-func (f *Fetcher) retry(r response, err error) error {
-	isFinal := errors.Is(err, ErrPrivateAddress) || errors.Is(err, cif.ErrLimit) || errors.Is(err, access.ErrBodyLeaves)
-	switch {
-	case isFinal:
-		return backoff.Permanent(err)
-	case err != nil:
-		return err
-	case !mayPass(r.capture.Status) || r.retryAfter > f.opts.MaxRetryAfter:
-		return nil
-	case r.retryAfter > 0:
-		return errors.Join(errBusy, &backoff.RetryAfterError{Duration: r.retryAfter})
-	}
-	return errBusy
-}
-
-// mayPass reports whether a status tells of a failure that may be over soon.
-func mayPass(status int) bool {
-	return status == http.StatusRequestTimeout ||
-		status == http.StatusTooManyRequests ||
-		status >= http.StatusInternalServerError
 }

@@ -49,19 +49,26 @@ func TestHeadersAndDecompression(t *testing.T) {
 }
 
 // script is a transport that answers "status Retry-After" in turn, with no network.
+// The status "hangs" gives no answer, and any other word an error.
 type script struct {
 	answers []string
 	times   []time.Duration
 	start   time.Time
 }
 
-func (s *script) RoundTrip(*http.Request) (*http.Response, error) {
+func (s *script) RoundTrip(req *http.Request) (*http.Response, error) {
 	resp := &http.Response{Header: http.Header{}, Body: http.NoBody}
 	status, wait, _ := strings.Cut(s.answers[len(s.times)], " ")
 	resp.Header.Set("Retry-After", wait)
 	s.times = append(s.times, time.Since(s.start))
-	_, err := fmt.Sscan(status, &resp.StatusCode)
-	return resp, err
+	if status == "hangs" {
+		<-req.Context().Done()
+		return nil, req.Context().Err()
+	}
+	if _, err := fmt.Sscan(status, &resp.StatusCode); err != nil {
+		return nil, err
+	}
+	return resp, nil
 }
 
 func scripted(opts Options, answers ...string) (*Fetcher, *script) {

@@ -1,5 +1,6 @@
 // Package access checks a request and its [cif.Access] for both adapters, and
-// says which URLs may be sent its secrets. No error quotes a value of the Access.
+// says which URLs may be sent its secrets. No error quotes the URL or a value of
+// the Access.
 package access
 
 import (
@@ -47,7 +48,7 @@ type Cookie struct{ Name, Value string }
 func Parse(r cif.Request) (*Plan, error) {
 	address, err := netguard.ParseURL(r.URL)
 	if err != nil {
-		return nil, fmt.Errorf("%q: %w", r.URL, err)
+		return nil, err
 	}
 	a := cmp.Or(r.Access, &cif.Access{})
 	p := &Plan{URL: address, Body: a.Body, UserAgent: a.UserAgent, Steps: a.Steps}
@@ -150,6 +151,13 @@ func (p *Plan) setLocale(a *cif.Access) error {
 	p.Locale = tag.String()
 	return nil
 }
+
+// idempotentMethods are those of RFC 9110, section 9.2.2.
+var idempotentMethods = []string{http.MethodGet, http.MethodHead, http.MethodOptions, http.MethodTrace, http.MethodPut, http.MethodDelete}
+
+// IsIdempotent reports whether sending the request twice does no more than
+// sending it once.
+func (p *Plan) IsIdempotent() bool { return slices.Contains(idempotentMethods, p.Method) }
 
 // IsHome reports whether a URL may be sent the plan's body, headers and cookies:
 // it has the scheme, host and port of the page, or is the usual move from there

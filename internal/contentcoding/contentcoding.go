@@ -5,7 +5,6 @@ import (
 	"bufio"
 	"bytes"
 	"compress/flate"
-	"compress/gzip"
 	"compress/zlib"
 	"errors"
 	"fmt"
@@ -61,14 +60,12 @@ func NewReader(body io.Reader, contentEncoding string) (io.Reader, error) {
 // decoders holds the content codings by name. Any other name is passed over, as
 // servers put "identity", "none" and even a charset in that header.
 var decoders = map[string]func(*bufio.Reader) (io.Reader, error){
-	"gzip":    decodeGzip,
-	"x-gzip":  decodeGzip,
+	"gzip":    NewGzipReader,
+	"x-gzip":  NewGzipReader,
 	"deflate": decodeDeflate,
 	"br":      decodeBrotli,
 	"zstd":    decodeZstd,
 }
-
-func decodeGzip(r *bufio.Reader) (io.Reader, error) { return gzip.NewReader(r) }
 
 // decodeDeflate reads the zlib format that the standard names, and the bare
 // stream that some servers send in its place.
