@@ -20,8 +20,9 @@ type Detector struct {
 }
 
 // NewDetector checks and compiles the options. Give it the [Engine] of any
-// selector but CSS. It fails with [ErrOption].
-func NewDetector(opts Options, engines ...Engine) (*Detector, error) {
+// selector but CSS. It fails with [ErrOption] or [ErrPanic].
+func NewDetector(opts Options, engines ...Engine) (_ *Detector, err error) {
+	defer catchPanic(&err)
 	s, err := compile(opts, true)
 	if err != nil {
 		return nil, err
@@ -36,10 +37,12 @@ func NewDetector(opts Options, engines ...Engine) (*Detector, error) {
 // Detect judges a capture against the state of its URL, and returns the state
 // to use next. The same state and capture always give the same result.
 //
-// It fails with [ErrBinary], [ErrLimit] or the context's error, and next is
-// then s. A capture that is no version of the page is no error: its result has
-// [TypeUnusable], and neither the baseline nor the field learns from it.
+// It fails with [ErrBinary], [ErrLimit], [ErrPanic] or the context's error, and
+// next is then s. A capture that is no version of the page is no error: its result
+// has [TypeUnusable], and neither the baseline nor the field learns from it.
 func (d *Detector) Detect(ctx context.Context, s State, c Capture) (r Result, next State, err error) {
+	next = s
+	defer catchPanic(&err)
 	doc, err := d.read(ctx, s, &c)
 	if err != nil {
 		return Result{}, s, err

@@ -3,6 +3,7 @@ package cif
 import (
 	"errors"
 	"fmt"
+	"runtime/debug"
 )
 
 // The errors that errors.Is tells apart. None of them changes a state.
@@ -16,6 +17,10 @@ var (
 
 	// ErrLimit is returned for input past one of the [Limits], which the message names.
 	ErrLimit = errors.New("cif: past a limit")
+
+	// ErrPanic is returned in place of a panic in an [Engine], a [Summarizer] or
+	// cif's own reading of a page. The message holds the panic's value.
+	ErrPanic = errors.New("cif: panic")
 
 	// ErrDamagedState is returned for bytes that are not a whole [State] or
 	// [Field]. Restore them, or start again from the zero State.
@@ -39,4 +44,17 @@ func optionError(name string, problem error) error {
 
 func limitError(name string, limit int) error {
 	return fmt.Errorf("%w: Limits.%s is %d", ErrLimit, name, limit)
+}
+
+// A panicError is an [ErrPanic] with the stack that a [Monitor] logs.
+type panicError struct{ value, stack string }
+
+func (e *panicError) Error() string { return ErrPanic.Error() + ": " + e.value }
+func (e *panicError) Unwrap() error { return ErrPanic }
+
+// catchPanic, when deferred, makes a panic the error of its function.
+func catchPanic(err *error) {
+	if value := recover(); value != nil {
+		*err = &panicError{fmt.Sprint(value), string(debug.Stack())}
+	}
 }

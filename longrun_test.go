@@ -1,6 +1,7 @@
 package cif_test
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"testing"
@@ -28,7 +29,7 @@ func newRun(seed uint64, refetches int) *run {
 		c.Time = r.now
 		return c, nil
 	}
-	r.monitor = cif.Monitor{Fetcher: fetcherFunc(fetch), Store: &memoryStore{}, Refetches: refetches}
+	r.monitor = cif.Monitor{Fetcher: fetcherFunc(fetch), Store: &memoryStore{}, Refetches: cmp.Or(refetches, -1)}
 	return r
 }
 
@@ -193,6 +194,7 @@ func TestInvariantsHoldThroughAMonitor(t *testing.T) {
 				require.True(t, n == 0 || seen[text] || strings.Contains(listed, text), "%s: %q is not listed", where, text)
 				seen[text] = true
 			}
+			again.Duration = r.Duration
 			require.Equal(t, r, again, where)
 			lastHash = r.StableHash
 		}

@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
+	"time"
 	"unsafe"
 )
 
@@ -27,6 +29,7 @@ type Monitor struct {
 	// Refetches is how often to fetch again at once, on a first check and before
 	// an alert, so that what differs on every request is learned and never
 	// alerts. With n, two equally likely variants slip through both once in 4ⁿ.
+	// Zero means two, and a negative number none. See also [Target.Repeatable].
 	Refetches int
 	// RenderAbove is the percentage of changed sections from which a fetched page
 	// is checked again in the Renderer, in case its text has moved into scripts.
@@ -40,15 +43,19 @@ type Monitor struct {
 	// 100. Past it, notices go first and then the oldest changes, which the next
 	// change counts in [Alert.Dropped]. The newest change always stays.
 	MaxOutbox int
-	// Archiver gets each baseline and each changed capture.
+	// Archiver gets each accepted version of a page.
 	Archiver Archiver
+	// Logger gets a line for each check, and for each failure that a check goes on
+	// after. Nil means silence.
+	Logger *slog.Logger
 
 	detectors unsafe.Pointer // see detectorCache
 }
 
 // A Target is a page to watch.
 type Target struct {
-	// ID is its key in the Store, and the result's MonitorID. Empty means URL.
+	// ID is its key in the Store, and the result's MonitorID. Empty means URL,
+	// whose credentials only the Store sees.
 	ID      string  `json:"id,omitempty"`
 	URL     string  `json:"url"`
 	Options Options `json:"options,omitzero"`
@@ -59,6 +66,10 @@ type Target struct {
 	// Access goes with every request for the page. If it has steps, every check
 	// goes to the Renderer.
 	Access *Access `json:"access,omitempty"`
+	// Repeatable says that the request only reads, as a search by POST does.
+	// Otherwise a check sends it just once if its method is not idempotent, or if
+	// it has a click that is not optional.
+	Repeatable bool `json:"repeatable,omitempty"`
 }
 
 func (t *Target) key() string { return cmp.Or(t.ID, t.URL) }
@@ -98,33 +109,23 @@ func (p Prices) of(u Usage) float64 {
 // [TypeUnusable] and [FaultCheckFailed]; the baseline stays as it was. [Notices]
 // says which of such checks and of unusable ones are notified.
 //
-// The result is also valid with [ErrUndelivered] and [ErrUnarchived].
+// The context's deadline ends the requests, and a page that has not answered by
+// then has failed. Judging, storing and delivering go on for up to ten seconds
+// more. A context that is cancelled, or is done before the call, ends the check
+// at once and counts as no failure.
+//
+// The result is also valid with [ErrUndelivered] and [ErrUnarchived], and with
+// the [ErrPanic] of a Summarizer.
 func (m *Monitor) Check(ctx context.Context, t Target) (Result, error) {
-	if err := m.validate(t); err != nil {
-		return Result{}, optionError("Monitor", err)
-	}
-	det, err := m.compile(t.Options)
-	if err != nil {
-		return Result{}, err
-	}
-	c := &check{Monitor: m, target: t, secrets: secretsOf(t), detector: det}
-	// A check that loses a race starts over: its capture may be the older one.
-	var failure error
-	attempts := 0
-	stored, err := m.updateState(ctx, t, func(stored *storedTarget) error {
-		attempts++
-		failure = c.run(ctx, stored)
-		return ctx.Err()
-	})
-	if err != nil {
-		return Result{}, err
-	}
-	c.summarize(ctx, stored)
-	if attempts > 1 && !c.alerted { // the winner is delivering its alert
-		return c.result, failure
-	}
-	return c.result, errors.Join(failure, m.deliver(ctx, t, stored.Outbox))
+	c := &check{Monitor: m, target: t, secrets: secretsOf(t), began: time.Now()}
+	r, err := c.complete(ctx)
+	err = c.secrets.hideInError(err)
+	c.logOutcome(ctx, r, err)
+	return r, err
 }
+
+// elapsed returns the time since the check began. No verdict depends on it.
+func (c *check) elapsed() time.Duration { return time.Since(c.began) }
 
 // validate says what keeps the monitor from checking a target.
 func (m *Monitor) validate(t Target) error {
@@ -162,7 +163,7 @@ func (m *Monitor) Update(ctx context.Context, t Target, change func(State) (Stat
 	_, err := m.updateState(ctx, t, func(stored *storedTarget) error {
 		next, err := change(stored.State)
 		if err != nil {
-			return fmt.Errorf("cif: updating %s: %w", t.key(), err)
+			return fmt.Errorf("cif: updating %s: %w", t.shownKey(), err)
 		}
 		stored.State = next
 		return nil

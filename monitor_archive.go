@@ -8,9 +8,10 @@ import (
 
 // An Archiver keeps the versions of pages. Package warc has one.
 type Archiver interface {
-	// Archive gets the target's URL, a whole capture and its result, before the
-	// check is stored. It returns nil once the capture is safe. It may get the same
-	// version again after a crash or a race, and must not change what it gets.
+	// Archive gets the target's URL without its credentials, a whole capture and its
+	// result, before the check is stored. It returns nil once the capture is safe. It
+	// may get the same version again after a crash or a race, and must not change
+	// what it gets.
 	Archive(ctx context.Context, url string, c Capture, r Result) error
 }
 
@@ -27,11 +28,11 @@ func (c *check) archiveIsBehind(stored *storedTarget) bool {
 // archive hands a usable capture to the Archiver, if that lacks its version.
 func (c *check) archive(ctx context.Context, stored *storedTarget, seen observation) error {
 	isBaseline := c.result.Type == TypeInitial || c.result.Type == TypeRebaselined
-	if isBaseline || c.result.Changed {
+	if isBaseline || c.result.Changed || seen.isNewVersion {
 		stored.Archived = false
 	}
 	if c.archiveIsBehind(stored) && seen.capture.Status != statusNotModified {
-		if err := c.Archiver.Archive(ctx, c.target.URL, seen.capture, c.result); err != nil {
+		if err := c.handToArchiver(ctx, seen.capture); err != nil {
 			return fmt.Errorf("%w: %w", ErrUnarchived, err)
 		}
 		stored.Archived = true
@@ -40,4 +41,12 @@ func (c *check) archive(ctx context.Context, stored *storedTarget, seen observat
 		stored.Archived = false
 	}
 	return nil
+}
+
+func (c *check) handToArchiver(ctx context.Context, capture Capture) (err error) {
+	defer catchPanic(&err)
+	ctx, cancel := withGrace(ctx, archivingGrace)
+	defer cancel()
+	capture.URL = c.result.FinalURL
+	return c.Archiver.Archive(ctx, c.target.shownURL(), capture, c.result)
 }

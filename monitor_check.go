@@ -4,9 +4,13 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
+	"log/slog"
 	"strings"
 	"time"
+
+	"github.com/cif/cif/internal/redact"
 )
 
 // A check is one run of Monitor.Check.
@@ -17,7 +21,16 @@ type check struct {
 	// detector has the target's options, and baselineDetector those of its baseline.
 	detector, baselineDetector *Detector
 
-	usage       Usage
+	began time.Time
+	usage Usage
+	// firstAnswer is kept for a check that must start over and cannot ask again.
+	firstAnswer *answer
+	attempt
+}
+
+// An attempt is what a check forgets when it starts over.
+type attempt struct {
+	hasAsked    bool
 	at          time.Time  // of the last capture
 	validators  Validators // of the last fetch
 	conditional bool       // whether the first request had validators
@@ -25,20 +38,57 @@ type check struct {
 	alerted     bool
 }
 
+// complete takes the check through all of its steps.
+func (c *check) complete(ctx context.Context) (_ Result, err error) {
+	if err := c.validate(c.target); err != nil {
+		return Result{}, optionError("Monitor", err)
+	}
+	c.detector, err = c.compile(c.target.Options)
+	if err = cmp.Or(err, ctx.Err()); err != nil {
+		return Result{}, err
+	}
+	longer, cancel := withGrace(ctx, checkGrace)
+	defer cancel()
+
+	// A check that loses a race starts over: its capture may be the older one.
+	var failure error
+	attempts := 0
+	stored, err := c.updateState(longer, c.target, func(stored *storedTarget) error {
+		attempts++
+		if attempts > 1 {
+			c.log(ctx, slog.LevelDebug, "starting over after another writer")
+		}
+		failure = c.run(ctx, stored)
+		if isCancelled(ctx) {
+			return ctx.Err()
+		}
+		return nil
+	})
+	if err != nil {
+		return Result{}, err
+	}
+	failure = errors.Join(failure, c.summarize(ctx, stored))
+	if attempts > 1 && !c.alerted { // the winner is delivering its alert
+		return c.result, failure
+	}
+	return c.result, errors.Join(failure, c.deliver(longer, c.target, stored.Outbox))
+}
+
 // run checks the page and enters the outcome in stored. It returns the cause if
 // there was nothing to judge, or if the capture was not archived.
 func (c *check) run(ctx context.Context, stored *storedTarget) error {
-	c.baselineDetector = c.detectorOfBaseline(stored.State)
+	c.attempt = attempt{}
+	if c.isOvertaken(ctx, stored.State) {
+		stored.Checks++
+		c.setResult(observation{result: newResult(TypeUnchanged), capture: c.firstAnswer.capture}, stored.Checks)
+		return nil
+	}
 	seen, failure := c.examine(ctx, stored)
 	if failure != nil {
-		seen = c.failedObservation(stored.State, failure)
+		seen.result, seen.next = c.failedResult(stored.State, failure)
 	}
 	stored.Checks++
-	c.result = seen.result
-	c.result.CheckID = c.id(stored.Checks)
-	c.result.MonitorID = c.target.key()
-	c.result.Usage = c.usage
-	c.result.CostUSD = c.Prices.of(c.usage)
+	c.setResult(seen, stored.Checks)
 
 	c.queueAlert(stored)
 	stored.State = seen.next
@@ -50,18 +100,31 @@ func (c *check) run(ctx context.Context, stored *storedTarget) error {
 	return c.archive(ctx, stored, seen)
 }
 
+// setResult completes the result of the target's nth check.
+func (c *check) setResult(seen observation, n int64) {
+	c.result = seen.result
+	c.result.CheckID = c.id(n)
+	c.result.MonitorID = c.target.shownKey()
+	c.result.Usage = c.usage
+	c.result.CostUSD = c.Prices.of(c.usage)
+	c.result.FinalURL = redact.URL(c.secrets.hide(seen.capture.URL))
+	c.result.Duration = c.elapsed()
+	c.secrets.hideInResult(&c.result)
+}
+
 // queueAlert follows the target's run of failures, and puts an alert in its
 // outbox if the result calls for one.
 func (c *check) queueAlert(stored *storedTarget) {
 	r := c.result
-	alert := Alert{ID: r.CheckID, URL: c.target.URL, Result: r, Edits: r.Edits}
+	alert := Alert{ID: r.CheckID, URL: c.target.shownURL(), Result: r, Edits: r.Edits}
 	hasBaseline := stored.State.hasBaseline()
+	notices := cmp.Or(c.Notices, defaultNotices)
 	var notify bool
 	if r.Type == TypeUnusable {
-		notify = stored.addFailure(r, c.Notices, hasBaseline)
+		notify = stored.addFailure(r, notices, hasBaseline)
 	} else {
 		endsNotifiedRun := stored.endRun(hasBaseline)
-		alert.Recovered = endsNotifiedRun && c.Notices.Recovery
+		alert.Recovered = endsNotifiedRun && notices.Recovery
 		notify = r.Changed || alert.Recovered
 	}
 	c.alerted = notify && c.Notifier != nil
@@ -70,14 +133,14 @@ func (c *check) queueAlert(stored *storedTarget) {
 	}
 }
 
-// failedObservation stands for a check that got no capture to judge.
-func (c *check) failedObservation(s State, cause error) observation {
+// failedResult stands for a check that got no capture to judge.
+func (c *check) failedResult(s State, cause error) (Result, State) {
 	r := newResult(TypeUnusable)
 	r.Fault = FaultCheckFailed
 	r.Detail = cause.Error()
 	r.Time = c.at
 	s.unusable++
-	return observation{result: r, next: s}
+	return r, s
 }
 
 // checkIDBytes is enough of a hash that no two checks share an ID.
@@ -90,25 +153,53 @@ func (c *check) id(n int64) string {
 }
 
 // summarize adds a summary to a change that is safely stored. If that fails,
-// the alert goes out without one.
-func (c *check) summarize(ctx context.Context, stored *storedTarget) {
+// the alert goes out without one, and only a panic is returned.
+func (c *check) summarize(ctx context.Context, stored *storedTarget) (err error) {
+	defer catchPanic(&err)
 	r := &c.result
-	if c.Summarizer == nil || !r.Changed || len(r.Edits) == 0 {
-		return
+	if c.Summarizer == nil || !r.Changed || len(r.Edits) == 0 || ctx.Err() != nil {
+		return nil
 	}
 	r.Usage.Summaries++
 	r.CostUSD = c.Prices.of(r.Usage)
-	summary, err := c.Summarizer.Summarize(ctx, r.Diff, c.target.Note)
-	if err == nil {
+	summary, failure := c.Summarizer.Summarize(ctx, r.Diff, c.target.Note)
+	if failure == nil {
 		r.Summary = summary
+	} else {
+		c.logSetback(ctx, "no summary", failure)
 	}
 	if c.alerted {
 		stored.Outbox[len(stored.Outbox)-1].Result = *r
 	}
+	return nil
 }
 
-// get makes one request with the target's access, and counts it.
-func (c *check) get(ctx context.Context, req Request, render bool) (capture Capture, err error) {
+// get returns the answer to a request. Every request of a check goes through it,
+// so it is what keeps one from being repeated.
+func (c *check) get(ctx context.Context, req Request, render bool) (Capture, error) {
+	isFirst := !c.hasAsked
+	c.hasAsked = true
+	var a answer
+	switch {
+	case !c.mustReuseAnswer(ctx):
+		a.capture, a.err = c.send(ctx, req, render)
+	case isFirst:
+		a = *c.firstAnswer
+	default:
+		return Capture{}, cmp.Or(ctx.Err(), errNoRepeat)
+	}
+	if isFirst {
+		c.firstAnswer = &a
+	}
+	if !a.capture.Time.IsZero() {
+		c.at = a.capture.Time
+	}
+	return a.capture, a.err
+}
+
+// send makes one request with the target's access, and counts it.
+func (c *check) send(ctx context.Context, req Request, render bool) (capture Capture, err error) {
+	defer catchPanic(&err)
 	req.Access = c.target.Access
 	if render {
 		c.usage.Renders++
@@ -122,7 +213,6 @@ func (c *check) get(ctx context.Context, req Request, render bool) (capture Capt
 		capture, err = c.Fetcher.Fetch(ctx, req)
 	}
 	capture.Rendered = render
-	c.at = capture.Time
 	return c.secrets.hideInCapture(capture), c.secrets.hideInError(err)
 }
 

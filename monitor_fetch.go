@@ -11,12 +11,20 @@ type fetch struct {
 	capture Capture
 	// validators are those that the next check may send, if this capture is its baseline.
 	validators Validators
+	// isUnreadable says that the capture came, and the error is that of reading it.
+	isUnreadable bool
+}
+
+// conclude finishes the fetch. Call it once.
+func (f *fetch) conclude(how ending) observation {
+	r, next := f.finish(how)
+	return observation{result: r, next: next, capture: f.capture, isNewVersion: f.isNewVersion}
 }
 
 // fetch gets one capture, with a screenshot if the visual layer wants one, and
 // compares it with s.
 func (c *check) fetch(ctx context.Context, det *Detector, s State, req Request, render, repeat bool) (*fetch, error) {
-	req.Screenshot = render && (det.opts.Visual == VisualAlways || det.opts.Visual != "" && s.visual.PNG == "")
+	req.Screenshot = render && c.wantsScreenshotAtOnce(det, s)
 	capture, err := c.get(ctx, req, render)
 	f := &fetch{capture: capture, validators: capture.Validators}
 	if err != nil {
@@ -26,12 +34,14 @@ func (c *check) fetch(ctx context.Context, det *Detector, s State, req Request, 
 	if capture.Status == statusNotModified {
 		f.validators = req.Validators
 	}
-	doc, err := det.read(ctx, s, &f.capture)
+	doc, err := det.readInGrace(ctx, s, &f.capture)
 	if err != nil {
+		f.isUnreadable = true
 		return f, err
 	}
 	f.pending = det.compare(s, doc)
-	if f.comparison == nil || doc.picture != nil || c.Renderer == nil || !det.NeedsScreenshot(s, doc) {
+	mayAddScreenshot := c.Renderer != nil && c.target.isRepeatable()
+	if f.comparison == nil || doc.picture != nil || !mayAddScreenshot || !det.NeedsScreenshot(s, doc) {
 		return f, nil
 	}
 	err = c.addScreenshot(ctx, det, f)
@@ -39,6 +49,22 @@ func (c *check) fetch(ctx context.Context, det *Detector, s State, req Request, 
 		return f, nil
 	}
 	return f, err
+}
+
+// wantsScreenshotAtOnce reports whether to ask for a screenshot with the page,
+// and not only once that has been seen to change.
+func (c *check) wantsScreenshotAtOnce(det *Detector, s State) bool {
+	if det.opts.Visual != VisualOnChange {
+		return det.opts.Visual == VisualAlways
+	}
+	return s.visual.PNG == "" || !c.target.isRepeatable()
+}
+
+// readInGrace reads a capture even if the deadline has just passed.
+func (d *Detector) readInGrace(ctx context.Context, s State, c *Capture) (*Document, error) {
+	ctx, cancel := withGrace(ctx, readingGrace)
+	defer cancel()
+	return d.read(ctx, s, c)
 }
 
 func (c *check) addScreenshot(ctx context.Context, det *Detector, f *fetch) error {

@@ -3,8 +3,8 @@ package cif
 import "slices"
 
 // Notices say what a [Notifier] hears of a run of checks that fail or are
-// unusable. With the zero value it hears of the first check of each run, once
-// the target has a baseline.
+// unusable. The zero value stands for all three kinds of notice, after two
+// failures in a row. Any other value asks for just what it sets.
 type Notices struct {
 	// AfterFailures is how many such checks in a row it takes. Zero means one.
 	AfterFailures int
@@ -18,6 +18,9 @@ type Notices struct {
 	// [Alert.Recovered] set.
 	Recovery bool
 }
+
+// defaultNotices let a single failure pass, since most are over by the next check.
+var defaultNotices = Notices{AfterFailures: 2, NoBaseline: true, NewCause: true, Recovery: true}
 
 // A failureRun is the checks that have failed or been unusable since the last
 // usable one.

@@ -26,7 +26,10 @@ func TestNotices(t *testing.T) {
 		notices      cif.Notices
 		script, want string
 	}{
-		"by default":           {cif.Notices{}, "uu5uugx5u6", "...f....fc"},
+		"a single failure":     {cif.Notices{}, "5u5x6", "....c"},
+		"a 503 and then a 410": {cif.Notices{}, "5uuuggg5", "..f.f..r"},
+		"it has never worked":  {cif.Notices{}, "xxx5", ".f.r"},
+		"at once, and no more": {cif.Notices{AfterFailures: 1}, "uu5uugx5u6", "...f....fc"},
 		"after three failures": {cif.Notices{AfterFailures: 3}, "5uu5uxgu5", "......f.."},
 		"with no baseline":     {cif.Notices{NoBaseline: true}, "gg5g", "f.cf"},
 		"a new cause":          {cif.Notices{NewCause: true}, "5uuggxugx5u", ".f.f.f....f"},

@@ -12,28 +12,65 @@ import (
 // all its captures, and then judges each of them again. It reports the one with
 // the most news, so a stale copy among them hides nothing.
 
-// observe captures the page and judges it, fetching again as Refetches says. It
-// also returns the capture that the result is about.
-func (c *check) observe(ctx context.Context, det *Detector, s State, render bool, v Validators) (Result, State, Capture, error) {
+// defaultRefetches is the fewest that can mute words which differ on every
+// request. One pair of fetches may have an edit between them.
+const defaultRefetches = 2
+
+// refetches returns how often the check may fetch again.
+func (c *check) refetches() int {
+	if !c.target.isRepeatable() {
+		return 0
+	}
+	return max(cmp.Or(c.Refetches, defaultRefetches), 0)
+}
+
+// observe captures the page and judges it, fetching again as Refetches says.
+// With an error it returns only the capture, if there is one.
+func (c *check) observe(ctx context.Context, from source, det *Detector, s State, v Validators) (observation, error) {
+	render := from == fromRenderer
 	first, err := c.fetch(ctx, det, s, Request{URL: c.target.URL, Validators: v}, render, false)
 	if err != nil {
-		return Result{}, s, first.capture, err
+		return observation{capture: first.capture, isUnreadable: first.isUnreadable}, err
 	}
-	r, next := first.finish(decide)
-	if r.Type == TypeUnusable {
-		return r, next, first.capture, nil
+	seen := first.conclude(decide)
+	if !seen.usable() {
+		return seen, nil
 	}
 	c.validators = first.validators
 	series := refetching{check: c, det: det, render: render}
-	seen := observation{r, next, first.capture}
 	switch {
-	case c.Refetches <= 0 || next.known.Feed: // a feed learns nothing from them
-	case !s.hasBaseline() || first.renews():
+	case first.renews(): // a repeat would become the baseline, and hide what it adds
+		seen.reportDifference()
+	case !c.target.isRepeatable():
+		if unmuted, found := det.unmuteWords(s, seen.result.Ignored); found {
+			first.pending = det.compare(unmuted, first.doc)
+			seen = first.conclude(decide)
+		}
+	case c.refetches() == 0 || seen.next.known.Feed: // a feed learns nothing from them
+	case !s.hasBaseline():
 		seen = series.learnBaseline(ctx, seen)
-	case first.isInDoubt(r):
+	case first.isInDoubt(seen.result):
 		seen = series.reconsider(ctx, s, first, seen)
 	}
-	return seen.result, seen.next, seen.capture, nil
+	return seen, nil
+}
+
+// rebaseline takes a new baseline from a source, for a page that has just been judged.
+func (c *check) rebaseline(ctx context.Context, from source, s State) (observation, error) {
+	series := refetching{check: c, det: c.detector, render: from == fromRenderer}
+	first, err := c.fetch(ctx, c.detector, s, Request{URL: c.target.URL}, series.render, false)
+	if err != nil {
+		return observation{}, err
+	}
+	seen := first.conclude(decide)
+	if !seen.usable() {
+		return seen, nil
+	}
+	c.validators = first.validators
+	if seen.next.known.Feed {
+		return seen, nil
+	}
+	return series.learnBaseline(ctx, seen), nil
 }
 
 // auditEvery is how many checks apart a monitor sees whether what it has muted
@@ -62,7 +99,11 @@ type refetching struct {
 // again fetches the page once more. It returns nil if that gives no usable capture.
 func (f refetching) again(ctx context.Context, s State) *fetch {
 	next, err := f.fetch(ctx, f.det, s, Request{URL: f.target.URL}, f.render, true)
-	if err != nil || next.comparison == nil {
+	if err != nil {
+		f.logSetback(ctx, "refetch failed", err)
+		return nil
+	}
+	if next.comparison == nil {
 		return nil
 	}
 	return next
@@ -70,7 +111,7 @@ func (f refetching) again(ctx context.Context, s State) *fetch {
 
 // learnBaseline learns from repeats of a capture that has become the baseline.
 func (f refetching) learnBaseline(ctx context.Context, seen observation) observation {
-	for range f.Refetches {
+	for range f.refetches() {
 		repeat := f.again(ctx, seen.next)
 		if repeat == nil {
 			break
@@ -88,7 +129,7 @@ func (f refetching) learnBaseline(ctx context.Context, seen observation) observa
 func (f refetching) reconsider(ctx context.Context, s State, first *fetch, judged observation) observation {
 	held, learned := f.det.compare(s, first.doc).finish(wait)
 	fetches, ignored, omitted := []*fetch{first}, held.Ignored, held.IgnoredOmitted
-	for range f.Refetches {
+	for range f.refetches() {
 		repeat := f.again(ctx, learned)
 		if repeat == nil {
 			break
@@ -100,12 +141,13 @@ func (f refetching) reconsider(ctx context.Context, s State, first *fetch, judge
 		return judged
 	}
 	best := f.mostNews(ctx, learned, fetches)
-	r, next := best.finish(decide)
+	seen := best.conclude(decide)
 	f.validators = best.validators
-	r.Muted = next.mutedSince(s)
+	r := &seen.result
+	r.Muted = seen.next.mutedSince(s)
 	r.IgnoredOmitted += omitted
-	r.setIgnored(settleHeld(ignored, &r, next), f.det.normalizer.limits.MaxDiffBytes)
-	return observation{r, next, best.capture}
+	r.setIgnored(settleHeld(ignored, r, seen.next), f.det.normalizer.limits.MaxDiffBytes)
+	return seen
 }
 
 // mostNews judges the captures again, and returns the one with the most edits that
@@ -137,14 +179,14 @@ func (f refetching) review(ctx context.Context, learned State, old *fetch) *fetc
 			return nil
 		}
 		var err error
-		doc, err = f.det.read(ctx, learned, &old.capture)
+		doc, err = f.det.readInGrace(ctx, learned, &old.capture)
 		if err != nil {
 			return nil
 		}
 	}
 	again := *doc
 	again.review = true
-	return &fetch{f.det.compareText(learned, &again), old.capture, old.validators}
+	return &fetch{pending: f.det.compareText(learned, &again), capture: old.capture, validators: old.validators}
 }
 
 // isLike reports whether two captures would give the same report.

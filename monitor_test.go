@@ -28,7 +28,15 @@ type world struct {
 	notes             []string
 }
 
+// newWorld returns a world whose monitor fetches once a check, and tells of a
+// failure at once and of nothing more.
 func newWorld(t *testing.T, content string) *world {
+	w := newDefaultWorld(t, content)
+	w.monitor.Refetches, w.monitor.Notices = -1, cif.Notices{AfterFailures: 1}
+	return w
+}
+
+func newDefaultWorld(t *testing.T, content string) *world {
 	store, err := filestore.Open(t.TempDir())
 	require.NoError(t, err)
 	w := &world{t: t, target: cif.Target{URL: "https://example.com/"}}

@@ -17,9 +17,9 @@ import (
 	"github.com/cif/cif/internal/page"
 )
 
-// Normalize turns a capture into blocks. It fails with [ErrOption], [ErrBinary]
-// or [ErrLimit]. A capture that is text but no version of the page, such as an
-// error page, gives a document whose [Document.Fault] says so.
+// Normalize turns a capture into blocks. It fails with [ErrOption], [ErrBinary],
+// [ErrLimit] or [ErrPanic]. A capture that is text but no version of the page, such
+// as an error page, gives a document whose [Document.Fault] says so.
 //
 // To normalize many captures, use [Detector.Normalize], which compiles once.
 func Normalize(c Capture, opts Options, engines ...Engine) (*Document, error) {
@@ -143,7 +143,8 @@ func (n *normalizer) source(ctx context.Context, c *Capture, edition page.Editio
 
 // read gives a document with a fault, and no error, for a body that is text and
 // cannot be read.
-func (n *normalizer) read(ctx context.Context, src *input.Source) (*document.Document, error) {
+func (n *normalizer) read(ctx context.Context, src *input.Source) (_ *document.Document, err error) {
+	defer catchPanic(&err)
 	doc, err := document.Read(ctx, src, &n.reader)
 	if cause := cmp.Or(ctx.Err(), n.limits.explain(err)); cause != nil {
 		return nil, cause

@@ -17,6 +17,9 @@ type pending struct {
 	fault      Fault
 	// finding is set by pictureFinding.
 	finding *visual.Finding
+	// isNewVersion is set by finish if it accepts a change, whether or not that
+	// meets the conditions.
+	isNewVersion bool
 }
 
 // compare compares a document with a state, and asks whether it is usable.
@@ -99,6 +102,7 @@ func (p *pending) finish(how ending) (Result, State) {
 	next := s
 	r, edits := p.result(p.comparison, outcome == engine.Accept)
 	next.visual = p.comparePictures(&r, how)
+	p.isNewVersion = r.Changed
 	failing, offers := p.applyOffers(&r, edits, how != wait)
 	p.listEdits(&r, p.comparison, edits, failing)
 	switch {

@@ -3,6 +3,7 @@ package cif_test
 import (
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -18,16 +19,37 @@ func TestTheRootIsPure(t *testing.T) {
 	require.NoError(t, err)
 	allowed := regexp.MustCompile(`^(` + module + `/internal/|golang.org/x/net/html|golang.org/x/text/|github.com/andybalholm/cascadia$|github.com/cespare/xxhash/v2$|[a-z0-9/]+$)`)
 	impure := regexp.MustCompile(`^(net|os|log|syscall|math/rand|crypto/rand)(/|$)`)
+	harmless := map[string]bool{"net/url": true, "log/slog": true} // the Logger is the caller's
 	for line := range strings.Lines(string(out)) {
 		names := strings.Fields(line)
 		assert.NotEqual(t, "net/http", names[0])
 		for _, imported := range names[1:] {
 			if strings.HasPrefix(names[0], module) {
 				assert.Regexp(t, allowed, imported, names[0])
-				assert.False(t, impure.MatchString(imported) && imported != "net/url", "%s imports %s", names[0], imported)
+				assert.False(t, impure.MatchString(imported) && !harmless[imported], "%s imports %s", names[0], imported)
 			}
 		}
 	}
+}
+
+// TestOnlyAMonitorReadsTheClock holds the root to one file that tells the time,
+// and to no logger but the caller's.
+func TestOnlyAMonitorReadsTheClock(t *testing.T) {
+	names, err := filepath.Glob("*.go")
+	require.NoError(t, err)
+	var readers []string
+	for _, name := range names {
+		if strings.HasSuffix(name, "_test.go") {
+			continue
+		}
+		source, err := os.ReadFile(name)
+		require.NoError(t, err)
+		assert.NotRegexp(t, `slog\.(Default|Debug|Info|Warn|Error|Log)\w*\(`, string(source), name)
+		if regexp.MustCompile(`\btime\.(Now|Since|Until)\b`).Match(source) {
+			readers = append(readers, name)
+		}
+	}
+	assert.Equal(t, []string{"monitor.go"}, readers)
 }
 
 func TestTheDocsExplainEveryReasonAndFault(t *testing.T) {

@@ -58,6 +58,10 @@ type Result struct {
 	Usage     Usage   `json:"usage,omitzero"`
 	CostUSD   float64 `json:"cost_usd,omitempty"`
 	Summary   string  `json:"summary,omitempty"`
+	// FinalURL is the address that answered, after redirects and without credentials.
+	FinalURL string `json:"final_url,omitempty"`
+	// Duration is how long the check took to fetch and judge the page.
+	Duration time.Duration `json:"duration_ns,omitempty"`
 }
 
 // A ResultType says what a capture turned out to be.
@@ -72,7 +76,8 @@ const (
 	TypeRedesign        ResultType = "redesign"         // most stable text was replaced at once
 	TypeUnusable        ResultType = "unusable"         // no version of the page; see Fault
 	// TypeRebaselined is a new body under another selector, scope or source.
-	// The diff is given, but may be due to that alone.
+	// The diff is given, but may be due to that alone. A [Monitor] gives this type
+	// only if the text is the same, or the old way of reading has found no change.
 	TypeRebaselined ResultType = "rebaselined"
 )
 

@@ -39,7 +39,7 @@ var (
 	schedule     = flag.String("schedule", "", "check on this `cron` schedule, such as \"*/15 * * * *\" or \"@every 1h\"")
 	webhookURL   = flag.String("webhook", "", "post alerts to this `URL`")
 	slack        = flag.Bool("slack", false, "post a short text, for Slack and services like it")
-	archive      = flag.String("warc", "", "add each baseline and change to this WARC `file`")
+	archive      = flag.String("warc", "", "add each version of a page to this WARC `file`")
 	targetsFile  = flag.String("targets", "", "watch the targets in this JSON `file`")
 	css          = flag.String("css", "", "watch only what this `selector` picks")
 	allowPrivate = flag.Bool("allow-private", false, "allow pages on private and loopback addresses")
@@ -120,11 +120,10 @@ func newMonitor(browser cif.Renderer) (*cif.Monitor, error) {
 		return nil, err
 	}
 	monitor := &cif.Monitor{
-		Fetcher:   httpfetch.New(httpfetch.Options{AllowPrivate: *allowPrivate}),
-		Renderer:  browser,
-		Store:     store,
-		Engines:   engines,
-		Refetches: 3,
+		Fetcher:  httpfetch.New(httpfetch.Options{AllowPrivate: *allowPrivate}),
+		Renderer: browser,
+		Store:    store,
+		Engines:  engines,
 	}
 	if *archive != "" {
 		monitor.Archiver, err = warc.Open(*archive)

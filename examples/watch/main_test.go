@@ -88,11 +88,12 @@ func TestWatch(t *testing.T) {
 		{"-allow-private", 5, 0, "No change\n"},
 		{"-allow-private", 6, 0, "~ $[-5-]{+6+}\n"},
 		{"-allow-private", -1, 2, "status 404"},
+		{"-allow-private", -1, 2, "status 404"},
 		{"-schedule=often", 6, 2, "-schedule"},
 	} {
 		assert.Contains(t, s.run(t, c.price, c.status, s.url, c.flag), c.want)
 	}
-	require.EqualValues(t, 2, s.hooks.Load(), "the change and the failure")
+	require.EqualValues(t, 2, s.hooks.Load(), "the change and the second failure")
 }
 
 func TestASchedule(t *testing.T) {

@@ -82,7 +82,6 @@ func TestARefusedAlertBlocksNoLaterOne(t *testing.T) {
 
 func TestNoticesOfAMistypedSelectorAndItsRepair(t *testing.T) {
 	r := newRig(t)
-	r.monitor.Notices = cif.Notices{AfterFailures: 2, NoBaseline: true, NewCause: true, Recovery: true}
 	r.target.Options.Selector.Expr = "#prise"
 	r.serve(fixed("<p id=price>£64"))
 	r.check()

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -52,12 +53,13 @@ func TestAnUnmodifiedPageIsNotSentAgain(t *testing.T) {
 	for range 2 {
 		assert.Equal(t, first.ContentHash, r.check().ContentHash)
 	}
-	r.locked(func() { price = "£69"; assert.Equal(t, 1, sent) })
+	r.locked(func() { price = "£69"; assert.Equal(t, first.Usage.Fetches, sent) })
 	assert.Equal(t, priceRise, r.check().Diff.Changed)
 }
 
 func TestFailuresLeaveTheStateWhole(t *testing.T) {
 	r := newRig(t)
+	r.monitor.Notices.AfterFailures = 1
 	r.serve(fixed("<p>£64"))
 	r.check()
 	field := func() []byte {
@@ -156,7 +158,7 @@ func TestARollbackIsSeenWithinTwentyChecks(t *testing.T) {
 		})
 		assert.Equal(t, n == 20, r.check().Changed, n)
 	}
-	r.locked(func() { assert.Equal(t, []int{0, 20, 40}, unconditional) })
+	r.locked(func() { assert.Equal(t, []int{0, 20, 40}, slices.Compact(unconditional)) })
 }
 
 func TestAnArchiveReplaysToTheSameChanges(t *testing.T) {
