@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net/http"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -36,6 +37,32 @@ func TestANoticeThatIsNewOnEachCheckAlwaysAlerts(t *testing.T) {
 			assert.True(t, r.Changed, "%s: %s", name, notice)
 			assert.Contains(t, fmt.Sprint(r.Diff), notice, name)
 		}
+	}
+}
+
+func TestANoticeIsNotMutedWhileRefetchesFail(t *testing.T) {
+	w, hasAnswered := newDefaultWorld(t, "<p>Nothing to say yet"), false
+	w.check()
+	w.monitor.Fetcher = fetcherFunc(func(cif.Request) (cif.Capture, error) {
+		if hasAnswered {
+			return cif.Capture{Status: http.StatusTooManyRequests}, nil
+		}
+		hasAnswered = true
+		return capture(w.fetched()), nil
+	})
+	for _, notice := range notices {
+		w.serve("<p>" + notice)
+		hasAnswered = false
+		assert.Contains(t, fmt.Sprint(w.check().Diff), notice)
+	}
+}
+
+func TestANoticeIsNotMutedBesideAPriceThatMoves(t *testing.T) {
+	w := newDefaultWorld(t, "<p>Nothing to say yet<h2>Fee</h2><p>£9")
+	w.check()
+	for n, notice := range notices {
+		w.serve(fmt.Sprint("<p>", notice, "<h2>Fee</h2><p>£", 10+n))
+		assert.Contains(t, fmt.Sprint(w.check().Diff), notice)
 	}
 }
 

@@ -55,7 +55,7 @@ func (c *check) isOvertaken(ctx context.Context, s State) bool {
 	return !at.IsZero() && at.Before(s.known.Sections.LastTime())
 }
 
-// unmuteWords undoes the mutes by which a result ignored new words, and reports
+// unmuteWords undoes the mutes behind the entries that hold new words, and reports
 // whether there were any. Only a refetch can tell a random quotation from a notice
 // that is new on each check. An id or a figure stays muted.
 func (d *Detector) unmuteWords(s State, ignored []Ignored) (next State, found bool) {

@@ -79,6 +79,9 @@ const auditEvery = 8
 
 // isInDoubt reports whether more fetches may change what a result says, or what is muted.
 func (f *fetch) isInDoubt(r Result) bool {
+	if len(newlyMutedEdits(r)) > 0 {
+		return true
+	}
 	if r.Changed {
 		// A new price or availability in the same place is never muted.
 		return !slices.ContainsFunc(f.comparison.Edits, func(e engine.Edit) bool { return e.Protected && e.Kind == engine.Modified })
@@ -87,6 +90,23 @@ func (f *fetch) isInDoubt(r Result) bool {
 		return i.Reason == ReasonCyclic || i.Reason == ReasonChaotic || i.Reason == ReasonOrder || i.Reason == ReasonVisualNoise
 	}
 	return slices.ContainsFunc(r.Ignored, learned) && f.state.known.Visits()%auditEvery == 0
+}
+
+// newlyMutedEdits returns the edits whose like will be ignored from now on, for
+// being new on every visit.
+func newlyMutedEdits(r Result) (edits []Ignored) {
+	isMuted := map[string]bool{}
+	for _, m := range r.Muted {
+		if m.Reason == ReasonChaotic {
+			isMuted[m.Key] = true
+		}
+	}
+	for _, e := range r.Edits {
+		if isMuted[e.Key] {
+			edits = append(edits, e.ignoredAs(ReasonChaotic))
+		}
+	}
+	return edits
 }
 
 // A refetching is the fetches of a check that follow its first.
@@ -125,7 +145,7 @@ func (f refetching) learnBaseline(ctx context.Context, seen observation) observa
 }
 
 // reconsider learns from repeats of a capture, and judges them all by that. If
-// there is no repeat to be had, the first judgement stands.
+// there is no repeat to be had, the first judgement stands, but mutes no words.
 func (f refetching) reconsider(ctx context.Context, s State, first *fetch, judged observation) observation {
 	held, learned := f.det.compare(s, first.doc).finish(wait)
 	fetches, ignored, omitted := []*fetch{first}, held.Ignored, held.IgnoredOmitted
@@ -138,6 +158,8 @@ func (f refetching) reconsider(ctx context.Context, s State, first *fetch, judge
 		fetches, ignored, omitted = append(fetches, repeat), append(ignored, held.Ignored...), omitted+held.IgnoredOmitted
 	}
 	if len(fetches) == 1 {
+		judged.next, _ = f.det.unmuteWords(judged.next, newlyMutedEdits(judged.result))
+		judged.result.Muted = judged.next.mutedSince(s)
 		return judged
 	}
 	best := f.mostNews(ctx, learned, fetches)
