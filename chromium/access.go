@@ -53,7 +53,7 @@ func (v *visit) setCookies() error {
 
 // An interceptor gives the first request the plan's method and body, and each
 // request to the page's host the plan's headers. The browser's own extra headers
-// would go to every host.
+// would go to every host. It also trims the Referer of a request to another origin.
 type interceptor struct {
 	visit *visit
 	// first is the request for the page, which keeps its id through redirects.
@@ -61,10 +61,6 @@ type interceptor struct {
 }
 
 func (v *visit) intercept() error {
-	isPlain := v.plan.Method == http.MethodGet && v.plan.Body == "" && len(v.plan.Header) == 0
-	if isPlain {
-		return nil
-	}
 	i := &interceptor{visit: v}
 	if err := chromedp.Listen(v.tab, i.see); err != nil {
 		return err
@@ -106,27 +102,49 @@ func (i *interceptor) rewrite(paused *fetch.EventRequestPaused) (fetch.ContinueR
 	carriesBody := paused.NetworkID == i.first && plan.Body != "" && (isFirst || paused.Request.HasPostData)
 
 	address, err := url.Parse(paused.Request.URL)
-	if err != nil || !plan.IsHome(address) {
-		if carriesBody {
-			return params, access.ErrBodyLeaves
-		}
-		return params, nil
+	isHome := err == nil && plan.IsHome(address)
+	if carriesBody && !isHome {
+		return params, access.ErrBodyLeaves
 	}
 	header := http.Header{}
 	for name, value := range paused.Request.Headers {
 		header.Set(name, fmt.Sprint(value))
 	}
-	maps.Copy(header, plan.Header)
+	isChanged := trimReferer(header, paused.Request.URL)
+	if isChanged && paused.RedirectedRequestID != "" {
+		params.URL = paused.Request.URL // a redirect takes a new Referer only if it is started anew
+	}
+	if isHome && len(plan.Header) > 0 {
+		maps.Copy(header, plan.Header)
+		isChanged = true
+	}
 	if carriesBody {
 		header.Set("Content-Type", plan.BodyType)
+		isChanged = true
+	}
+	if isFirst {
+		params.Method, params.PostData = plan.Method, []byte(plan.Body)
+	}
+	if !isChanged {
+		return params, nil
 	}
 	for name, values := range header {
 		for _, value := range values {
 			params.Headers = append(params.Headers, &fetch.HeaderEntry{Name: name, Value: value})
 		}
 	}
-	if isFirst {
-		params.Method, params.PostData = plan.Method, []byte(plan.Body)
-	}
 	return params, nil
+}
+
+// trimReferer tells another origin no more than the referring one, and reports
+// whether it had to. The browser does so by itself, unless the page's policy says
+// otherwise or the request was redirected after its headers were rewritten.
+func trimReferer(header http.Header, to string) bool {
+	referer := header.Get("Referer")
+	from := origin(referer)
+	if referer == "" || referer == from+"/" || from == origin(to) {
+		return false
+	}
+	header.Set("Referer", from+"/")
+	return true
 }

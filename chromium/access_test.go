@@ -150,3 +150,50 @@ func TestTunnelsAreHeldToTheRule(t *testing.T) {
 		require.ErrorIs(t, err, ErrPrivateAddress, "a private %s proxy", scheme)
 	}
 }
+
+func TestAnotherOriginIsReferredToByOriginAlone(t *testing.T) {
+	t.Parallel()
+	for name, test := range map[string]struct {
+		policy, link string
+		headers      map[string]string
+	}{
+		"a lax policy":             {"unsafe-url", "OTHER/link", nil},
+		"headers":                  {"strict-origin-when-cross-origin", "/far/link", map[string]string{"X-Api-Key": "secret"}},
+		"a lax policy and headers": {"unsafe-url", "/far/link", map[string]string{"X-Api-Key": "secret"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			var home, away recorder
+			other := site(t, nil, away.record)
+			page := `<meta name=referrer content=` + test.policy + `><a href=` + test.link + `>Out</a><img src=/own><img src=/far/redirected>
+				<img src=OTHER/image><iframe src=OTHER/frame></iframe><script>fetch("OTHER/fetch", { mode: "no-cors" })</script>`
+			server := site(t, map[string]string{"/private": strings.ReplaceAll(page, "OTHER", other.URL)}, func(w http.ResponseWriter, req *http.Request) {
+				if path, isFar := strings.CutPrefix(req.URL.Path, "/far"); isFar {
+					http.Redirect(w, req, other.URL+path, http.StatusFound)
+					return
+				}
+				home.record(w, req)
+			})
+			address := server.URL + "/private?api_key=secret"
+			render(t, cif.Request{URL: address, Access: &cif.Access{Headers: test.headers, Steps: []cif.Step{{Click: "a"}}}})
+			assert.Contains(t, home.request(t, "/own"), "Referer: "+address+"\r\n")
+			for _, path := range []string{"/image", "/frame", "/fetch", "/redirected", "/link"} {
+				assert.Contains(t, away.request(t, path), "Referer: "+server.URL+"/\r\n", path)
+				assert.NotContains(t, away.request(t, path), "secret", path)
+			}
+		})
+	}
+}
+
+func TestErrorsHoldNoSecretOfTheURL(t *testing.T) {
+	t.Parallel()
+	server := site(t, map[string]string{"/": `<p>Text<script>String.prototype.toWellFormed = () => { throw new Error("at " + location.href) }</script>`}, nil)
+	host := server.Listener.Addr().String()
+	r := renderer(t, Options{AllowPrivate: true})
+	_, err := r.Render(t.Context(), cif.Request{URL: "http://ann:hunter2@" + host + "/?api_key=hunter3"})
+	require.ErrorContains(t, err, host)
+	assert.NotContains(t, err.Error(), "hunter")
+	_, err = r.Render(t.Context(), cif.Request{URL: "ftp://ann:hunter2@" + host + "/?api_key=hunter3"})
+	require.Error(t, err)
+	assert.NotContains(t, err.Error(), "hunter")
+}

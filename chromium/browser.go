@@ -3,6 +3,7 @@ package chromium
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -50,20 +51,33 @@ func (r *Renderer) start() (context.Context, error) {
 	if err != nil {
 		return nil, err
 	}
-	allocator, release := chromedp.NewExecAllocator(context.Background(), flags(path)...)
-	browser, quit := chromedp.NewContext(allocator, chromedp.WithErrorf(func(string, ...any) {}))
-	stop := func() {
-		quit()
-		release()
+	profile, err := newProfile()
+	if err != nil {
+		return nil, fmt.Errorf("chromium: %w", err)
 	}
-	timer := time.AfterFunc(startTime, stop)
+	allocator, kill := chromedp.NewExecAllocator(context.Background(), flags(path, profile)...)
+	browser, _ := chromedp.NewContext(allocator, chromedp.WithErrorf(func(string, ...any) {})) // kill ends it
+	timer := time.AfterFunc(startTime, kill)
 	defer timer.Stop()
 	if err := chromedp.Do(browser); err != nil {
-		stop()
-		return nil, fmt.Errorf("chromium: starting %s: %w", path, err)
+		kill()
+		return nil, errors.Join(fmt.Errorf("chromium: starting %s: %w", path, err), removeProfile(profile))
 	}
-	r.browser, r.stop = browser, stop
+	stop := func() error {
+		ctx, cancel := context.WithTimeout(browser, pingTime)
+		defer cancel()
+		_ = chromedp.Cancel(ctx) // a browser that can still quit removes its own temporary files
+		kill()
+		return removeProfile(profile)
+	}
+	r.browser, r.profile, r.stop = browser, profile, stop
 	return browser, nil
+}
+
+func (r *Renderer) profileFolder() string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.profile
 }
 
 // Features that are switched off. A browser passes over those that it does not know.
@@ -75,9 +89,9 @@ const (
 		"WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup"
 )
 
-func flags(path string) []chromedp.ExecAllocatorOption {
+func flags(path, profile string) []chromedp.ExecAllocatorOption {
 	return append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(path), chromedp.DisableGPU,
+		chromedp.ExecPath(path), chromedp.UserDataDir(profile), chromedp.DisableGPU,
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // Chromium will not start as root with its sandbox
 		chromedp.Flag("hide-scrollbars", true),
 		chromedp.Flag("disable-popup-blocking", false),
@@ -103,7 +117,7 @@ func (r *Renderer) dropIfDead(browser context.Context) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.browser == browser {
-		r.stop()
+		_ = r.stop() // files that stay are no reason to fail the page
 		r.browser = nil
 	}
 	return true

@@ -10,6 +10,11 @@
 // data-cif-frame, open shadow roots are declarative with their slots filled, and
 // hidden elements are left out. Comments that start with "cif-" keep the rest of
 // the page for the detector, so pass them on.
+//
+// If the URL is a file such as a PDF or a CSV, or the last step that is taken is a
+// click or a fill that leads to one, the capture is that file, of up to 32 MiB
+// and with no screenshot. Other downloads, links to apps and answers with status
+// 204 leave the page as it is.
 package chromium
 
 import (
@@ -33,7 +38,9 @@ var (
 	// ErrNoBrowser is returned when there is no browser to start.
 	ErrNoBrowser = errors.New("chromium: no browser found; install Chromium, or name one in Options.Path or CIF_CHROMIUM")
 
-	errClosed = errors.New("chromium: the renderer is closed")
+	errClosed         = errors.New("chromium: the renderer is closed")
+	errTabCrashed     = errors.New("the page's tab crashed or was killed, perhaps for lack of memory")
+	errBrowserCrashed = errors.New("the browser crashed or was killed")
 )
 
 // Options configure a [Renderer]. Zero means the default.
@@ -78,7 +85,8 @@ type Renderer struct {
 
 	mu      sync.Mutex
 	browser context.Context // nil while none runs
-	stop    func()
+	profile string          // the browser's folder
+	stop    func() error
 	closed  bool
 }
 
@@ -102,10 +110,13 @@ func New(opts Options) *Renderer {
 // Render implements [cif.Renderer]. It obeys all of the request's [cif.Access].
 // A step that fails is an error that names the step. With an error, the capture
 // holds only the time.
+//
+// A page whose tab or browser crashes is tried once more, unless the request or
+// a step has sent something that is not idempotent, such as a POST.
 func (r *Renderer) Render(ctx context.Context, req cif.Request) (cif.Capture, error) {
 	c, err := r.render(ctx, req)
 	if err != nil {
-		return cif.Capture{Time: time.Now()}, err
+		return cif.Capture{Time: time.Now()}, redactedError{err}
 	}
 	return c, nil
 }
@@ -126,15 +137,23 @@ func (r *Renderer) render(ctx context.Context, req cif.Request) (cif.Capture, er
 		if err != nil {
 			return cif.Capture{}, err
 		}
-		c, err := r.visit(ctx, browser, j)
+		v := newVisit(j, r.opts)
+		c, err := r.run(ctx, browser, v)
 		if err == nil {
 			return c, nil
 		}
 		if ctx.Err() != nil {
 			return cif.Capture{}, ctx.Err()
 		}
-		crashed := r.dropIfDead(browser)
-		if !crashed || retried {
+		switch {
+		case r.dropIfDead(browser):
+			err = fmt.Errorf("%w: %w", errBrowserCrashed, err)
+		case v.hasCrashed.Load():
+			err = errTabCrashed
+		default:
+			return cif.Capture{}, fmt.Errorf("chromium: %w", err)
+		}
+		if retried || v.hasHadEffect.Load() {
 			return cif.Capture{}, fmt.Errorf("chromium: %w", err)
 		}
 	}
@@ -148,14 +167,14 @@ func (r *Renderer) routeFor(plan *access.Plan) netguard.Route {
 	return r.route
 }
 
-// Close stops the browser. Pages that are being rendered fail.
+// Close stops the browser and removes its files. Pages that are being rendered fail.
 func (r *Renderer) Close() error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.closed = true
-	if r.browser != nil {
-		r.stop()
-		r.browser = nil
+	if r.browser == nil {
+		return nil
 	}
-	return nil
+	r.browser = nil
+	return r.stop()
 }

@@ -38,7 +38,7 @@ func renderer(t *testing.T, opts Options) *Renderer {
 	browser, err := shared.start()
 	require.NoError(t, err)
 	r := New(opts)
-	r.browser, r.stop = browser, func() {}
+	r.browser, r.profile, r.stop = browser, shared.profileFolder(), func() error { return nil }
 	return r
 }
 

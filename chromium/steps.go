@@ -73,7 +73,9 @@ type stepResult struct {
 		X float64 `json:"x"`
 		Y float64 `json:"y"`
 	} `json:"click"`
-	Problem string `json:"problem"`
+	// IsDownload is set for a link that the browser saves without navigating.
+	IsDownload bool   `json:"isDownload"`
+	Problem    string `json:"problem"`
 }
 
 // take takes a step within MaxWait. Its error names the step.
@@ -111,6 +113,9 @@ func (v *visit) tryUntil(s step, deadline time.Time) error {
 func (v *visit) try(s step, deadline time.Time) (bool, error) {
 	ctx, cancel := v.answerBy(deadline)
 	defer cancel()
+	acts := s.Action == actionClick || s.Action == actionFill
+	hadActed := v.hasActed.Load()
+	v.hasActed.Store(hadActed || acts) // the script's requests may be reported before its result
 	result, err := evaluate[stepResult](ctx, stepScript, s)
 	switch {
 	case errors.Is(err, errStuck) && v.traffic.progress().status == 0:
@@ -122,7 +127,12 @@ func (v *visit) try(s step, deadline time.Time) (bool, error) {
 	case result.Problem != "":
 		return false, errors.New(result.Problem)
 	case !result.Done:
+		v.hasActed.Store(hadActed)
 		return false, nil
+	}
+	v.downloads.want(acts)
+	if result.IsDownload {
+		v.downloads.expect()
 	}
 	if result.Click != nil {
 		err = chromedp.Do(ctx, chromedp.MouseClickXY(result.Click.X, result.Click.Y))

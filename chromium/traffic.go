@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"net/http"
 	"net/url"
 	"sync"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
 )
 
 const (
@@ -20,23 +22,37 @@ const (
 	pollEvery = 50 * time.Millisecond
 )
 
+// aborted ends a navigation that leaves the page in place: a download, a link to
+// an app, or an answer with status 204.
+const aborted = "net::ERR_ABORTED"
+
 var errLate = errors.New("the page did not arrive in time")
+
+// A document is a request for the page itself, and how it ended.
+type document struct {
+	id      network.RequestID
+	loader  cdp.LoaderID
+	origin  string
+	status  int
+	failure error
+}
 
 // traffic follows a tab's requests.
 type traffic struct {
-	mu     sync.Mutex
-	open   map[network.RequestID]bool
+	mu sync.Mutex
+	// open holds the requests that have not ended, with the document that each is for.
+	open   map[network.RequestID]cdp.LoaderID
 	active time.Time
 
-	// The last request for the page itself, and how it ended.
 	mainFrame cdp.FrameID
-	origin    string
-	document  network.RequestID
-	status    int
-	failure   error
+	// latest is the document that was last asked for, and shown the one in the
+	// tab, or nil. They differ while a navigation is under way.
+	latest, shown *document
 }
 
-func newTraffic() *traffic { return &traffic{open: map[network.RequestID]bool{}} }
+func newTraffic() *traffic {
+	return &traffic{open: map[network.RequestID]cdp.LoaderID{}, latest: &document{}}
+}
 
 // see takes note of an event of the tab.
 func (t *traffic) see(event any) {
@@ -46,41 +62,62 @@ func (t *traffic) see(event any) {
 	case *network.EventRequestWillBeSent:
 		t.begin(e)
 	case *network.EventResponseReceived:
-		if e.RequestID == t.document {
-			t.status = int(e.Response.Status)
+		if e.RequestID == t.latest.id {
+			t.latest.status = int(e.Response.Status)
+		}
+	case *page.EventFrameNavigated:
+		if e.Frame.ID == t.mainFrame {
+			t.commit(e.Frame.LoaderID)
 		}
 	case *network.EventLoadingFinished:
 		delete(t.open, e.RequestID)
 	case *network.EventLoadingFailed:
-		delete(t.open, e.RequestID)
-		// Chromium also reports an error status with an empty body as a failure.
-		if e.RequestID == t.document && t.status < http.StatusBadRequest {
-			t.failure = errors.New(e.ErrorText)
-		}
+		t.fail(e)
 	default:
 		return
 	}
 	t.active = time.Now()
 }
 
+// commit notes that a document has replaced the last, whose requests report no end.
+func (t *traffic) commit(loader cdp.LoaderID) {
+	if loader == t.latest.loader {
+		t.shown = t.latest
+	}
+	maps.DeleteFunc(t.open, func(_ network.RequestID, owner cdp.LoaderID) bool {
+		return owner != loader && owner != t.latest.loader
+	})
+}
+
+func (t *traffic) fail(e *network.EventLoadingFailed) {
+	delete(t.open, e.RequestID)
+	if e.RequestID != t.latest.id {
+		return
+	}
+	switch {
+	case e.ErrorText == aborted && t.shown != nil:
+		t.latest = t.shown
+	case t.latest.status < http.StatusBadRequest: // Chromium also fails an error status with an empty body
+		t.latest.failure = errors.New(e.ErrorText)
+	}
+}
+
 func (t *traffic) begin(e *network.EventRequestWillBeSent) {
 	t.mainFrame = cmp.Or(t.mainFrame, e.FrameID)
 	isDocument := e.Type == network.ResourceTypeDocument
 	if isDocument && e.FrameID == t.mainFrame {
-		clear(t.open)
-		t.origin = origin(e.Request.URL)
-		t.document, t.status, t.failure = e.RequestID, 0, nil
+		t.latest = &document{id: e.RequestID, loader: e.LoaderID, origin: origin(e.Request.URL)}
 	}
 	// A frame of another origin may run in another process and report its end
 	// there, as a worker does.
-	isForeignFrame := isDocument && e.FrameID != t.mainFrame && origin(e.Request.URL) != t.origin
+	isForeignFrame := isDocument && e.FrameID != t.mainFrame && origin(e.Request.URL) != t.latest.origin
 	isWorker := e.LoaderID == ""
 	isStream := e.Type == network.ResourceTypeEventSource || e.Type == network.ResourceTypeMedia
 	if isForeignFrame || isWorker || isStream {
 		delete(t.open, e.RequestID) // a redirect may have led here
 		return
 	}
-	t.open[e.RequestID] = true
+	t.open[e.RequestID] = e.LoaderID
 }
 
 func origin(address string) string {
@@ -121,5 +158,6 @@ type progress struct {
 func (t *traffic) progress() progress {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return progress{status: t.status, isComplete: t.status != 0 && !t.open[t.document], failure: t.failure}
+	_, isOpen := t.open[t.latest.id]
+	return progress{status: t.latest.status, isComplete: t.latest.status != 0 && !isOpen, failure: t.latest.failure}
 }

@@ -5,9 +5,14 @@ import (
 	"context"
 	"errors"
 	"net/url"
+	"os"
 	"slices"
+	"sync"
+	"sync/atomic"
 	"time"
 
+	"github.com/chromedp/cdproto/inspector"
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
@@ -43,18 +48,38 @@ func newJob(req cif.Request) (job, error) {
 // A visit is one job in a tab, with a profile and a proxy of its own.
 type visit struct {
 	job
-	opts    Options
-	tab     context.Context
-	traffic *traffic
+	opts      Options
+	tab       context.Context
+	traffic   *traffic
+	downloads *downloads
 	// cause tells why a request failed, where the browser knows only that it did.
 	cause *lastError
+	// end closes the tab and its proxy.
+	end func()
+
+	firstPage  sync.Once
+	hasCrashed atomic.Bool
+	// hasActed is set once a step may have clicked or typed.
+	hasActed atomic.Bool
+	// hasHadEffect is set once a request was sent that must not be repeated.
+	hasHadEffect atomic.Bool
 }
 
-func (r *Renderer) visit(ctx, browser context.Context, j job) (cif.Capture, error) {
-	ctx, end := context.WithCancel(ctx)
-	defer end()
-	cause := &lastError{}
-	proxyURL, err := startProxy(ctx, r.rule, r.routeFor(j.plan), cause)
+func newVisit(j job, opts Options) *visit {
+	files := &downloads{isWanted: true, types: map[string]string{}}
+	return &visit{job: j, opts: opts, traffic: newTraffic(), downloads: files, cause: &lastError{}}
+}
+
+func (r *Renderer) run(ctx, browser context.Context, v *visit) (cif.Capture, error) {
+	ctx, v.end = context.WithCancel(ctx)
+	defer v.end()
+	folder, err := os.MkdirTemp(r.profileFolder(), "downloads-")
+	if err != nil {
+		return cif.Capture{}, err
+	}
+	defer os.RemoveAll(folder)
+	v.downloads.folder = folder
+	proxyURL, err := startProxy(ctx, r.rule, r.routeFor(v.plan), v.cause)
 	if err != nil {
 		return cif.Capture{}, err
 	}
@@ -63,14 +88,21 @@ func (r *Renderer) visit(ctx, browser context.Context, j job) (cif.Capture, erro
 	}))
 	defer closeTab()
 	defer context.AfterFunc(ctx, closeTab)()
-	waits := time.Duration(2*len(j.steps) + 1) // the load, and each step's element and what follows it
+	waits := time.Duration(2*len(v.steps) + 1) // the load, and each step's element and what follows it
 	defer time.AfterFunc(waits*r.opts.MaxWait+2*readTime, closeTab).Stop()
 
-	v := &visit{job: j, opts: r.opts, tab: tab, traffic: newTraffic(), cause: cause}
+	v.tab = tab
 	if err := v.prepare(); err != nil {
 		return cif.Capture{}, err
 	}
-	if err := v.load(); err != nil {
+	deadline, err := v.load()
+	if err != nil {
+		return cif.Capture{}, err
+	}
+	if _, isFile := v.downloads.current(); isFile {
+		return v.readFile(deadline)
+	}
+	if err := v.checkReadable(deadline); err != nil {
 		return cif.Capture{}, err
 	}
 	return v.read()
@@ -84,24 +116,57 @@ func (v *visit) prepare() error {
 	if err := chromedp.Listen(v.tab, v.see); err != nil {
 		return err
 	}
-	return errors.Join(v.setIdentity(), v.setCookies(), v.intercept())
+	return errors.Join(v.setIdentity(), v.setCookies(), v.intercept(), v.allowDownloads())
 }
 
 func (v *visit) see(event any) {
 	v.traffic.see(event)
-	if _, isDialog := event.(*page.EventJavascriptDialogOpening); isDialog { // it would hold the page for ever
+	v.seeDownload(event)
+	switch e := event.(type) {
+	case *page.EventFrameNavigated:
+		if e.Frame.URL != "about:blank" {
+			v.firstPage.Do(func() { v.downloads.want(false) }) // the URL is no file
+		}
+	case *page.EventJavascriptDialogOpening: // it would hold the page for ever
 		v.traffic.touch()
 		go func() {
 			_, _ = chromedp.Call(v.tab, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{})
 		}()
+	case *inspector.EventTargetCrashed:
+		v.hasCrashed.Store(true)
+		v.end()
+	case *network.EventRequestWillBeSent:
+		// What a page's scripts send as it loads, they send on every check.
+		isAskedFor := v.hasActed.Load() || e.Type == network.ResourceTypeDocument
+		if isAskedFor && !isIdempotent(e.Request.Method) {
+			v.hasHadEffect.Store(true)
+		}
 	}
 }
 
-// load opens the page, takes its steps, and waits until it can be read.
-func (v *visit) load() error {
+func isIdempotent(method string) bool { return (&access.Plan{Method: method}).IsIdempotent() }
+
+// load opens the page, takes its steps, and waits for a quiet network. It returns
+// when the last of these waits is due to end.
+func (v *visit) load() (time.Time, error) {
 	deadline := time.Now().Add(v.opts.MaxWait)
+	if err := v.navigate(deadline); err != nil {
+		return deadline, err
+	}
+	for _, s := range v.steps {
+		if err := v.take(s); err != nil {
+			return deadline, err
+		}
+		deadline = time.Now().Add(v.opts.MaxWait)
+	}
+	v.traffic.waitForQuiet(v.tab, deadline)
+	return deadline, nil
+}
+
+func (v *visit) navigate(deadline time.Time) error {
 	ctx, cancel := context.WithDeadline(v.tab, deadline)
 	defer cancel()
+	v.hasHadEffect.Store(!v.plan.IsIdempotent())
 	_, err := chromedp.Call(ctx, page.Navigate, page.NavigateParams{URL: v.URL})
 	if errors.Is(err, context.DeadlineExceeded) {
 		return errLate
@@ -110,14 +175,7 @@ func (v *visit) load() error {
 		return cmp.Or(v.cause.get(), err)
 	}
 	v.traffic.touch()
-	for _, s := range v.steps {
-		if err := v.take(s); err != nil {
-			return err
-		}
-		deadline = time.Now().Add(v.opts.MaxWait)
-	}
-	v.traffic.waitForQuiet(v.tab, deadline)
-	return v.checkReadable(deadline)
+	return nil
 }
 
 // checkReadable returns why the page cannot be read, or nil. A script that is
@@ -144,7 +202,7 @@ func (v *visit) answerBy(deadline time.Time) (context.Context, context.CancelFun
 // failure returns why the page's own document failed, or nil.
 func (v *visit) failure() error {
 	failure := v.traffic.progress().failure
-	if failure == nil {
+	if _, isFile := v.downloads.current(); isFile || failure == nil {
 		return nil
 	}
 	return cmp.Or(v.cause.get(), failure)

@@ -1,6 +1,6 @@
 // Tries one step. It returns {} while the element is not there, { done } once the
 // step is taken, { done, click } for a point that the mouse must still click,
-// and { problem } if waiting will not help.
+// and { problem } if waiting will not help. A click on a download link adds { isDownload }.
 
 function isShown(element) {
   const hasNoBox = getComputedStyle(element).display === "contents";
@@ -12,9 +12,10 @@ function click(element) {
   const box = element.getBoundingClientRect();
   const centre = { x: box.x + box.width / 2, y: box.y + box.height / 2 };
   const onTop = element.getRootNode().elementFromPoint(centre.x, centre.y);
-  if (element.contains(onTop)) return { done: true, click: inWindow(centre, element) };
+  const isDownload = element.closest("a[download][href]") !== null;
+  if (element.contains(onTop)) return { done: true, isDownload, click: inWindow(centre, element) };
   element.click(); // the mouse would hit what covers it
-  return { done: true };
+  return { done: true, isDownload };
 }
 
 function fill(element, { value, home }) {
