@@ -11,6 +11,10 @@ import (
 
 // An Edit is one block that differs from the accepted version. It round-trips
 // through JSON, so that it can come back as feedback.
+//
+// Where the edits of a result would repeat more than 128 KiB of headings, columns
+// and records, and 256 bytes for each edit, later ones have these names cut short.
+// Only the first edit of a record is then sure to have its link.
 type Edit struct {
 	Kind EditKind `json:"kind"`
 	// Before is empty for an added block, and After for a removed one.
@@ -35,7 +39,7 @@ type Edit struct {
 // A Record is one entry of a list: a card, a row, an item, or an element of an array.
 type Record struct {
 	Title string `json:"title,omitempty"`
-	// Link is absolute, if the capture has a URL.
+	// Link is absolute, if the capture has a URL. One of over 2,048 bytes is left out.
 	Link string `json:"link,omitempty"`
 }
 
@@ -58,9 +62,62 @@ func newEdit(e engine.Edit) Edit {
 		Heading: e.Heading, Column: e.Column,
 	}
 	if e.Record != nil {
-		edit.Record = &Record{Title: e.Record.Title, Link: e.Record.Link}
+		edit.Record = newRecord(e.Record)
 	}
 	return edit
+}
+
+// newRecord leaves out a link that the engine has cut, since it leads nowhere.
+func newRecord(r *engine.Record) *Record {
+	if len(r.Link) > engine.LongestLink {
+		return &Record{Title: r.Title}
+	}
+	return &Record{Title: r.Title, Link: r.Link}
+}
+
+// Edits repeat their heading, column and record. A page can put any number of short
+// blocks under long ones, so what is repeated has a budget.
+const (
+	// contextReserve is more than the edits of an ordinary change repeat.
+	contextReserve = 128 << 10
+	// contextPerEdit is what each edit adds to the budget. It holds three names of
+	// shortContext bytes, each with its "…".
+	contextPerEdit = 256
+	shortContext   = 80
+)
+
+// boundContext cuts the names of the edits that are past the budget, and leaves out
+// their links. The first edit of each record has that record whole.
+func boundContext(edits []Edit) {
+	room, named := contextReserve, map[Record]bool{}
+	for i := range edits {
+		e := &edits[i]
+		repeatsRecord := e.Record != nil && named[*e.Record]
+		if e.Record != nil {
+			named[*e.Record] = true
+		}
+		room += contextPerEdit
+		if e.contextBytes(repeatsRecord) > room {
+			e.Heading, e.Column = shortName(e.Heading), shortName(e.Column)
+			if repeatsRecord {
+				e.Record = &Record{Title: shortName(e.Record.Title)}
+			}
+		}
+		room -= e.contextBytes(repeatsRecord)
+	}
+}
+
+func (e Edit) contextBytes(withRecord bool) int {
+	size := len(e.Heading) + len(e.Column)
+	if withRecord {
+		size += len(e.Record.Title) + len(e.Record.Link)
+	}
+	return size
+}
+
+func shortName(name string) string {
+	short, _ := excerpt(name, name, shortContext)
+	return short
 }
 
 func formatKey(key uint32) string { return hex.EncodeToString(binary.BigEndian.AppendUint32(nil, key)) }

@@ -6,12 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 )
 
 // A Notifier delivers alerts.
 type Notifier interface {
 	// Notify returns nil once the alert has arrived. It may get an alert again,
-	// under the same ID. If another try cannot help, its error wraps [ErrRejected].
+	// under the same ID. If the receiver refuses the alert, its error wraps [ErrRejected].
 	Notify(ctx context.Context, a Alert) error
 }
 
@@ -19,7 +20,8 @@ type Notifier interface {
 // Result.Changed tells which. Result.Time says when.
 type Alert struct {
 	// ID is the same on every delivery. It is the result's CheckID.
-	ID     string `json:"id"`
+	ID string `json:"id"`
+	// URL is the target's, with REDACTED in place of its credentials.
 	URL    string `json:"url"`
 	Result Result `json:"result"`
 	// Edits are the result's, in a form that JSON keeps, for [Detector.MarkNoise].
@@ -43,17 +45,20 @@ func (a *Alert) restoreEdits() {
 var (
 	// ErrUndelivered is returned when alerts are stored but the [Notifier] failed.
 	// The result that comes with it is valid. The next Check or Deliver tries
-	// again, unless the error is also [ErrRejected].
+	// again; see [ErrRejected] for an alert that was refused.
 	ErrUndelivered = errors.New("cif: alert stored but not delivered")
 
-	// ErrRejected is returned by a [Notifier] for an alert that is refused for
-	// good. A [Monitor] sets that alert aside, and goes on with the next.
+	// ErrRejected is returned by a [Notifier] for an alert that the receiver
+	// refuses. A [Monitor] sets that alert aside, and goes on with the next. It tries
+	// again once the Notifier takes another alert, or after a day. Until the alert
+	// arrives or is dropped, Check and Deliver return this error with [ErrUndelivered].
 	ErrRejected = errors.New("cif: alert rejected")
 )
 
 // Deliver sends a target's stored alerts, oldest first, without checking it. It
 // stops at one that fails. Once an alert has failed three times, later ones are
-// tried too, so that none can block the rest.
+// tried too, so that none can block the rest. If one arrives, so are those that
+// were set aside.
 func (m *Monitor) Deliver(ctx context.Context, t Target) error {
 	stored, _, err := m.load(ctx, t)
 	if err != nil {
@@ -68,16 +73,86 @@ const (
 	overtakeAfter = 3
 	// maxErrorRunes bounds the stored message of a failed delivery.
 	maxErrorRunes = 300
+	// retryRejectedAfter is how long a mended receiver may wait for an alert that it
+	// refused, and keeps one that is never mended to a request a day for each.
+	retryRejectedAfter = 24 * time.Hour
 )
 
-// deliver sends the alerts that wait, and stores what became of each.
+// deliver is deliverAt outside a check, where the time is not known.
 func (m *Monitor) deliver(ctx context.Context, t Target, alerts outbox) error {
-	waiting := slices.DeleteFunc(slices.Clone(alerts), func(p PendingAlert) bool { return p.Rejected })
-	if m.Notifier == nil || len(waiting) == 0 {
+	return m.deliverAt(ctx, t, alerts, time.Time{})
+}
+
+// deliverAt sends the alerts that are due at the time of a check, and stores what
+// became of each. It fails if any alert is left.
+func (m *Monitor) deliverAt(ctx context.Context, t Target, alerts outbox, now time.Time) error {
+	if m.Notifier == nil || len(alerts) == 0 {
 		return nil
 	}
-	d := delivery{notifier: m.Notifier, outcomes: map[string]error{}}
-	unsent := d.sendUntilFailure(ctx, waiting)
+	alerts.hideSecrets(t)
+	d := delivery{notifier: m.Notifier, secrets: secretsOf(t), now: now, outcomes: map[string]error{}}
+	due, setAside := d.split(alerts)
+	if len(due) == 0 {
+		return undelivered(rejection(setAside))
+	}
+	d.sendInTurn(ctx, due)
+	if d.anyArrived { // the receiver may have been mended
+		setAside = d.sendUntilFailure(ctx, setAside)
+	}
+
+	_, err := m.update(ctx, t, func(stored *storedTarget) error {
+		for _, alert := range alerts {
+			d.enter(&stored.Outbox, alert)
+		}
+		return nil
+	})
+	return errors.Join(undelivered(cmp.Or(d.lastFailure, rejection(setAside))), err)
+}
+
+// undelivered returns nil if there is no cause.
+func undelivered(cause error) error {
+	if cause == nil {
+		return nil
+	}
+	return fmt.Errorf("%w: %w", ErrUndelivered, cause)
+}
+
+// rejection recalls why alerts are set aside. It returns nil if none is.
+func rejection(setAside outbox) error {
+	if len(setAside) == 0 {
+		return nil
+	}
+	newest := setAside[len(setAside)-1]
+	return fmt.Errorf("%w: %d set aside, the newest after: %s", ErrRejected, len(setAside), newest.LastError)
+}
+
+// A delivery is one pass over an outbox.
+type delivery struct {
+	notifier    Notifier
+	secrets     secrets
+	now         time.Time        // zero if unknown
+	outcomes    map[string]error // by the ID of each alert that was tried
+	lastFailure error
+	anyArrived  bool
+}
+
+// split tells the alerts to send now from those that were rejected too recently.
+func (d *delivery) split(alerts outbox) (due, setAside outbox) {
+	for _, p := range alerts {
+		// A time in the future is a wrong clock's, and must not hold the alert for good.
+		hasRested := !d.now.IsZero() && d.now.Sub(p.RejectedAt).Abs() >= retryRejectedAfter
+		if p.Rejected && !hasRested {
+			setAside = append(setAside, p)
+		} else {
+			due = append(due, p)
+		}
+	}
+	return due, setAside
+}
+
+// sendInTurn sends alerts in order, and goes past one that keeps failing.
+func (d *delivery) sendInTurn(ctx context.Context, alerts outbox) {
+	unsent := d.sendUntilFailure(ctx, alerts)
 	if len(unsent) > 0 && unsent[0].Attempts+1 >= overtakeAfter {
 		// The least tried go first, so each has its turn, and a receiver that is
 		// down costs one more request and not one for each alert.
@@ -85,24 +160,6 @@ func (m *Monitor) deliver(ctx context.Context, t Target, alerts outbox) error {
 		slices.SortStableFunc(later, func(a, b PendingAlert) int { return cmp.Compare(a.Attempts, b.Attempts) })
 		d.sendUntilFailure(ctx, later)
 	}
-
-	_, err := m.update(ctx, t, func(stored *storedTarget) error {
-		for _, alert := range waiting {
-			d.enter(&stored.Outbox, alert)
-		}
-		return nil
-	})
-	if d.lastFailure != nil {
-		err = errors.Join(fmt.Errorf("%w: %w", ErrUndelivered, d.lastFailure), err)
-	}
-	return err
-}
-
-// A delivery is one pass over an outbox.
-type delivery struct {
-	notifier    Notifier
-	outcomes    map[string]error // by the ID of each alert that was tried
-	lastFailure error
 }
 
 // sendUntilFailure sends alerts in order, and returns the rest from the first
@@ -110,9 +167,10 @@ type delivery struct {
 func (d *delivery) sendUntilFailure(ctx context.Context, alerts outbox) outbox {
 	for i, pending := range alerts {
 		pending.restoreEdits()
-		err := d.notifier.Notify(ctx, pending.Alert)
+		err := d.secrets.hideInError(d.notifier.Notify(ctx, pending.Alert))
 		d.outcomes[pending.ID] = err
 		if err == nil {
+			d.anyArrived = true
 			continue
 		}
 		d.lastFailure = err
@@ -139,7 +197,10 @@ func (d *delivery) enter(stored *outbox, alert PendingAlert) {
 	case failure != nil:
 		pending.Attempts++
 		pending.LastError = fmt.Sprintf("%.*s", maxErrorRunes, failure.Error())
-		pending.Rejected = errors.Is(failure, ErrRejected)
+		pending.Rejected, pending.RejectedAt = false, time.Time{}
+		if errors.Is(failure, ErrRejected) {
+			pending.Rejected, pending.RejectedAt = true, d.now
+		}
 	case wasTried:
 		stored.remove(i)
 	}

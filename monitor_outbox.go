@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 )
 
 // A PendingAlert is an alert that has not arrived.
@@ -13,8 +14,11 @@ type PendingAlert struct {
 	Attempts  int    `json:"attempts,omitempty"`
 	LastError string `json:"last_error,omitempty"`
 	// Rejected says that the [Notifier] returned [ErrRejected]. The alert is set
-	// aside, and only [Monitor.Retry] sends it again.
+	// aside until the Notifier takes another, or until a check a day after RejectedAt.
 	Rejected bool `json:"rejected,omitempty"`
+	// RejectedAt is the time of the check in which it was last rejected. It is zero
+	// if that was outside a check, and the next check then tries again.
+	RejectedAt time.Time `json:"rejected_at,omitzero"`
 }
 
 // Outbox returns a target's undelivered alerts, oldest first: those that wait
@@ -24,14 +28,15 @@ func (m *Monitor) Outbox(ctx context.Context, t Target) ([]PendingAlert, error) 
 	if err != nil {
 		return nil, err
 	}
+	stored.Outbox.hideSecrets(t)
 	for i := range stored.Outbox {
 		stored.Outbox[i].restoreEdits()
 	}
 	return stored.Outbox, nil
 }
 
-// Retry takes back an alert that was set aside, and then does what
-// [Monitor.Deliver] does. It returns [ErrNotFound] if the outbox lacks the ID.
+// Retry sends an alert that was set aside now, with those that wait. Others that
+// are set aside stay so. It returns [ErrNotFound] if the outbox lacks the ID.
 func (m *Monitor) Retry(ctx context.Context, t Target, id string) error {
 	stored, err := m.updateAlert(ctx, t, id, func(o *outbox, i int) {
 		(*o)[i].Rejected = false
@@ -39,7 +44,7 @@ func (m *Monitor) Retry(ctx context.Context, t Target, id string) error {
 	if err != nil {
 		return err
 	}
-	return m.deliver(ctx, t, stored.Outbox)
+	return m.deliver(ctx, t, slices.DeleteFunc(stored.Outbox, isRejected))
 }
 
 // Drop discards an undelivered alert. It returns [ErrNotFound] if the outbox
@@ -53,7 +58,7 @@ func (m *Monitor) updateAlert(ctx context.Context, t Target, id string, change f
 	return m.update(ctx, t, func(stored *storedTarget) error {
 		i := stored.Outbox.index(id)
 		if i < 0 {
-			return fmt.Errorf("%w: the outbox of %s has no alert %s", ErrNotFound, t.key(), id)
+			return fmt.Errorf("%w: the outbox of %s has no alert %s", ErrNotFound, t.shownKey(), id)
 		}
 		change(&stored.Outbox, i)
 		return nil
@@ -88,8 +93,9 @@ func (o *outbox) add(a Alert, limit int) {
 	o.shedOldEdits()
 }
 
-func isChange(p PendingAlert) bool { return p.Result.Changed }
-func isNotice(p PendingAlert) bool { return !p.Result.Changed }
+func isRejected(p PendingAlert) bool { return p.Rejected }
+func isChange(p PendingAlert) bool   { return p.Result.Changed }
+func isNotice(p PendingAlert) bool   { return !p.Result.Changed }
 
 // dropOldestNotice reports whether there was one to drop. The newest alert stays.
 func (o *outbox) dropOldestNotice() bool {

@@ -65,13 +65,13 @@ func TestARejectedAlertIsSetAside(t *testing.T) {
 		require.ErrorIs(t, err, cif.ErrUndelivered)
 		require.ErrorIs(t, err, cif.ErrRejected)
 	}
-	require.NoError(t, w.charge("£8"))
+	require.ErrorIs(t, w.charge("£8"), cif.ErrRejected)
 	assert.Equal(t, []string{"£8"}, w.deliveredFees())
 
 	pending := w.outbox()
 	require.Len(t, pending, 2)
 	assert.True(t, pending[0].Rejected)
-	assert.Equal(t, 1, pending[0].Attempts)
+	assert.Equal(t, 2, pending[0].Attempts, "once more after the receiver took another")
 	assert.Contains(t, pending[0].LastError, "too large")
 	assert.Len(t, pending[0].Result.Edits, 1)
 

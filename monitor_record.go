@@ -70,9 +70,12 @@ func decodeStoredTarget(value []byte) (*storedTarget, error) {
 	return &stored, stored.check(kindMonitor, err)
 }
 
-func loadingError(t Target, cause error) error {
-	return fmt.Errorf("cif: loading %s: %w", t.key(), cause)
+// storeError says what was being done with a target's record. Its cause may quote the key.
+func storeError(doing string, t Target, cause error) error {
+	return fmt.Errorf("cif: %s %s: %w", doing, t.shownKey(), secretsOf(t).hideInError(cause))
 }
+
+func loadingError(t Target, cause error) error { return storeError("loading", t, cause) }
 
 // load returns a target's record, with its state still encoded, and its version.
 func (m *Monitor) load(ctx context.Context, t Target) (*storedTarget, int64, error) {
@@ -93,13 +96,16 @@ func (m *Monitor) load(ctx context.Context, t Target) (*storedTarget, int64, err
 	return stored, version, nil
 }
 
+// save stores a record, without the secrets that an older release has left in it.
 func (m *Monitor) save(ctx context.Context, t Target, stored *storedTarget, version int64) error {
+	stored.Outbox.hideSecrets(t)
+	stored.Validators = secretsOf(t).hideInValidators(stored.Validators)
 	value, err := stored.encode()
 	if err == nil {
 		err = m.Store.Save(ctx, t.key(), value, version)
 	}
 	if err != nil {
-		return fmt.Errorf("cif: saving %s: %w", t.key(), err)
+		return storeError("saving", t, err)
 	}
 	return nil
 }
@@ -146,6 +152,7 @@ func (m *Monitor) updateState(ctx context.Context, t Target, change func(*stored
 		if err := change(stored); err != nil {
 			return err
 		}
+		stored.State = secretsOf(t).hideInState(stored.State)
 		return stored.encodeState()
 	})
 }

@@ -10,16 +10,14 @@ import (
 	"github.com/cif/cif/internal/redact"
 )
 
-// The adapters quote nothing of an Access, but a server may: it can redirect to a
-// URL with the key in it, and that URL then stands in an error or with the
-// validators. A caller's own Fetcher may quote anything. So a Monitor takes the
-// values of an Access out of all that it gets back, but for the page itself.
+// A target's secrets are the credentials in its URL and the values of its Access.
+// A server may repeat one in a redirect, from where it gets into errors, validators
+// and every relative link, and a caller's own adapter may quote anything. So a
+// Monitor takes them out of all that it gets back, but for the page itself: that is
+// judged as it came, and only what is reported of it is redacted.
 
-const (
-	// leastSecretBytes spares values such as "1" and "de", which any message may hold.
-	leastSecretBytes = 6
-	hiddenSecret     = "REDACTED"
-)
+// leastSecretBytes spares values such as "1" and "de", which any message may hold.
+const leastSecretBytes = 6
 
 // shownURL is the target's URL without its credentials.
 func (t *Target) shownURL() string { return redact.URL(t.URL) }
@@ -27,47 +25,108 @@ func (t *Target) shownURL() string { return redact.URL(t.URL) }
 // shownKey is the target's key without credentials. Only the Store gets the key itself.
 func (t *Target) shownKey() string { return redact.URL(t.key()) }
 
-// secrets are the values of a target's Access, the longest first.
-type secrets []string
+// secrets are a target's, by where each is hidden. The less sure it is that a value
+// is no plain word, the less is changed on its account: a form may search for
+// "dinghies", and a cookie may name the shop in "London".
+type secrets struct {
+	inMessages  secretValues // all
+	inAddresses secretValues // all but what is typed into a form, or names a site
+	inPageText  secretValues // the credentials of the URL
+	// resource is the target's URL as a fetcher asks for it: no user, and no fragment.
+	resource string
+}
 
-// secretsOf leaves out what the target's URL shows anyway, as an Origin header does.
 func secretsOf(t Target) secrets {
-	if t.Access == nil {
-		return nil
+	ofURL := urlValues(t.URL, t.ID)
+	sent, typed := accessValues(cmp.Or(t.Access, &Access{}))
+	shown := t.shownURL()
+	return secrets{
+		inMessages:  newSecretValues(shown, ofURL, sent, typed),
+		inAddresses: newSecretValues(shown, ofURL, sent),
+		inPageText:  newSecretValues(shown, ofURL),
+		resource:    resourceOf(cmp.Or(t.URL, t.ID)),
 	}
-	var all secrets
-	for _, value := range accessValues(t.Access) {
-		if len(value) >= leastSecretBytes && !strings.Contains(t.URL, value) {
-			all = append(all, value, url.QueryEscape(value), url.PathEscape(value))
+}
+
+func resourceOf(address string) string {
+	u, err := url.Parse(address)
+	if err != nil {
+		return address
+	}
+	u.User, u.Fragment = nil, ""
+	return u.String()
+}
+
+// secretValues are values in each spelling that a URL gives them, the longest first.
+type secretValues []string
+
+// newSecretValues leaves out what the shown URL has anyway, as an Origin header does.
+func newSecretValues(shownURL string, lists ...[]string) (all secretValues) {
+	for _, value := range slices.Concat(lists...) {
+		if len(value) >= leastSecretBytes && !strings.Contains(shownURL, value) {
+			all = append(all, slices.Compact([]string{value, url.QueryEscape(value), url.PathEscape(value)})...)
 		}
 	}
 	slices.SortFunc(all, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
 	return all
 }
 
+func (v secretValues) hide(text string) string {
+	for _, secret := range v {
+		text = strings.ReplaceAll(text, secret, redact.Mark)
+	}
+	return text
+}
+
+// urlValues returns the credentials of URLs, as they are written and as they are meant.
+func urlValues(addresses ...string) (values []string) {
+	for _, address := range addresses {
+		values = append(values, redact.Secrets(address)...)
+	}
+	return withUnescaped(values)
+}
+
+func withUnescaped(values []string) []string {
+	for _, value := range values {
+		if plain, err := url.PathUnescape(value); err == nil && plain != value {
+			values = append(values, plain)
+		}
+	}
+	return values
+}
+
 // publicHeaders say what kind of answer is wanted, and not who asks.
 var publicHeaders = []string{"accept", "accept-encoding", "accept-language", "content-type", "user-agent"}
 
+// siteHeaders name a site, as its links do too.
+var siteHeaders = []string{"host", "origin", "referer"}
+
 // accessValues returns each value whole, and the parts that may be repeated alone.
-func accessValues(a *Access) []string {
-	values := append(bodyValues(a.Body), a.Body, a.Proxy)
+// Those that are typed, or that name a site, may well be in a link for other reasons.
+func accessValues(a *Access) (sent, typed []string) {
+	typed = append(bodyValues(a.Body), a.Body)
+	for _, step := range a.Steps {
+		typed = append(typed, step.Value)
+	}
 	for name, value := range a.Headers {
-		if !slices.Contains(publicHeaders, strings.ToLower(name)) {
-			values = append(values, value)
-			values = append(values, headerValues(value)...)
+		switch name = strings.ToLower(name); {
+		case slices.Contains(siteHeaders, name):
+			typed = append(typed, value)
+			sent = append(sent, redact.Secrets(value)...)
+		case !slices.Contains(publicHeaders, name):
+			sent = append(sent, value)
+			sent = append(sent, headerValues(value)...)
 		}
 	}
 	for _, value := range a.Cookies {
-		values = append(values, value)
+		sent = append(sent, value)
 	}
-	for _, step := range a.Steps {
-		values = append(values, step.Value)
-	}
+	sent = append(sent, a.Proxy)
 	if proxy, err := url.Parse(a.Proxy); err == nil {
 		password, _ := proxy.User.Password()
-		values = append(values, proxy.User.Username(), password)
+		sent = append(sent, proxy.User.Username(), password)
 	}
-	return values
+	return withUnescaped(sent), typed
 }
 
 // headerValues returns the token of "Bearer TOKEN", and the values of "a=1; b=2".
@@ -110,49 +169,3 @@ func appendStrings(values []string, decoded any) []string {
 	}
 	return values
 }
-
-func (s secrets) hide(text string) string {
-	for _, secret := range s {
-		text = strings.ReplaceAll(text, secret, hiddenSecret)
-	}
-	return text
-}
-
-// hideInCapture drops validators that hold a secret, since they would be stored.
-// Of the final URL it changes only the query: the page's links need its path.
-func (s secrets) hideInCapture(c Capture) Capture {
-	stored := c.Validators.ETag + " " + c.Validators.URL
-	if s.hide(stored) != stored {
-		c.Validators = Validators{}
-	}
-	if path, query, hasQuery := strings.Cut(c.URL, "?"); hasQuery {
-		c.URL = path + "?" + s.hide(query)
-	}
-	return c
-}
-
-// hideInResult takes the secrets out of a result's links and messages.
-func (s secrets) hideInResult(r *Result) {
-	r.Detail = s.hide(r.Detail)
-	r.MonitorID = redact.URL(r.MonitorID)
-}
-
-func (s secrets) hideInError(err error) error {
-	if err == nil {
-		return nil
-	}
-	message := s.hide(err.Error())
-	if message == err.Error() {
-		return err
-	}
-	return &redactedError{message, err}
-}
-
-// A redactedError keeps its cause for [errors.Is] and [errors.As].
-type redactedError struct {
-	message string
-	cause   error
-}
-
-func (e *redactedError) Error() string { return e.message }
-func (e *redactedError) Unwrap() error { return e.cause }

@@ -48,7 +48,7 @@ func (m *Monitor) Forget(ctx context.Context, t Target) error {
 		err = retryOnConflict(func() error { return m.saveEmpty(ctx, t) })
 	}
 	if err != nil {
-		return fmt.Errorf("cif: forgetting %s: %w", t.key(), err)
+		return storeError("forgetting", t, err)
 	}
 	return nil
 }
@@ -67,8 +67,8 @@ func (m *Monitor) saveEmpty(ctx context.Context, t Target) error {
 }
 
 // Keys yields the key of each stored target, in any order. Target{ID: key} names
-// that target to every method but Check. If the Store is no [Lister], Keys yields
-// [errors.ErrUnsupported].
+// that target to every method but Check. A key that is a URL has its credentials.
+// If the Store is no [Lister], Keys yields [errors.ErrUnsupported].
 func (m *Monitor) Keys(ctx context.Context) iter.Seq2[string, error] {
 	if lister, ok := m.Store.(Lister); ok {
 		return lister.Keys(ctx)

@@ -4,6 +4,9 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"strings"
+
+	"github.com/cif/cif/internal/redact"
 )
 
 // fullFetchEvery bounds how long a wrong 304 can hide an edit, as it does when
@@ -42,15 +45,15 @@ func (s *storedValidators) keepValidators(t Target, received Validators, conditi
 	}
 }
 
-// The lengths of a request's digests. That of Access is too short to confirm a
-// guess at a password. The one change in 65,536 that it misses is caught by the
-// next full fetch.
+// The lengths of a request's digests. That of Access and of the URL's credentials
+// is too short to confirm a guess at a password. The one change in 65,536 that it
+// misses is caught by the next full fetch.
 const urlDigestBytes, accessDigestBytes = 8, 2
 
 // requestDigest changes when a target asks for another page, or in another way.
 func requestDigest(t Target) string {
 	access, _ := json.Marshal(t.Access) // plain data always encodes
-	urlSum := sha256.Sum256([]byte(t.URL))
-	accessSum := sha256.Sum256(access)
+	urlSum := sha256.Sum256([]byte(t.shownURL()))
+	accessSum := sha256.Sum256(append(access, strings.Join(redact.Secrets(t.URL), " ")...))
 	return fmt.Sprintf("%x-%x", urlSum[:urlDigestBytes], accessSum[:accessDigestBytes])
 }

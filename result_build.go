@@ -96,7 +96,7 @@ func (s *settings) listEdits(r *Result, c *engine.Comparison, edits []Edit, fail
 		}
 		if record := c.Edits[i].Record; record != nil && record.IsEvent && !announced[record] {
 			announced[record] = true
-			r.Events = append(r.Events, Item{Title: record.Title, Link: record.Link})
+			r.Events = append(r.Events, Item{Title: e.Record.Title, Link: e.Record.Link})
 		}
 		if !listed[e.Section] {
 			listed[e.Section] = true
@@ -106,6 +106,7 @@ func (s *settings) listEdits(r *Result, c *engine.Comparison, edits []Edit, fail
 	if r.Changed && len(r.Edits) == 0 && r.Visual == nil {
 		r.Changed, r.Type = false, TypeUnchanged
 	}
+	boundContext(r.Edits)
 	limit := s.opts.Limits.withDefaults().MaxDiffBytes
 	r.DiffEdits, r.Diff.Truncated = capEdits(r.Edits, limit)
 	r.Diff.fill(r.DiffEdits)

@@ -60,9 +60,9 @@ func changedColumns(headers []string, before, after string) string {
 		return ""
 	}
 	var changed []string
-	for i, header := range headers {
+	for i, header := range headers[:max(len(old), len(now))] {
 		if header != "" && cell(old, i) != cell(now, i) {
-			changed = append(changed, header)
+			changed = append(changed, shortened(header, longestHeading))
 		}
 	}
 	return strings.Join(changed, ", ")

@@ -66,12 +66,47 @@ func (c *Comparison) newRecord(from *page.Record, list uint32, parent int32, own
 	}
 	r.Loose = len(own) == 1 && title == 0 && r.Link == 0 && r.ID == 0
 	if c.engine.KeepText {
-		r.Address = storable(from.Link)
+		r.Address = storable(shortened(from.Link, LongestLink))
 		if title < 0 {
 			r.Name = storable(from.Title)
 		}
 	}
 	return r
+}
+
+// LongestLink is the most bytes of a link that are kept, as many as a sitemap
+// allows. Nested records may each have the same link.
+const LongestLink = 2048
+
+// shortened returns a text of more than limit bytes as its start and "…", which
+// together are still more than limit.
+func shortened(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	end := limit
+	for end < min(len(text), limit+utf8.UTFMax) && !utf8.RuneStart(text[end]) {
+		end++
+	}
+	return text[:end] + "…"
+}
+
+// WithAddresses returns knowledge whose records show their links as rewrite gives
+// them. The hashes by which records are matched stay.
+func (k *Knowledge) WithAddresses(rewrite func(string) string) *Knowledge {
+	next := k
+	for r := range k.records {
+		address := rewrite(k.records[r].Address)
+		if address == k.records[r].Address {
+			continue
+		}
+		if next == k {
+			next = new(*k)
+			next.records = slices.Clone(k.records)
+		}
+		next.records[r].Address = address
+	}
+	return next
 }
 
 func shortHash(text string) uint32 {

@@ -20,6 +20,9 @@ func URL(raw string) string {
 	return replace(raw, func(string) string { return Mark })
 }
 
+// Text redacts each URL in a message.
+func Text(message string) string { return urlInText.ReplaceAllStringFunc(message, URL) }
+
 // Secrets returns the credentials that [URL] takes out, as raw spells them.
 func Secrets(raw string) (found []string) {
 	replace(raw, func(secret string) string {
@@ -30,6 +33,8 @@ func Secrets(raw string) (found []string) {
 }
 
 var (
+	// urlInText leaves the punctuation after a URL to the sentence.
+	urlInText = regexp.MustCompile(`://[^\s"<>]*[^\s"<>:,.)']`)
 	userinfo  = regexp.MustCompile(`//[^/?#\s]+@`)
 	parameter = regexp.MustCompile(`[?&;#][^?&;#=/]+=[^?&;#]+`)
 	// secretName matches a name that ends in the word for a credential, or in a
