@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/cif/cif"
+	"github.com/cif/cif/internal/redact"
 )
 
 // A Writer appends captures to one file of WARC 1.1. Any number of goroutines,
@@ -26,7 +27,7 @@ import (
 // A fetched page is a response record, with its status, Content-Type, ETag,
 // Last-Modified and decoded body; a capture holds no other headers. A rendered
 // page and a screenshot are resource records. No request is written, so nothing
-// of a target's [cif.Access] is.
+// of a target's [cif.Access] is, and a URL is written without its credentials.
 type Writer struct {
 	file       appendFile
 	compressed bool
@@ -47,7 +48,7 @@ func Open(name string) (*Writer, error) {
 
 // Archive implements [cif.Archiver]. The records are on disk when it returns.
 func (w *Writer) Archive(ctx context.Context, address string, c cif.Capture, r cif.Result) error {
-	u, err := url.Parse(address)
+	u, err := url.Parse(redact.URL(address))
 	if err != nil {
 		return errors.New("warc: the URL is malformed")
 	}

@@ -29,9 +29,9 @@ const longestPause = 24 * time.Hour
 // A statusError is an answer that is no success.
 type statusError int
 
-// finalStatuses are the answers that another try would get too. Others, such as
-// 401 and 404, end when the receiver is mended, and the alert waits for that.
-var finalStatuses = []statusError{
+// refusals are the answers that another try soon after would get too. Others, such
+// as 401 and 404, are no fault of the alert, which waits at the head of its outbox.
+var refusals = []statusError{
 	http.StatusBadRequest,
 	http.StatusGone,
 	http.StatusRequestEntityTooLarge,
@@ -42,13 +42,12 @@ var finalStatuses = []statusError{
 func (e statusError) Error() string { return fmt.Sprintf("status %d", int(e)) }
 
 func (e statusError) Is(target error) bool {
-	return target == cif.ErrRejected && slices.Contains(finalStatuses, e)
+	return target == cif.ErrRejected && slices.Contains(refusals, e)
 }
 
 // A receiver remembers what the other side has asked of later deliveries.
 type receiver struct {
 	mu    sync.Mutex
-	gone  bool
 	pause BusyError
 }
 
@@ -56,10 +55,7 @@ type receiver struct {
 func (r *receiver) ready(now time.Time) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	switch {
-	case r.gone:
-		return fmt.Errorf("not sent after %w", statusError(http.StatusGone))
-	case now.Before(r.pause.Until):
+	if now.Before(r.pause.Until) {
 		return new(r.pause)
 	}
 	return nil
@@ -73,11 +69,8 @@ func (r *receiver) answered(resp *http.Response, now time.Time) error {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if status == http.StatusGone {
-		r.gone = true
-	}
 	wait := retryafter.In(resp.Header)
-	if wait > 0 && !r.gone {
+	if wait > 0 {
 		r.pause = BusyError{Status: status, Until: now.Add(min(wait, longestPause))}
 		return new(r.pause)
 	}

@@ -19,7 +19,7 @@ func TestWhatEachStatusMeansForTwoAlerts(t *testing.T) {
 		rejected bool
 		requests int32
 	}{
-		400: {true, 2}, 422: {true, 2}, 413: {true, 4}, 410: {true, 1},
+		400: {true, 2}, 422: {true, 2}, 413: {true, 4}, 410: {true, 2},
 		401: {false, 2}, 404: {false, 2}, 429: {false, 2}, 500: {false, 2},
 	} {
 		var requests atomic.Int32

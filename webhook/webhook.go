@@ -69,13 +69,15 @@ const (
 	defaultBodyBytes = 20_000
 	// leastBodyBytes holds an alert with one short entry in each of its lists.
 	leastBodyBytes = 4000
-	// drainBytes is how much of an answer is read, to use its connection again.
-	drainBytes = 4096
+	// answerBytes is how much of an answer is read, for its reason and to use its
+	// connection again.
+	answerBytes = 4096
 )
 
 // A Notifier posts to one URL. It is safe for concurrent use.
 type Notifier struct {
 	url          string
+	secrets      []string
 	client       *http.Client
 	signer       *standard.Webhook
 	format       Format
@@ -85,11 +87,13 @@ type Notifier struct {
 
 // New returns a Notifier, or an error if the URL or an option is malformed.
 func New(address string, opts Options) (*Notifier, error) {
-	if _, err := netguard.ParseURL(address); err != nil {
+	u, err := netguard.ParseURL(address)
+	if err != nil {
 		return nil, fmt.Errorf("webhook: %w", err)
 	}
 	n := &Notifier{
 		url:          address,
+		secrets:      secretsOf(u, opts.Secret),
 		client:       netguard.Rule{AllowPrivate: opts.AllowPrivate, Allow: opts.Allow}.Client(opts.Client),
 		format:       cmp.Or(opts.Format, FormatStandard),
 		maxBodyBytes: cmp.Or(opts.MaxBodyBytes, defaultBodyBytes),
@@ -114,14 +118,15 @@ func New(address string, opts Options) (*Notifier, error) {
 	return n, nil
 }
 
-// Notify implements [cif.Notifier]. Any status but 2xx is a failure.
+// Notify implements [cif.Notifier]. Any status but 2xx is a failure, whose error
+// ends with the start of the answer, as one line without the secrets of the hook.
 //
-//   - 400, 413, 415 and 422 refuse this alert for good, and give [cif.ErrRejected].
+//   - 400, 410, 413, 415 and 422 refuse this alert, and give [cif.ErrRejected].
 //     After a 413, the alert is first tried once more, cut to 4,000 bytes.
-//   - After a 410, the Notifier sends nothing more, and rejects every alert.
 //   - After a Retry-After header, it sends nothing until that time, and returns a
 //     [BusyError].
 func (n *Notifier) Notify(ctx context.Context, a cif.Alert) error {
+	a = withoutCredentials(a)
 	err := n.send(ctx, a, n.maxBodyBytes)
 	canShrink := n.format == FormatStandard && n.maxBodyBytes > leastBodyBytes
 	if canShrink && errors.Is(err, statusError(http.StatusRequestEntityTooLarge)) {
@@ -150,8 +155,8 @@ func (n *Notifier) send(ctx context.Context, a cif.Alert, maxBytes int) error {
 		return failure.Err // without the URL, which often holds a token
 	}
 	defer resp.Body.Close()
-	_, _ = io.CopyN(io.Discard, resp.Body, drainBytes)
-	return n.receiver.answered(resp, time.Now())
+	answer, _ := io.ReadAll(io.LimitReader(resp.Body, answerBytes)) // the status stands without it
+	return n.withReason(n.receiver.answered(resp, time.Now()), string(answer))
 }
 
 func (n *Notifier) body(a cif.Alert, maxBytes int) ([]byte, error) {
