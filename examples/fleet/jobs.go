@@ -17,7 +17,7 @@ import (
 
 const alertQueue = "alerts" // of its own, so that a backlog of checks delays no alert
 
-// checkArgs hold only the target's key, which keeps its secrets out of the jobs.
+// checkArgs hold only the target's key, which keeps its Access out of the jobs.
 type checkArgs struct {
 	Key string `json:"url"`
 }
@@ -25,7 +25,8 @@ type checkArgs struct {
 func (checkArgs) Kind() string { return "check" }
 
 // InsertOpts allow one unfinished check of a target at a time. A check that
-// fails is not tried again, since the target's next one is as good.
+// fails is not tried again, since the target's next one is as good, and its
+// request may not be safe to repeat.
 func (checkArgs) InsertOpts() river.InsertOpts {
 	return river.InsertOpts{MaxAttempts: 1, UniqueOpts: river.UniqueOpts{ByArgs: true, ByState: []rivertype.JobState{
 		rivertype.JobStateAvailable, rivertype.JobStatePending, rivertype.JobStateRunning, rivertype.JobStateScheduled,
@@ -92,17 +93,13 @@ func (d *deliverer) Work(ctx context.Context, job *river.Job[deliverArgs]) error
 		return river.JobSnooze(max(time.Until(busy.Until), 0))
 	}
 	if errors.Is(err, cif.ErrRejected) {
-		return river.JobCancel(err)
+		return river.JobCancel(err) // until retryRejected finds it due
 	}
 	return err
 }
 
-const (
-	// maxDoublings makes the longest wait between attempts about an hour.
-	maxDoublings = 12
-	// rejectedAlertsKept is as long as other alerts are tried.
-	rejectedAlertsKept = 47 * 24 * time.Hour
-)
+// maxDoublings makes the longest wait between attempts about an hour.
+const maxDoublings = 12
 
 // NextRetry doubles the wait up to about an hour, so the attempts last 47 days.
 func (*deliverer) NextRetry(job *river.Job[deliverArgs]) time.Time {

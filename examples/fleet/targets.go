@@ -21,11 +21,18 @@ import (
 // targetsTable has a row for each target. The column url is the target's key, so
 // it holds the ID of one that has an ID. The column target is the JSON of a
 // cif.Target, or null for a bare URL.
+//
+// Even with IF NOT EXISTS, ALTER TABLE and CREATE INDEX wait for a lock, as behind a
+// backup, and hold up every worker meanwhile. So they run only if they have to.
 const targetsTable = `
 	CREATE TABLE IF NOT EXISTS fleet_target (url text NOT NULL, every interval NOT NULL, due timestamptz NOT NULL);
-	ALTER TABLE fleet_target ADD COLUMN IF NOT EXISTS target text;
-	CREATE UNIQUE INDEX IF NOT EXISTS fleet_target_url ON fleet_target (md5(url));
-	CREATE INDEX IF NOT EXISTS fleet_target_due ON fleet_target (due)`
+	DO $$ BEGIN
+		IF NOT EXISTS (SELECT FROM pg_attribute WHERE attrelid = 'fleet_target'::regclass AND attname = 'target') THEN
+			ALTER TABLE fleet_target ADD COLUMN target text;
+			CREATE UNIQUE INDEX IF NOT EXISTS fleet_target_url ON fleet_target (md5(url));
+			CREATE INDEX IF NOT EXISTS fleet_target_due ON fleet_target (due);
+		END IF;
+	END $$`
 
 // targetRows are rows of fleet_target, column by column. Without targets, the
 // stored ones stay as they are.
@@ -77,7 +84,7 @@ func remove(ctx context.Context, pool *pgxpool.Pool, args []string) error {
 		return err
 	}
 	if tag.RowsAffected() == 0 {
-		return fmt.Errorf("there is no target %q", key)
+		return errors.New("there is no target with that ID or URL")
 	}
 	return nil
 }
@@ -139,7 +146,7 @@ func parseTargets(data []byte) (urls []string, seconds []float64, err error) {
 		}
 		every, ok := parseInterval(strings.Join(fields[1:], " "))
 		if !ok || !targetfile.IsHTTP(fields[0]) {
-			return nil, nil, fmt.Errorf("line %d: %q is not an http or https URL and an interval of 1s or more", i+1, line)
+			return nil, nil, fmt.Errorf("line %d is not an http or https URL and an interval of 1s or more", i+1)
 		}
 		urls = append(urls, fields[0])
 		seconds = append(seconds, every.Seconds())

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"flag"
 	"fmt"
@@ -31,13 +32,15 @@ const (
 	deliveriesAtOnce = 20
 	// idlePause is how long a worker waits when no more targets are due.
 	idlePause = time.Second / 2
+	// noRefetches says none to a Monitor, which takes zero for its default.
+	noRefetches = -1
 )
 
 func work(ctx context.Context, pool *pgxpool.Pool, args []string) error {
 	flags := flag.NewFlagSet("fleet work", flag.ExitOnError)
 	concurrency := flags.Int("concurrency", 100, "checks at once")
 	timeout := flags.Duration("timeout", 2*time.Minute, "the time of one job; a dead worker's jobs are freed after twice that")
-	refetches := flags.Int("refetches", 2, "fetches again, on a first check and before an alert")
+	refetches := flags.Int("refetches", 2, "fetches again, on a first check and before an alert; 0 for none")
 	perHost := flags.Float64("per-host", 5, "requests a second to one host from this worker; negative for no limit")
 	allowPrivate := flags.Bool("allow-private", false, "allow pages on private and loopback addresses")
 	_ = flags.Parse(args) // a bad flag exits
@@ -49,6 +52,9 @@ func work(ctx context.Context, pool *pgxpool.Pool, args []string) error {
 	// The browser starts only if a page turns out to need one.
 	browser := chromium.New(chromium.Options{AllowPrivate: *allowPrivate})
 	defer browser.Close()
+	// A line for each check that went well would bury the others.
+	logger := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn}))
+	slog.SetDefault(logger)
 	workers := river.NewWorkers()
 	river.AddWorker(workers, &deliverer{webhook: hook})
 	river.AddWorker(workers, &checker{pool: pool, monitor: &cif.Monitor{
@@ -57,10 +63,12 @@ func work(ctx context.Context, pool *pgxpool.Pool, args []string) error {
 		Store:     pgstore.New(pool),
 		Notifier:  queueNotifier{},
 		Engines:   engines,
-		Refetches: *refetches,
+		Logger:    logger,
+		Refetches: cmp.Or(*refetches, noRefetches),
 	}})
 	jobs, err := river.NewClient(riverpgxv5.New(pool), &river.Config{
 		Workers:                     workers,
+		Logger:                      logger,
 		Queues:                      map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: *concurrency}, alertQueue: {MaxWorkers: deliveriesAtOnce}},
 		JobTimeout:                  *timeout,
 		RescueStuckJobsAfter:        2 * *timeout,
@@ -74,6 +82,7 @@ func work(ctx context.Context, pool *pgxpool.Pool, args []string) error {
 	if err := jobs.Start(running); err != nil {
 		return err
 	}
+	go keepRetryingRejected(ctx, pool, jobs)
 	for ctx.Err() == nil {
 		n, err := queueDue(ctx, pool, jobs)
 		if err != nil && ctx.Err() == nil {
@@ -86,7 +95,7 @@ func work(ctx context.Context, pool *pgxpool.Pool, args []string) error {
 	return jobs.Stop(running)
 }
 
-// batch is how many checks one transaction queues.
+// batch is how many jobs one transaction queues.
 const batch = 500
 
 // queueDue makes a job of each target that is due, and returns how many were.
