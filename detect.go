@@ -41,9 +41,16 @@ func NewDetector(opts Options, engines ...Engine) (_ *Detector, err error) {
 // next is then s. A capture that is no version of the page is no error: its result
 // has [TypeUnusable], and neither the baseline nor the field learns from it.
 func (d *Detector) Detect(ctx context.Context, s State, c Capture) (r Result, next State, err error) {
-	next = s
+	r, next, err = d.detect(ctx, s, &c)
+	if err != nil {
+		return Result{}, s, err
+	}
+	return r, next, nil
+}
+
+func (d *Detector) detect(ctx context.Context, s State, c *Capture) (r Result, next State, err error) {
 	defer catchPanic(&err)
-	doc, err := d.read(ctx, s, &c)
+	doc, err := d.read(ctx, s, c)
 	if err != nil {
 		return Result{}, s, err
 	}

@@ -15,9 +15,9 @@ type fetch struct {
 	isUnreadable bool
 }
 
-// conclude finishes the fetch. Call it once.
-func (f *fetch) conclude(how ending) observation {
-	r, next := f.finish(how)
+// conclude decides on the fetch's edits. Call it once.
+func (f *fetch) conclude() observation {
+	r, next := f.finish(decide)
 	return observation{result: r, next: next, capture: f.capture, isNewVersion: f.isNewVersion}
 }
 

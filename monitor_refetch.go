@@ -32,7 +32,7 @@ func (c *check) observe(ctx context.Context, from source, det *Detector, s State
 	if err != nil {
 		return observation{capture: first.capture, isUnreadable: first.isUnreadable}, err
 	}
-	seen := first.conclude(decide)
+	seen := first.conclude()
 	if !seen.usable() {
 		return seen, nil
 	}
@@ -44,7 +44,7 @@ func (c *check) observe(ctx context.Context, from source, det *Detector, s State
 	case !c.target.isRepeatable():
 		if unmuted, found := det.unmuteWords(s, seen.result.Ignored); found {
 			first.pending = det.compare(unmuted, first.doc)
-			seen = first.conclude(decide)
+			seen = first.conclude()
 		}
 	case c.refetches() == 0 || seen.next.known.Feed: // a feed learns nothing from them
 	case !s.hasBaseline():
@@ -62,7 +62,7 @@ func (c *check) rebaseline(ctx context.Context, from source, s State) (observati
 	if err != nil {
 		return observation{}, err
 	}
-	seen := first.conclude(decide)
+	seen := first.conclude()
 	if !seen.usable() {
 		return seen, nil
 	}
@@ -163,7 +163,7 @@ func (f refetching) reconsider(ctx context.Context, s State, first *fetch, judge
 		return judged
 	}
 	best := f.mostNews(ctx, learned, fetches)
-	seen := best.conclude(decide)
+	seen := best.conclude()
 	f.validators = best.validators
 	r := &seen.result
 	r.Muted = seen.next.mutedSince(s)
