@@ -47,6 +47,5 @@ func (c *check) handToArchiver(ctx context.Context, capture Capture) (err error)
 	defer catchPanic(&err)
 	ctx, cancel := withGrace(ctx, archivingGrace)
 	defer cancel()
-	capture.URL = c.result.FinalURL
 	return c.Archiver.Archive(ctx, c.target.shownURL(), capture, c.result)
 }

@@ -9,8 +9,6 @@ import (
 	"log/slog"
 	"strings"
 	"time"
-
-	"github.com/cif/cif/internal/redact"
 )
 
 // A check is one run of Monitor.Check.
@@ -71,7 +69,7 @@ func (c *check) complete(ctx context.Context) (_ Result, err error) {
 	if attempts > 1 && !c.alerted { // the winner is delivering its alert
 		return c.result, failure
 	}
-	return c.result, errors.Join(failure, c.deliver(longer, c.target, stored.Outbox))
+	return c.result, errors.Join(failure, c.deliverAt(longer, c.target, stored.Outbox, c.at))
 }
 
 // run checks the page and enters the outcome in stored. It returns the cause if
@@ -107,7 +105,7 @@ func (c *check) setResult(seen observation, n int64) {
 	c.result.MonitorID = c.target.shownKey()
 	c.result.Usage = c.usage
 	c.result.CostUSD = c.Prices.of(c.usage)
-	c.result.FinalURL = redact.URL(c.secrets.hide(seen.capture.URL))
+	c.result.FinalURL = seen.capture.URL
 	c.result.Duration = c.elapsed()
 	c.secrets.hideInResult(&c.result)
 }

@@ -91,7 +91,8 @@ func TestAKilledProcessLosesNothing(t *testing.T) {
 		child.Env = append(os.Environ(), "DIE_AT="+strconv.Itoa(n), "STATE="+r.dir, "HOOK="+r.hook, "PAGE="+r.target.URL)
 		require.Equal(t, n <= moments, child.Run() != nil, "killed at moment %d", n)
 		_, _ = r.monitor.Check(t.Context(), r.target) // it may be the one to meet the refusal
-		r.check()
+		_, err := r.monitor.Check(t.Context(), r.target)
+		require.ErrorIs(t, err, cif.ErrRejected, n)
 
 		ids := map[cif.Change][]string{}
 		for _, a := range r.changes() {
