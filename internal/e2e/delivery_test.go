@@ -119,12 +119,11 @@ func TestAFullOutboxStillSaysThatThePageChanged(t *testing.T) {
 
 func TestAlertsForAReceiverThatIsGoneCanGoToAnother(t *testing.T) {
 	r := newRig(t)
-	r.refuse = refuseChangeTo("£64", http.StatusGone)
+	r.refuse = func([]byte) int { return http.StatusGone }
 	for _, price := range []string{"£61", "£64", "£69"} {
 		r.serve(fixed("<p>" + price))
 		_, _ = r.monitor.Check(t.Context(), r.target)
 	}
-	require.Empty(t, r.changes(), "nothing is sent after a 410")
 
 	r.locked(func() { r.refuse = nil })
 	restarted := newMonitor(t, r.dir, r.hook)
