@@ -2,6 +2,7 @@ package cif
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/cif/cif/internal/redact"
@@ -58,6 +59,7 @@ func (s secrets) hideInState(state State) State {
 
 // hideInResult redacts a result's messages, links and texts in place.
 func (s secrets) hideInResult(r *Result) {
+	s.ignoreRedaction(r)
 	r.Detail = s.hide(r.Detail)
 	r.MonitorID = redact.URL(r.MonitorID)
 	s.hideInPageText(&r.Summary)
@@ -74,6 +76,40 @@ func (s secrets) hideInResult(r *Result) {
 	}
 	for i := range r.Muted {
 		s.hideInPageText(&r.Muted[i].Text)
+	}
+}
+
+// ignoreRedaction moves the edits that redaction alone has made to the ignored. The
+// text of a feed's item has its resolved link, which a baseline may hold unredacted.
+func (s secrets) ignoreRedaction(r *Result) {
+	isRedaction := func(e Edit) bool {
+		return e.Kind == EditModified && e.Before != e.After && s.inAddresses.hide(e.Before) == e.After
+	}
+	if !slices.ContainsFunc(r.Edits, isRedaction) {
+		return
+	}
+	room := 0 // what the diff has filled is within its limit
+	for _, e := range r.DiffEdits {
+		room += e.size()
+	}
+	var kept []Edit
+	sections := map[string]bool{}
+	for _, e := range r.Edits {
+		if isRedaction(e) {
+			r.Blocks.Modified--
+			e.Before = e.After
+			r.Ignored = append(r.Ignored, e.ignoredAs(ReasonTarget))
+		} else {
+			kept, sections[e.Section] = append(kept, e), true
+		}
+	}
+	r.Edits, r.Diff = kept, newResult(r.Type).Diff
+	r.DiffEdits, r.Diff.Truncated = capEdits(kept, room)
+	r.Diff.fill(r.DiffEdits)
+	r.setIgnored(r.Ignored, room)
+	r.SectionsChanged = slices.DeleteFunc(r.SectionsChanged, func(id string) bool { return !sections[id] })
+	if r.Changed && len(kept) == 0 && r.Visual == nil {
+		r.Changed, r.Type = false, TypeUnchanged
 	}
 }
 

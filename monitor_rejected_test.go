@@ -3,6 +3,7 @@ package cif_test
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -29,4 +30,37 @@ func TestRejectedAlertsAreMentionedUntilTheReceiverTakesAnother(t *testing.T) {
 	require.NoError(t, w.charge("£8"))
 	assert.Equal(t, []string{"£8", "£6", "£7"}, w.deliveredFees())
 	assert.Empty(t, w.outbox())
+}
+
+func TestARejectedAlertIsTriedAgainAfterADay(t *testing.T) {
+	w := newWorld(t, "<p>£5")
+	now := start
+	w.monitor.Fetcher = fetcherFunc(func(cif.Request) (cif.Capture, error) {
+		c := capture(w.fetched())
+		c.Time = now
+		return c, nil
+	})
+	w.check()
+	w.down = errNoSuchHook
+	for hours := range 48 {
+		now = start.Add(time.Duration(hours) * time.Hour)
+		require.ErrorIs(t, w.charge("£6"), cif.ErrRejected)
+		require.Equal(t, 1+hours/24, w.outbox()[0].Attempts, hours)
+	}
+	w.down, now = nil, start.Add(48*time.Hour)
+	require.NoError(t, w.charge("£6"))
+	assert.Equal(t, []string{"£6"}, w.deliveredFees())
+}
+
+func TestRetrySendsNoOtherRejectedAlert(t *testing.T) {
+	w := newWorld(t, "<p>£5")
+	w.check()
+	w.down = errNoSuchHook
+	require.Error(t, w.charge("£6"))
+	require.Error(t, w.charge("£7"))
+	w.down = nil
+	for _, alert := range w.outbox() {
+		require.NoError(t, w.monitor.Retry(background, w.target, alert.ID))
+	}
+	assert.Equal(t, []string{"£6", "£7"}, w.deliveredFees())
 }

@@ -199,3 +199,31 @@ func TestAStoreThatQuotesItsKeyIsRedacted(t *testing.T) {
 	require.EqualError(t, m.Deliver(background, target), "cif: loading "+shownURL+": no row for "+shownURL)
 	assertNoSecret(t, m.Forget(background, target).Error())
 }
+
+func TestAFeedStoredUnredactedAlertsOnlyOnItsEdits(t *testing.T) {
+	item := `<item><link>%[1]d</link><title>%[2]s %[1]d</title></item>`
+	for more, want := range map[string]cif.BlockCounts{
+		"<!-- other bytes -->":        {},
+		fmt.Sprintf(item, 9, "Sails"): {Added: 1},
+	} {
+		w := newWorld(t, "")
+		w.monitor.Engines = engines
+		w.target.Options.Limits.MaxDiffBytes = 300 // less than the old items would fill
+		items := numbered(20, item, "Oars")
+		w.monitor.Fetcher = fetcherFunc(func(cif.Request) (cif.Capture, error) {
+			body := "<rss><channel>" + items + "</channel></rss>"
+			return cif.Capture{Body: []byte(body), ContentType: "application/rss+xml", URL: "https://example.com/" + sessionValue + "/"}, nil
+		})
+		w.check()
+		w.target.Access = &cif.Access{Cookies: map[string]string{"session": sessionValue}}
+		items += more
+		r := w.check()
+		assert.Equal(t, want, r.Blocks)
+		assert.Len(t, w.alerts, want.Added)
+		assert.Len(t, r.Diff.Added, want.Added)
+		assert.Empty(t, r.Diff.Changed)
+		assert.Contains(t, reasons(r), cif.ReasonTarget)
+		assertNoSecret(t, r)
+		w.assertNoSecretIsStored()
+	}
+}
