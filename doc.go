@@ -27,8 +27,9 @@
 //  3. Whatever differs and is not reported is listed as ignored, with a reason.
 //  4. The same captures give the same results, also across a save and a load.
 //
-// The package uses no network, files, clock, environment or logging. Noise of
-// no known form alerts two or three times before it is learned, unless captures
+// The package uses no network, files or environment. Only a [Monitor] reads the
+// clock, to time its checks, and it logs only to a logger that it is given. Noise
+// of no known form alerts two or three times before it is learned, unless captures
 // are marked as repeats. Style sheets are not applied, so only the visual layer
 // sees what they hide. The folder docs has the rules, the limits and the
 // measured accuracy.

@@ -146,7 +146,7 @@ const checkIDBytes = 12
 
 // id returns the ID of the target's nth check.
 func (c *check) id(n int64) string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%s %d %d %s", c.target.key(), n, c.at.UnixNano(), c.result.ContentHash))
+	sum := sha256.Sum256(fmt.Appendf(nil, "%s %d %d %s", c.target.shownKey(), n, c.at.UnixNano(), c.result.ContentHash))
 	return fmt.Sprintf("chk_%x", sum[:checkIDBytes])
 }
 

@@ -55,6 +55,11 @@ func compile(cacheDir string) *compiled {
 		shared.ready = make(chan struct{})
 		go func() {
 			defer close(shared.ready)
+			defer func() { // no caller can recover it here
+				if cause := recover(); cause != nil {
+					shared.err = fmt.Errorf("%w: compiling the reader of PDF: %v", cif.ErrPanic, cause)
+				}
+			}()
 			shared.pool, shared.err = newCachedPool(cacheDir)
 		}()
 	})

@@ -20,9 +20,9 @@ const (
 	reasonBytes = 200
 )
 
-// secretsOf returns what an answer must not repeat, the longest first. Whoever has
-// a hook's URL can post to it, and any part after the host may be its token.
-func secretsOf(hook *url.URL, signingSecret string) []string {
+// secretsOf returns a replacer for what an answer must not repeat, the longest first.
+// Whoever has a hook's URL can post to it, and any part after the host may be its token.
+func secretsOf(hook *url.URL, signingSecret string) *strings.Replacer {
 	password, _ := hook.User.Password()
 	all := []string{hook.RequestURI(), hook.Path, hook.User.Username(), password, strings.TrimPrefix(signingSecret, "whsec_")}
 	all = append(all, strings.Split(hook.Path, "/")...)
@@ -34,7 +34,11 @@ func secretsOf(hook *url.URL, signingSecret string) []string {
 	}
 	all = slices.DeleteFunc(all, func(part string) bool { return len(part) < leastSecretBytes })
 	slices.SortFunc(all, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
-	return all
+	var pairs []string
+	for _, secret := range all {
+		pairs = append(pairs, secret, redact.Mark)
+	}
+	return strings.NewReplacer(pairs...)
 }
 
 // withReason adds to a failure, which may be nil, what the receiver said of it.
@@ -43,9 +47,7 @@ func (n *Notifier) withReason(failure error, answer string) error {
 		return nil
 	}
 	isCut := len(answer) == answerBytes
-	for _, secret := range n.secrets {
-		answer = strings.ReplaceAll(answer, secret, redact.Mark)
-	}
+	answer = n.secrets.Replace(answer)
 	words := strings.FieldsFunc(redact.Text(answer), func(r rune) bool {
 		return r == ' ' || r == utf8.RuneError || !unicode.IsPrint(r)
 	})

@@ -77,7 +77,7 @@ const (
 // A Notifier posts to one URL. It is safe for concurrent use.
 type Notifier struct {
 	url          string
-	secrets      []string
+	secrets      *strings.Replacer
 	client       *http.Client
 	signer       *standard.Webhook
 	format       Format

@@ -84,18 +84,10 @@ func (r *reader) readWhole(wantsTree bool) (root *html.Node, err error) {
 		return nil, err
 	}
 	r.StatesOffer = sink.statesOffer
-	if len(sink.base) <= longestBase {
-		r.base = r.base.Within(sink.base)
-	} else {
-		r.base = page.Base{}
-	}
+	r.base = r.base.Within(sink.base)
 	r.Whole, err = r.pageOf(sink)
 	return root, err
 }
-
-// longestBase is the most bytes in the base that a page declares. Every relative link
-// repeats it, so past this they stay relative.
-const longestBase = 500
 
 // newBuilder returns a builder whose tree lasts until releaseTree.
 func (r *reader) newBuilder() *markup.Builder {

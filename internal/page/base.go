@@ -23,12 +23,20 @@ func NewBase(address string) Base {
 	return Base{url: u, origin: u.Scheme + "://" + u.Host}
 }
 
+// longestBase is the most bytes in a base that a document declares. Every relative
+// link repeats it, so past this they stay relative.
+const longestBase = 500
+
 // Within returns the Base that a document declares, where b is its own.
 func (b Base) Within(declared string) Base {
 	if declared == "" {
 		return b
 	}
-	inner := NewBase(b.Resolve(strings.TrimSpace(declared)))
+	address := b.Resolve(strings.TrimSpace(declared))
+	if len(address) > longestBase {
+		return Base{}
+	}
+	inner := NewBase(address)
 	if inner.url == nil {
 		return b
 	}
