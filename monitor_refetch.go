@@ -49,6 +49,7 @@ func (c *check) observe(ctx context.Context, from source, det *Detector, s State
 	case c.refetches() == 0 || seen.next.known.Feed: // a feed learns nothing from them
 	case !s.hasBaseline():
 		seen = series.learnBaseline(ctx, seen)
+	case s.outdated(): // only this capture is read as the baseline was, so its verdict stands
 	case first.isInDoubt(seen.result):
 		seen = series.reconsider(ctx, s, first, seen)
 	}
