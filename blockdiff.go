@@ -42,7 +42,8 @@ func BlockDiff(before, after *Document) Result {
 const longEditShare = 4
 
 // capEdits returns the edits whose text fits in the limit, in their order, and
-// reports whether any was cut or left out. Moves get the room that the others leave.
+// reports whether any was cut or left out. Minor edits get the room that the major
+// ones leave, and moves what is left then.
 func capEdits(edits []Edit, limit int) (kept []Edit, truncated bool) {
 	essential := 0
 	for _, e := range edits {
@@ -57,9 +58,9 @@ func capEdits(edits []Edit, limit int) (kept []Edit, truncated bool) {
 		return e
 	}
 	room, fits := limit, make([]bool, len(edits))
-	for _, moves := range [...]bool{false, true} {
+	for turn := range lastTurn + 1 {
 		for i, e := range edits {
-			if (e.Kind == EditMoved) != moves {
+			if e.turn() != turn {
 				continue
 			}
 			size, isFirst := shown(e).size(), room == limit
@@ -76,6 +77,19 @@ func capEdits(edits []Edit, limit int) (kept []Edit, truncated bool) {
 		}
 	}
 	return kept, truncated
+}
+
+const lastTurn = 2
+
+// turn says when an edit gets its room in a diff, from 0 to lastTurn.
+func (e Edit) turn() int {
+	switch {
+	case e.Kind == EditMoved:
+		return lastTurn
+	case e.Importance == Minor:
+		return 1
+	}
+	return 0
 }
 
 // size is the length of the text that the edit adds to a diff.

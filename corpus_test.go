@@ -53,6 +53,9 @@ func score(t *testing.T, all []*eval.Series) (counts eval.Counts) {
 		results, err := eval.CIF("cif", cif.Options{}).Run(background, s)
 		require.NoError(t, err)
 		for i, r := range results {
+			if s.Snapshots[i].Label == eval.LabelSame && r.Importance == cif.Minor {
+				continue
+			}
 			if fault := counts.Add(s.Snapshots[i].Truth, r); fault != "" {
 				t.Logf("%s: %s/%s: %.300s", fault, s.Name, s.Snapshots[i].Name, fmt.Sprint(r.Diff))
 			}

@@ -25,7 +25,7 @@ func TestResultJSON(t *testing.T) {
 	data, err := json.Marshal(r)
 	require.NoError(t, err)
 	// 11 + 9 bytes of 50 are edited. The hash is that of the five lines.
-	assert.JSONEq(t, `{"changed": true, "type": "content_change", "score": 0.4, "layers": {"dom": 0.4, "visual": 0},
+	assert.JSONEq(t, `{"changed": true, "type": "content_change", "importance": "major", "score": 0.4, "layers": {"dom": 0.4, "visual": 0},
 		"blocks": {"added": 1, "removed": 0, "modified": 1, "moved": 0},
 		"diff": {"added": ["Brand new"], "removed": [], "changed": [{"before": "Price: $100", "after": "Price: $120"}], "moved": [], "truncated": false},
 		"time": "2026-03-02T09:07:00Z",

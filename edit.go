@@ -25,6 +25,10 @@ type Edit struct {
 	// Key names the block's place in this state, through later edits and moves.
 	Key string `json:"key"`
 
+	// Importance is the edit's grade, and Reason says why if it is minor.
+	Importance Importance  `json:"importance,omitempty"`
+	Reason     MinorReason `json:"reason,omitempty"`
+
 	// Heading holds the headings above the block, the outermost first, with " › "
 	// between them.
 	Heading string `json:"heading,omitempty"`
@@ -35,6 +39,27 @@ type Edit struct {
 	// Price is set if the edit changes a price.
 	Price *PriceChange `json:"price,omitempty"`
 }
+
+// An Importance says whether a change is likely to be what the page is watched for.
+// Alerts that an earlier release stored have none, and count as major.
+type Importance string
+
+// The grades.
+const (
+	Major Importance = "major"
+	Minor Importance = "minor"
+)
+
+// A MinorReason says why an edit is minor.
+type MinorReason string
+
+// The reasons for a minor edit.
+const (
+	MinorOutside   MinorReason = "outside"   // it is outside the main content
+	MinorMoved     MinorReason = "moved"     // the text only moved
+	MinorCosmetic  MinorReason = "cosmetic"  // only letter case, spacing or punctuation, in no sentence
+	MinorRecurring MinorReason = "recurring" // the text has come and gone before
+)
 
 // A Record is one entry of a list: a card, a row, an item, or an element of an array.
 type Record struct {
@@ -59,7 +84,10 @@ var editKinds = [...]EditKind{engine.Added: EditAdded, engine.Removed: EditRemov
 func newEdit(e engine.Edit) Edit {
 	edit := Edit{
 		Kind: editKinds[e.Kind], Before: e.Before, After: e.After, Section: e.Section.String(), Key: formatKey(e.Key),
-		Heading: e.Heading, Column: e.Column,
+		Heading: e.Heading, Column: e.Column, Importance: Major,
+	}
+	if e.Minor != "" {
+		edit.Importance, edit.Reason = Minor, MinorReason(e.Minor)
 	}
 	if e.Record != nil {
 		edit.Record = newRecord(e.Record)

@@ -58,13 +58,13 @@ func (c *check) isOvertaken(ctx context.Context, s State) bool {
 // unmuteWords undoes the mutes behind the entries that hold new words, and reports
 // whether there were any. Only a refetch can tell a random quotation from a notice
 // that is new on each check. An id or a figure stays muted.
-func (d *Detector) unmuteWords(s State, ignored []Ignored) (next State, found bool) {
+func unmuteWords(s State, ignored []Ignored) (next State, found bool) {
 	for _, i := range ignored {
 		if i.Reason != ReasonChaotic || slices.Equal(plainWords(i.Before), plainWords(i.After)) {
 			continue
 		}
-		if unmuted, err := d.Unmute(s, i.Key); err == nil { // several entries may share a mute
-			s, found = unmuted, true
+		if known, was := s.known.Unmute(parseKey(i.Key)); was { // several entries may share a mute
+			s.known, found = known, true
 		}
 	}
 	return s, found

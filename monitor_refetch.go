@@ -42,7 +42,7 @@ func (c *check) observe(ctx context.Context, from source, det *Detector, s State
 	case first.renews(): // a repeat would become the baseline, and hide what it adds
 		seen.reportDifference()
 	case !c.target.isRepeatable():
-		if unmuted, found := det.unmuteWords(s, seen.result.Ignored); found {
+		if unmuted, found := unmuteWords(s, seen.result.Ignored); found {
 			first.pending = det.compare(unmuted, first.doc)
 			seen = first.conclude()
 		}
@@ -159,7 +159,7 @@ func (f refetching) reconsider(ctx context.Context, s State, first *fetch, judge
 		fetches, ignored, omitted = append(fetches, repeat), append(ignored, held.Ignored...), omitted+held.IgnoredOmitted
 	}
 	if len(fetches) == 1 {
-		judged.next, _ = f.det.unmuteWords(judged.next, newlyMutedEdits(judged.result))
+		judged.next, _ = unmuteWords(judged.next, newlyMutedEdits(judged.result))
 		judged.result.Muted = judged.next.mutedSince(s)
 		return judged
 	}

@@ -35,7 +35,7 @@ func (o *observation) usable() bool { return o.result.Type != TypeUnusable }
 func (o *observation) reportDifference() {
 	r := &o.result
 	if r.Type == TypeRebaselined && len(r.Edits) > 0 {
-		r.Changed, r.Type = true, TypeContentChange
+		r.Changed, r.Type, r.Importance = true, TypeContentChange, Major
 		r.Detail = "the page could not be read as before, so another selector, scope or source may have caused part of this"
 	}
 }

@@ -2,6 +2,7 @@ package cif
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/cif/cif/internal/engine"
 )
@@ -20,13 +21,14 @@ type Mute struct {
 }
 
 // Muted lists all that the state has learned to ignore or was told to, in the
-// page's order, with areas of the screenshot last. Chrome and noise of a known form need no
-// learning, and are not listed.
+// page's order, and then the areas of the screenshot. Chrome and noise of a known form
+// need no learning, and are not listed. Last come the wishes of [Detector.Unmute],
+// with [ReasonMattered].
 func (s State) Muted() []Mute {
 	if !s.hasBaseline() {
 		return nil
 	}
-	return append(exportMutes(s.known.Muted()), s.mutedAreas()...)
+	return slices.Concat(exportMutes(s.known.Muted()), s.mutedAreas(), exportMutes(s.known.Wishes()))
 }
 
 // mutedSince lists what the state mutes and an earlier one did not.
@@ -48,14 +50,15 @@ func exportMutes(mutes []engine.Mute) (exported []Mute) {
 	return exported
 }
 
-// Unmute returns a state without the [Mute] that has the key, whether that was
-// learned or came from [Detector.MarkNoise]. The next change there alerts, and
-// the same mute is not learned again.
+// Unmute says that something mattered. The key is that of a [Mute], of an [Ignored]
+// or of a minor [Edit]. The next change there alerts, as major, and the rule that
+// silenced it does so no more. [State.Muted] lists the wish.
 //
-// It fails with [ErrNotFound] if [State.Muted] lists no such key.
+// It fails with [ErrNotFound] if nothing has the key. Text that has left the page is
+// remembered for twice [Learning.Window] visits.
 func (d *Detector) Unmute(s State, key string) (State, error) {
 	if s.hasBaseline() {
-		if known, found := s.known.Unmute(parseKey(key)); found {
+		if known, found := d.engine.Wish(s.known, parseKey(key)); found {
 			s.known = known
 			return s, nil
 		}
@@ -63,5 +66,17 @@ func (d *Detector) Unmute(s State, key string) (State, error) {
 			return next, nil
 		}
 	}
-	return s, fmt.Errorf("%w: the mute with key %q", ErrNotFound, key)
+	return s, fmt.Errorf("%w: the key %q", ErrNotFound, key)
+}
+
+// Withdraw takes back a wish that [State.Muted] lists, so that its place is judged
+// like any other. It fails with [ErrNotFound] if there is no such wish.
+func (d *Detector) Withdraw(s State, key string) (State, error) {
+	if s.hasBaseline() {
+		if known, found := s.known.Withdraw(parseKey(key)); found {
+			s.known = known
+			return s, nil
+		}
+	}
+	return s, fmt.Errorf("%w: the wish with key %q", ErrNotFound, key)
 }

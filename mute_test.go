@@ -55,10 +55,16 @@ func TestAMuteIsAnnouncedListedAndUndone(t *testing.T) {
 		require.NoError(t, err, name)
 		assert.False(t, w.see(site(page)).Changed, "%s: the call itself raises no alert", name)
 		for visit := learning; visit < 2*learning; visit++ {
-			assert.True(t, w.see(site(c.page(visit))).Changed, "%s, visit %d", name, visit)
+			assert.Equal(t, cif.Major, w.see(site(c.page(visit))).Importance, "%s, visit %d", name, visit)
 		}
+		wishes := w.state.Muted()
+		require.Len(t, wishes, 1, name)
+		assert.Equal(t, cif.ReasonMattered, wishes[0].Reason, name)
+
+		w.state, err = w.det.Withdraw(w.state, muted[0].Key)
+		require.NoError(t, err, name)
 		assert.Empty(t, w.state.Muted(), name)
-		_, err = w.det.Unmute(w.state, muted[0].Key)
+		_, err = w.det.Withdraw(w.state, muted[0].Key)
 		assert.ErrorIs(t, err, cif.ErrNotFound, name)
 	}
 }
@@ -98,7 +104,9 @@ func TestAChangeOfHiddenTextIsListed(t *testing.T) {
 	w.see(site("<p hidden>Launch from the north beach</p>"))
 	r := w.see(site("<p hidden>Launch from the south beach</p>"))
 	assert.False(t, r.Changed)
-	assert.Equal(t, []cif.Ignored{{Reason: cif.ReasonHidden, Before: "Launch from the north beach", After: "Launch from the south beach"}}, r.Ignored)
+	assert.Equal(t, []cif.Reason{cif.ReasonHidden}, reasons(r))
+	assert.Equal(t, "Launch from the north beach", r.Ignored[0].Before)
+	assert.Equal(t, "Launch from the south beach", r.Ignored[0].After)
 }
 
 func TestAPageThatWasAbsentIsAChange(t *testing.T) {

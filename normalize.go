@@ -12,6 +12,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/cif/cif/internal/document"
+	"github.com/cif/cif/internal/grade"
 	"github.com/cif/cif/internal/input"
 	"github.com/cif/cif/internal/markup"
 	"github.com/cif/cif/internal/page"
@@ -145,7 +146,7 @@ func (n *normalizer) source(ctx context.Context, c *Capture, edition page.Editio
 // cannot be read.
 func (n *normalizer) read(ctx context.Context, src *input.Source) (_ *document.Document, err error) {
 	defer catchPanic(&err)
-	doc, err := document.Read(ctx, src, &n.reader)
+	doc, err := document.Read(ctx, src, &n.reader, grade.Fitted)
 	if cause := cmp.Or(ctx.Err(), n.limits.explain(err)); cause != nil {
 		return nil, cause
 	}

@@ -39,6 +39,10 @@ type Options struct {
 	// must meet to alert. One that fails them is accepted quietly.
 	When []string `json:"when,omitempty"`
 
+	// MajorFrom is the least chance that an edit matters from which it is major, up
+	// to 1. Zero means 0.5. Some edits are major regardless.
+	MajorFrom float64 `json:"major_from,omitempty"`
+
 	// Sensitivity is the least score that alerts, from 0 to 1. Smaller edits add
 	// up until they reach it. Zero means that any real edit alerts.
 	Sensitivity float64 `json:"sensitivity,omitempty"`
@@ -73,8 +77,8 @@ type Scope string
 
 // The scopes.
 const (
-	ScopeMain Scope = "main" // the main content
-	ScopePage Scope = "page" // also the title, chrome and announcement bars
+	ScopeMain Scope = "main" // the main content, and announcement bars
+	ScopePage Scope = "page" // also the title, menus, footers and sidebars
 )
 
 // A Model is a way to learn what is noise.
@@ -173,6 +177,7 @@ func (o *Options) validate() error {
 		oneOf("Scope", o.Scope, ScopeMain, ScopePage),
 		oneOf("Model", o.Model, ModelToken, ModelSection),
 		oneOf("Visual", o.Visual, VisualOnChange, VisualAlways),
+		between("MajorFrom", o.MajorFrom, 0, 1),
 		between("Sensitivity", o.Sensitivity, 0, 1),
 		between("MinChangePercentage", o.MinChangePercentage, 0, 100),
 		between("Learning.Window", l.Window, 2, 1000),

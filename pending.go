@@ -114,7 +114,7 @@ func (p *pending) finish(how ending) (Result, State) {
 		r = newResult(TypeUnchanged)
 		r.Offer = offer
 	case p.renews():
-		r.Changed, r.Type = false, TypeRebaselined
+		r.Changed, r.Type, r.Importance = false, TypeRebaselined, ""
 	}
 	r.Time, next.offers = p.doc.capture.Time, offers
 	next.known, next.stableHash = p.comparison.Learn(outcome)

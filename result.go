@@ -8,6 +8,8 @@ type Result struct {
 	// Changed is the alert. When it is set, Diff or Visual shows why.
 	Changed bool       `json:"changed"`
 	Type    ResultType `json:"type"`
+	// Importance is the highest of the edits', and is empty without a change.
+	Importance Importance `json:"importance,omitempty"`
 	// Fault says why a capture is unusable, and Detail adds a sentence if it can.
 	Fault  Fault  `json:"reason,omitempty"`
 	Detail string `json:"detail,omitempty"`
@@ -126,7 +128,7 @@ type Ignored struct {
 	// Section is the ID of the block's section.
 	Section string `json:"section,omitempty"`
 	// Key names the block's place, as an [Edit]'s does. If learning or feedback
-	// is the reason, it is the key of a [Mute].
+	// is the reason, it is the key of a [Mute]. [Detector.Unmute] takes either.
 	Key string `json:"key,omitempty"`
 }
 
@@ -163,3 +165,6 @@ const (
 	ReasonSectionModel   Reason = "section_model"   // in a section that [ModelSection] mutes
 	ReasonVisualNoise    Reason = "visual_noise"    // an area of the screenshot that keeps changing
 )
+
+// ReasonMattered silences nothing. It marks a wish among the entries of [State.Muted].
+const ReasonMattered Reason = "mattered"

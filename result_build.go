@@ -46,9 +46,7 @@ func (s *settings) result(c *engine.Comparison, report bool) (Result, []Edit) {
 
 func newIgnored(i engine.Ignored) Ignored {
 	ignored := Ignored{Reason: Reason(i.Reason.String()), Before: i.Before, After: i.After}
-	if i.Key != 0 {
-		ignored.Section, ignored.Key = i.Section.String(), formatKey(i.Key)
-	}
+	ignored.Section, ignored.Key = i.Section.String(), formatKey(i.Key)
 	return ignored
 }
 
@@ -85,7 +83,7 @@ func (s *settings) listEdits(r *Result, c *engine.Comparison, edits []Edit, fail
 	listed, announced := map[string]bool{}, map[*engine.Record]bool{}
 	r.Edits = edits[:0] // filtered in place
 	for i, e := range edits {
-		if failing != nil && failing[i] {
+		if failing != nil && failing[i] && !c.Edits[i].Mattered {
 			r.Ignored = append(r.Ignored, e.ignoredAs(ReasonCondition))
 			continue
 		}
@@ -106,11 +104,26 @@ func (s *settings) listEdits(r *Result, c *engine.Comparison, edits []Edit, fail
 	if r.Changed && len(r.Edits) == 0 && r.Visual == nil {
 		r.Changed, r.Type = false, TypeUnchanged
 	}
+	r.grade()
 	boundContext(r.Edits)
 	limit := s.opts.Limits.withDefaults().MaxDiffBytes
 	r.DiffEdits, r.Diff.Truncated = capEdits(r.Edits, limit)
 	r.Diff.fill(r.DiffEdits)
 	r.setIgnored(r.Ignored, limit)
+}
+
+// grade sets the importance of a result. A change of the screenshot alone is major,
+// since nothing says what it is about.
+func (r *Result) grade() {
+	isMajor := func(e Edit) bool { return e.Importance == Major }
+	switch {
+	case !r.Changed:
+		r.Importance = ""
+	case len(r.Edits) == 0 || slices.ContainsFunc(r.Edits, isMajor):
+		r.Importance = Major
+	default:
+		r.Importance = Minor
+	}
 }
 
 // longIgnoredShare is the part of the limit that each side of an ignored block

@@ -41,14 +41,16 @@ const (
 	SectionContent      SectionType = "content"
 )
 
-// What only [ScopePage] watches: announcement bars, which are strategic, and chrome.
+// SectionAnnouncement is a bar above the content. It is watched, and strategic.
+const SectionAnnouncement SectionType = "announcement"
+
+// Chrome, which only [ScopePage] watches.
 const (
-	SectionAnnouncement SectionType = "announcement"
-	SectionNavigation   SectionType = "navigation"
-	SectionFooter       SectionType = "footer"
-	SectionSidebar      SectionType = "sidebar"
-	SectionAd           SectionType = "ad"
-	SectionConsent      SectionType = "consent"
+	SectionNavigation SectionType = "navigation"
+	SectionFooter     SectionType = "footer"
+	SectionSidebar    SectionType = "sidebar"
+	SectionAd         SectionType = "ad"
+	SectionConsent    SectionType = "consent"
 )
 
 // Sectionize divides a document into sections, in the page's order. It needs

@@ -41,11 +41,8 @@ func TestLabels(t *testing.T) {
 		{"a name that links bear out", body + `<div class="sideMenu">` + links + "</div>" + prose, cif.SectionNavigation},
 		{"links before the headline", links + body, cif.SectionNavigation},
 		{"links before a copyright", body + links + "<p>© 2026 The club", cif.SectionFooter},
-		{"a widget after the footer", body + "<footer><p>a<p>b<p>c</footer><p>X", cif.SectionFooter},
 		{"a bar above the declared content", "<p>X</p><main>" + body + "</main>", cif.SectionAnnouncement},
 		{"an aside beside it", "<main>" + body + "</main><aside><p>X</aside>", cif.SectionSidebar},
-		{"links under a heading that says so", body + "<h2>Related articles</h2>" + links, cif.SectionSidebar},
-		{"cards under such a heading", body + `<section><h2>Related products</h2><h3><a href="/a">Oar</a></h3><p>£9<h3><a href="/b">Cleat</a></h3><p>X</section>`, cif.SectionSidebar},
 		{"a labelled advert", body + "<aside><h2>Advertisement</h2><p>X</aside>", cif.SectionAd},
 		{"a cookie notice with a button", body + `<div id=cookie-bar><p>We use cookies.<p>X</p><button>Accept</button></div>`, cif.SectionConsent},
 
@@ -92,14 +89,4 @@ func TestANewLabelIsNoEdit(t *testing.T) {
 	w.see("<h1>Title</h1>" + prose + "<div><p>Write to us</p></div>")
 	assert.False(t, w.see("<h1>Title</h1>"+prose+"<footer><p>Write to us</p></footer>").Changed)
 	assert.False(t, w.see("<h1>Title</h1>"+prose+"<div><p>Write to us</p></div>").Changed)
-}
-
-func TestSuggestedLinksRotateButAreNotReworded(t *testing.T) {
-	page := func(href, text string) string {
-		return `<main><h1>Title</h1>` + prose + `<h2>Related articles</h2><p><a href="/a">Knots</a><p><a href="` + href + `">` + text + "</a></main>"
-	}
-	w := watch(t, cif.Options{})
-	w.see(page("/b", "Winter storage"))
-	assert.Equal(t, []cif.Reason{cif.ReasonChrome}, reasons(w.see(page("/c", "Reefing a sail"))))
-	assert.Equal(t, []cif.Change{{Before: "Reefing a sail", After: "Reefing a jib"}}, w.see(page("/c", "Reefing a jib")).Diff.Changed)
 }

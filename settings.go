@@ -5,6 +5,7 @@ import (
 	"regexp"
 
 	"github.com/cif/cif/internal/engine"
+	"github.com/cif/cif/internal/grade"
 	"github.com/cif/cif/internal/reason"
 	"github.com/cif/cif/internal/sections"
 )
@@ -16,6 +17,9 @@ type settings struct {
 	conditions conditions
 }
 
+// evenChance is the default of Options.MajorFrom.
+const evenChance = 0.5
+
 // compile checks options. A Detector keeps text, and a Field does not.
 func compile(o Options, keepText bool) (*settings, error) {
 	if err := o.validate(); err != nil {
@@ -25,6 +29,7 @@ func compile(o Options, keepText bool) (*settings, error) {
 		Model:     engine.TokenModel{},
 		Params:    sections.Params(*cmp.Or(o.Learning, DefaultLearning())),
 		WholePage: o.Scope == ScopePage, KeepText: keepText,
+		Weights: &grade.Fitted.Weights, LeastOdds: grade.OddsOf(cmp.Or(o.MajorFrom, evenChance)), Selects: o.Selector.Expr != "",
 		LeastScore: o.Sensitivity, LeastPercentage: o.MinChangePercentage,
 	}
 	if o.Model == ModelSection {

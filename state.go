@@ -76,7 +76,7 @@ func (s *State) sumFor(doc *Document) uint64 {
 // readsAs reports whether the document differs from the last usable one in its markup alone.
 func (s *State) readsAs(doc *Document) bool {
 	content := doc.content
-	return s.digest == content.Digest && !content.Feed && !s.outdated() && s.known.Hides(content.Page.Hidden)
+	return s.digest == content.Digest && !content.Feed && !s.outdated()
 }
 
 // remember makes doc the last usable capture.

@@ -27,7 +27,7 @@ func TestBadStates(t *testing.T) {
 		strings.Replace(good, "volunteers", "volunteerz", 1):             cif.ErrDamagedState,
 		strings.Replace(good, `"data":"B`, `"data":"C`, 1):               cif.ErrDamagedState,
 		string(marshal(t, w.state.Field())):                              cif.ErrDamagedState,
-		strings.Replace(good, `"version":2`, `"version":3`, 1):           cif.ErrNewerState,
+		strings.Replace(good, `"version":3`, `"version":4`, 1):           cif.ErrNewerState,
 		`{"data": {"another": "shape"}, "cif": "state", "version": 100}`: cif.ErrNewerState,
 	} {
 		state := w.state

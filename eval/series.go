@@ -56,6 +56,10 @@ type Truth struct {
 	MostBytes *int `json:"most_bytes"`
 	// Offer holds values that the result's offer must have. Empty ones are free.
 	Offer cif.Offer `json:"offer"`
+	// ContentFrom and ContentTo are how the prose of the content starts and ends,
+	// in NFKC, case-folded and without spaces.
+	ContentFrom string `json:"content_from"`
+	ContentTo   string `json:"content_to"`
 	// TextChanged is false if the visible text equals the one before. Nil means true.
 	TextChanged *bool `json:"visible_text_changed"`
 }

@@ -137,7 +137,7 @@ func TestAMuteCanBeSeenAndUndone(t *testing.T) {
 	assert.Equal(t, saved, read(t, state))
 
 	_, out, _ = cifCommand(t, "muted", "--undo", mute.Key, state)
-	assert.Equal(t, "Nothing is muted\n", out)
+	assert.Equal(t, mute.Key+"  mattered  "+slogans[1]+"\n", out)
 	later := t.TempDir()
 	write(t, later, "8.html", pageWith(slogans[0]))
 	write(t, later, "9.html", pageWith(slogans[1]))

@@ -45,6 +45,7 @@ func (s Set) Judge(change *Change, history History) Verdict {
 		}
 		own.Added = s.has(added) && g.cameOrWent(engine.Added)
 		own.Removed = s.has(removed) && g.cameOrWent(engine.Removed)
+		own.Major = slices.ContainsFunc(g.edits, func(e *engine.Edit) bool { return e.Minor == "" })
 		own.Texts = g.newTexts(s.has(removed))
 
 		passes := s.passes(&own)
@@ -88,7 +89,7 @@ func (c *Change) pageSubject(history History) subject {
 	}
 	return subject{
 		Price: c.Page.Price, Reference: history.reference(pageKey, was, c.Page.Price), Availability: c.Page.Availability,
-		OthersPriced: c.Page.Priced, OthersStocked: c.Page.Stocked,
+		OthersPriced: c.Page.Priced, OthersStocked: c.Page.Stocked, Major: true,
 	}
 }
 

@@ -44,6 +44,7 @@ const (
 	added
 	removed
 	text
+	major
 )
 
 // A comparison is a set of the ways in which one number can stand to another.
@@ -61,6 +62,8 @@ func (c comparison) admits(a, b *big.Rat) bool { return c&(less<<(a.Cmp(b)+1)) !
 type subject struct {
 	// Added and Removed say that the whole subject came or went.
 	Added, Removed bool
+	// Major says that one of its edits is.
+	Major bool
 	// Texts are the new texts of its edits. For a set that asks for removals, the
 	// old ones are among them.
 	Texts []string
@@ -106,6 +109,8 @@ func (s Set) NeedsOffer() bool { return s.has(price, drop, inStock, outOfStock) 
 // test reports whether the condition holds, or why that cannot be told.
 func (c *condition) test(s *subject) (holds bool, doubt string) {
 	switch c.kind {
+	case major:
+		return s.Major, ""
 	case added:
 		return s.Added, ""
 	case removed:

@@ -11,7 +11,7 @@ import (
 	"github.com/cif/cif/internal/value"
 )
 
-var errUnknown = errors.New("want price<N, price>N, drop>=N%, in_stock, out_of_stock, added, removed or text~REGEXP")
+var errUnknown = errors.New("want price<N, price>N, drop>=N%, in_stock, out_of_stock, added, removed, major or text~REGEXP")
 
 // Parse compiles conditions. Its error quotes the first bad one.
 func Parse(texts []string) (Set, error) {
@@ -42,7 +42,7 @@ func parse(typed string) (condition, error) {
 	case "text":
 		return parseText(rest)
 	}
-	plain, known := map[string]kind{"instock": inStock, "outofstock": outOfStock, "added": added, "removed": removed}[name]
+	plain, known := map[string]kind{"instock": inStock, "outofstock": outOfStock, "added": added, "removed": removed, "major": major}[name]
 	if !known || rest != "" {
 		return condition{}, errUnknown
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/cif/cif/internal/grade"
 	"github.com/cif/cif/internal/input"
 	"github.com/cif/cif/internal/layout"
 	"github.com/cif/cif/internal/page"
@@ -11,7 +12,7 @@ import (
 
 // Read makes the document of a source. It fails as [input.Read] does. If the
 // document is the one that the source knows, it has only its Sum.
-func Read(ctx context.Context, src *input.Source, opts *input.Options) (*Document, error) {
+func Read(ctx context.Context, src *input.Source, opts *input.Options, model *grade.Model) (*Document, error) {
 	reading, err := input.Read(ctx, src, opts)
 	if err != nil {
 		return nil, err
@@ -24,12 +25,12 @@ func Read(ctx context.Context, src *input.Source, opts *input.Options) (*Documen
 	}
 	var labels layout.Labels
 	if reading.Whole != nil {
-		labels = labelWhole(reading)
+		labels = labelWhole(reading, model)
 		d.Page = *reading.Whole
 		d.Health = describe(reading, labels)
 	}
 	if reading.Part != nil {
-		labels = labelPart(reading.Part)
+		labels = labelPart(reading.Part, model)
 		d.watchPart(reading.Part)
 	}
 	if src.Edition.ReadsOffers() {
@@ -37,14 +38,14 @@ func Read(ctx context.Context, src *input.Source, opts *input.Options) (*Documen
 	}
 	d.Page.Regions = nil // they end with the reading
 	d.Sections = divide(d.Page.Blocks, labels)
-	d.Digest = digest(d.Sections)
+	d.Digest = digest(d.Sections, d.Page.Hidden)
 	return d, nil
 }
 
 // labelWhole finds the chrome of HTML. Other formats have none.
-func labelWhole(r *input.Reading) layout.Labels {
+func labelWhole(r *input.Reading, model *grade.Model) layout.Labels {
 	if r.Format == input.HTML {
-		return layout.Label(r.Whole)
+		return layout.Label(r.Whole, model.Distances(r.Whole))
 	}
 	labels := layout.AllContent(len(r.Whole.Blocks))
 	labels.ContentSize = len(r.Whole.Text) - len(r.Whole.Blocks) // less the line feeds
@@ -53,7 +54,7 @@ func labelWhole(r *input.Reading) layout.Labels {
 
 // labelPart finds the chrome among the blocks that ignore selectors have left.
 // What a selector picks is content, unless its engine says otherwise.
-func labelPart(part *input.Part) layout.Labels {
+func labelPart(part *input.Part, model *grade.Model) layout.Labels {
 	if part.Selected {
 		labels := layout.AllContent(part.Kept)
 		for i := part.Kept - part.Chrome; i < part.Kept; i++ {
@@ -64,7 +65,7 @@ func labelPart(part *input.Part) layout.Labels {
 	kept := *part.Page
 	kept.Blocks = kept.Blocks[:part.Kept]
 	kept.Regions = slices.DeleteFunc(kept.Regions, func(r page.Region) bool { return int(r.End) > part.Kept })
-	return layout.Label(&kept)
+	return layout.Label(&kept, model.Distances(&kept))
 }
 
 // watchPart puts a part in the place of the whole page. How the page looks is

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cif/cif/internal/css"
 	"github.com/cif/cif/internal/document"
+	"github.com/cif/cif/internal/grade"
 	"github.com/cif/cif/internal/input"
 	"github.com/cif/cif/internal/page"
 )
@@ -22,7 +23,7 @@ func read(t *testing.T, body, selector string) *document.Document {
 		opts.CSS, err = css.Compile(selector)
 		require.NoError(t, err)
 	}
-	d, err := document.Read(t.Context(), &input.Source{Body: []byte(body), Edition: page.CurrentEdition}, opts)
+	d, err := document.Read(t.Context(), &input.Source{Body: []byte(body), Edition: page.CurrentEdition}, opts, grade.Fitted)
 	require.NoError(t, err)
 	return d
 }

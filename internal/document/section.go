@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/cif/cif/internal/form"
+	"github.com/cif/cif/internal/grade"
 	"github.com/cif/cif/internal/layout"
 	"github.com/cif/cif/internal/page"
 )
@@ -20,6 +21,8 @@ type Section struct {
 	First  int
 	// Embedded marks those of Blocks that are links of chrome amid the content.
 	Embedded []bool
+	// Distances are those of Blocks from the core of the page.
+	Distances []grade.Distance
 	// Sum is a hash over the blocks.
 	Sum [32]byte
 }
@@ -42,6 +45,7 @@ func (id SectionID) String() string {
 func divide(blocks []page.Block, labels layout.Labels) []Section {
 	rest := layout.AllContent(len(blocks) - len(labels.Types))
 	embedded := slices.Concat(labels.Embedded, rest.Embedded)
+	distances := slices.Concat(labels.Distances, rest.Distances)
 	runs := layout.Sections(blocks, slices.Concat(labels.Types, rest.Types))
 
 	sections := make([]Section, len(runs))
@@ -54,6 +58,7 @@ func divide(blocks []page.Block, labels layout.Labels) []Section {
 		s.Heading, s.First = run.Heading, run.First
 		s.Blocks, s.Embedded = blocks[run.First:run.End], embedded[run.First:run.End]
 
+		s.Distances = distances[run.First:run.End]
 		hashes = hashes[:0]
 		for k := range s.Blocks {
 			hashes = binary.LittleEndian.AppendUint64(hashes, s.Blocks[k].Hash)
@@ -64,8 +69,11 @@ func divide(blocks []page.Block, labels layout.Labels) []Section {
 }
 
 // digest hashes the blocks of sections, and all that is known of them.
-func digest(sections []Section) uint64 {
+func digest(sections []Section, hidden []page.Block) uint64 {
 	sum := uint64(1)
+	for i := range hidden {
+		sum = form.Mix(sum^hidden[i].Hash, uint64(hidden[i].ShownBefore))
+	}
 	for i := range sections {
 		s := &sections[i]
 		for k := range s.Blocks {
@@ -83,5 +91,5 @@ func (s *Section) facts(k int) uint64 {
 	if s.Embedded[k] {
 		flags |= embeddedFlag
 	}
-	return uint64(b.TargetHash)<<32 | flags<<16 | uint64(b.Heading)<<8 | uint64(s.ID.Type())
+	return uint64(b.TargetHash)<<32 | uint64(s.Distances[k])<<24 | flags<<16 | uint64(b.Heading)<<8 | uint64(s.ID.Type())
 }

@@ -21,13 +21,15 @@ func (c *Comparison) decideUnwatched(k int) {
 	was, accepted := &m.was.Now, slot.Accepted()
 	wasTold := slot.Past != nil && accepted.Present()
 	switch {
-	case !isAdvert(slot):
+	case !isAdvert(slot) && slot.Now.Present():
 		slot.Past = nil
+	case !isAdvert(slot):
+		c.awaitFeedback(k)
 	case !slot.Now.Present() && wasTold && c.leftWithRecord(slot):
 		slot.Remember(&c.visit)
 		m.edit = Removed
 	case !slot.Now.Present():
-		slot.Past = nil
+		c.awaitFeedback(k)
 	case was.Hash == slot.Now.Hash:
 	case !was.Present() && !wasTold, slot.Record == 0:
 		slot.Withhold(&c.visit)

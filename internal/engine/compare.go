@@ -86,6 +86,7 @@ func (e *Engine) Compare(k *Knowledge, v Visit) *Comparison {
 	c.place(old)
 	c.decide()
 	c.listEdits()
+	c.gradeEdits()
 	c.listIgnored()
 	c.hash = c.stableHash()
 	c.measure()

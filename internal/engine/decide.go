@@ -15,7 +15,7 @@ type Ignored struct {
 	Reason        reason.Reason
 	Before, After string
 	Section       document.SectionID
-	// Key names the mute that excuses it, or else its slot. Hidden text has none.
+	// Key names the mute that excuses it, or else its slot.
 	Key uint32
 }
 
@@ -23,6 +23,9 @@ type Ignored struct {
 func whyUnwatched(s *history.Slot) reason.Reason {
 	if s.Is(history.Excluded) {
 		return reason.Selector
+	}
+	if s.Is(history.Hidden) {
+		return reason.Hidden
 	}
 	return reason.Chrome
 }
@@ -106,6 +109,9 @@ func (c *Comparison) outOfScope(was, now *history.Slot) bool {
 func (c *Comparison) judge(k int) history.Verdict {
 	slot, m := &c.next.slots[k], &c.marks[k]
 	was := &m.was.Now
+	if c.hasOtherAddress(k) {
+		return history.Verdict{Edit: true}
+	}
 	if was.Hash == slot.Now.Hash {
 		verdict := slot.JudgeStill(&c.visit)
 		if was.Target != slot.Now.Target && m.ignored == reason.None {
@@ -114,7 +120,7 @@ func (c *Comparison) judge(k int) history.Verdict {
 		return verdict
 	}
 	m.muteKey = 0
-	if c.next.Feed && c.rollsOverFeed(slot, m) {
+	if c.next.Feed && !slot.Is(history.Mattered) && c.rollsOverFeed(slot, m) {
 		return history.Verdict{Ignored: reason.Dropped}
 	}
 	return slot.JudgeChange(was, c.clues(k), &c.visit)
@@ -147,10 +153,11 @@ func isPhrase(value string) bool {
 	return strings.Contains(value, " ") || !strings.ContainsAny(value, "0123456789")
 }
 
-// listIgnored lists what the marks excuse, and the changes of hidden text.
+// listIgnored lists what the marks excuse.
 func (c *Comparison) listIgnored() {
 	for k := range c.marks {
 		slot, m := &c.next.slots[k], &c.marks[k]
+		noteMask(slot, m)
 		if m.ignored == reason.None {
 			continue
 		}
@@ -161,7 +168,9 @@ func (c *Comparison) listIgnored() {
 		}
 		c.Ignored = append(c.Ignored, Ignored{m.ignored, before, slot.Now.Text, document.SectionID(slot.Section), cmp.Or(m.muteKey, slot.ID)})
 	}
-	c.listHidden()
+	if len(c.Edits) > 0 && len(c.Ignored) > 0 {
+		c.dropRevealed()
+	}
 }
 
 // SawChange reports whether anything differs from the last capture or the accepted version.

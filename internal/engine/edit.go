@@ -3,6 +3,7 @@ package engine
 import (
 	"github.com/cif/cif/internal/document"
 	"github.com/cif/cif/internal/form"
+	"github.com/cif/cif/internal/grade"
 	"github.com/cif/cif/internal/history"
 	"github.com/cif/cif/internal/match"
 )
@@ -46,6 +47,13 @@ type Edit struct {
 	Protected bool
 	// Novel marks an edit whose new text the caller has never been shown.
 	Novel bool
+	// Minor says why the edit is minor, and is empty if it is major. Signs are what
+	// was weighed, and Certain says that they did not count.
+	Minor   grade.Reason
+	Signs   grade.Signs
+	Certain bool
+	// Mattered says that the caller has asked for the edits of this place.
+	Mattered bool
 
 	beforeSize, afterSize int
 	rewritten             bool   // a modified block that kept few of its words
@@ -94,6 +102,9 @@ func (c *Comparison) listEdits() {
 			continue
 		}
 		edit := c.newEdit(k, m.edit, before, after)
+		if m.edit == Modified && before.Hash == after.Hash {
+			edit.After += c.addressesOf(k)
+		}
 		edit.rewritten = m.edit == Modified && history.Likeness(before, after) < history.Alike
 		c.Edits = append(c.Edits, edit)
 	}
@@ -125,7 +136,7 @@ func (c *Comparison) newEdit(k int, kind Kind, before, after *history.Block) Edi
 		Protected:  x.Prices != y.Prices && !otherCurrency || x.Stock != y.Stock,
 		beforeSize: int(before.Size), afterSize: int(after.Size), hash: before.Hash | after.Hash,
 		structural: slot.Is(history.Opens) && c.takesSection(k),
-		Novel:      kind != Moved && slot.Unreported(&c.visit), slot: int32(k),
+		Novel:      kind != Moved && slot.Unreported(&c.visit), slot: int32(k), Mattered: c.matters(k) || kind == Moved && slot.Order.IsWished(),
 	}
 	isParagraph := !slot.Is(history.Keyed) && (isProse(before) || isProse(after))
 	if home := c.homeOf(slot, isParagraph); home != 0 {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/cif/cif/internal/grade"
 	"github.com/cif/cif/internal/history"
 	"github.com/cif/cif/internal/reason"
 	"github.com/cif/cif/internal/sections"
@@ -31,6 +32,11 @@ type Options struct {
 	KeepText bool
 	// LeastScore and LeastPercentage are the smallest change that alerts.
 	LeastScore, LeastPercentage float64
+	// Weights grade an edit, which is major from LeastOdds on.
+	Weights   *grade.Weights
+	LeastOdds int
+	// Selects says that the caller has picked what to watch, so every edit is major.
+	Selects bool
 }
 
 // An Engine judges captures under one set of options. It is immutable.

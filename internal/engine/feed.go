@@ -100,6 +100,6 @@ func (c *Comparison) rollsOverFeed(slot *history.Slot, m *mark) bool {
 		c.next.dropped, c.feed.ownsDropped = c.next.dropped.Clone(), true
 	}
 	c.next.dropped.Add(was.Key(), recent.Limit)
-	slot.Past = nil
+	slot.Await(was, &c.visit)
 	return true
 }

@@ -22,6 +22,9 @@ func (e *Engine) MarkNoise(k *Knowledge, edits []Edit) (next *Knowledge, unknown
 	reader, visit := e.lastReader(k), &history.Visit{Config: &e.history, Number: k.visits}
 	for i, edit := range edits {
 		at, found := positions[edit.Key]
+		if found && next.slots[at].Is(history.Mattered) {
+			next.slots[at].Withdraw(visit)
+		}
 		switch {
 		case !found:
 			return nil, i

@@ -4,67 +4,77 @@ import (
 	"slices"
 
 	"github.com/cif/cif/internal/history"
-	"github.com/cif/cif/internal/page"
+	"github.com/cif/cif/internal/match"
 	"github.com/cif/cif/internal/reason"
 )
 
-// keepHidden notes the text that the document holds and does not show. That never
-// alerts, so a field, which lists nothing, has no use for it.
-func (c *Comparison) keepHidden() {
-	hidden := c.doc.Page.Hidden
-	if !c.engine.KeepText {
-		hidden = nil
+// Text that the page does not show has slots too, so that the caller can ask for it.
+// They follow all others, and never pair with those: text that gets hidden is an edit.
+
+func cutHidden(slots []history.Slot) (shown, hidden []history.Slot) {
+	at := len(slots)
+	for at > 0 && slots[at-1].Is(history.Hidden) {
+		at--
 	}
-	c.next.hidden = make([]history.Block, len(hidden))
-	for i := range hidden {
-		c.next.hidden[i] = history.Block{Hash: hidden[i].Hash, Text: hidden[i].Text, Size: int32(len(hidden[i].Text))}
-	}
+	return slots[:at], slots[at:]
 }
 
-// Hides reports whether a document's hidden text is that of the last capture.
-func (k *Knowledge) Hides(hidden []page.Block) bool {
-	return slices.EqualFunc(k.hidden, hidden, func(a history.Block, b page.Block) bool { return a.Hash == b.Hash })
-}
-
-// listHidden lists the changes of hidden text. Where as many blocks came as went,
-// each is shown with the one that it replaced.
-func (c *Comparison) listHidden() {
-	old, now := c.before.hidden, c.next.hidden
-	sameText := func(a, b history.Block) bool { return a.Hash == b.Hash }
-	if c.before.Edition != page.CurrentEdition || slices.EqualFunc(old, now, sameText) {
+// placeHidden adds the slots of the hidden text to those of the comparison. A field
+// lists nothing, so it keeps them only once some may alert.
+func (c *Comparison) placeHidden(old []history.Slot) {
+	in := c.fillHidden()
+	isContent := func(s history.Slot) bool { return s.IsContent() }
+	mayAlert := slices.ContainsFunc(old, isContent) || slices.ContainsFunc(in.New, isContent)
+	if !c.engine.KeepText && !mayAlert || len(old)+len(in.New) == 0 {
 		return
 	}
-	reported := map[uint64]bool{}
+	in.Old, in.OldID = old, make([]uint64, len(old))
+	for i := range old {
+		in.OldID[i] = old[i].Now.Hash
+	}
+	pairs := match.Page(in)
+	passOn(in, &pairs)
+	slots, marks, records := c.next.slots, c.marks, c.next.records
+	c.merge(in, &pairs, nil)
+	for k := range c.marks {
+		if m := &c.marks[k]; m.block != match.None {
+			c.blocks = append(c.blocks, &c.doc.Page.Hidden[m.block])
+			m.block = int32(len(c.blocks) - 1)
+		}
+	}
+	c.next.slots, c.marks, c.next.records = append(slots, c.next.slots...), append(marks, c.marks...), records
+}
+
+// fillHidden makes a slot for each hidden block, in the section of the block before it.
+func (c *Comparison) fillHidden() *match.Input {
+	in := &match.Input{}
+	section := 0
+	for _, b := range c.doc.Page.Hidden {
+		for section+1 < len(c.doc.Sections) && c.doc.Sections[section+1].First < int(b.ShownBefore) {
+			section++
+		}
+		slot := history.Slot{Now: history.Block{Hash: b.Hash, Size: int32(len(b.Text))}, Place: history.Place{Role: history.Hidden}}
+		if section < len(c.doc.Sections) {
+			slot.Section = uint32(c.doc.Sections[section].ID)
+			if role := c.sectionRole(section); role&history.Pinned != 0 {
+				slot.Role |= role
+			}
+		}
+		if c.engine.KeepText {
+			slot.Now.Text = b.Text
+		}
+		in.New, in.NewID, in.Texts = append(in.New, slot), append(in.NewID, b.Hash), append(in.Texts, b.Text)
+	}
+	return in
+}
+
+// dropRevealed takes out of the ignored hidden text what an edit shows coming or going.
+func (c *Comparison) dropRevealed() {
+	reported := map[string]bool{"": true}
 	for _, e := range c.Edits {
-		reported[page.Hash(e.Before)], reported[page.Hash(e.After)] = true, true
+		reported[e.Before], reported[e.After] = true, true
 	}
-	went, came := missingFrom(now, old, reported), missingFrom(old, now, reported)
-	if len(went) == len(came) {
-		for i := range went {
-			c.Ignored = append(c.Ignored, Ignored{Reason: reason.Hidden, Before: went[i], After: came[i]})
-		}
-		return
-	}
-	for _, text := range came {
-		c.Ignored = append(c.Ignored, Ignored{Reason: reason.Hidden, After: text})
-	}
-	for _, text := range went {
-		c.Ignored = append(c.Ignored, Ignored{Reason: reason.Hidden, Before: text})
-	}
-}
-
-// missingFrom returns the texts of the blocks that others lack, but for some.
-func missingFrom(others, blocks []history.Block, except map[uint64]bool) (texts []string) {
-	counts := make(map[uint64]int, len(others))
-	for i := range others {
-		counts[others[i].Hash]++
-	}
-	for i := range blocks {
-		b := &blocks[i]
-		counts[b.Hash]--
-		if counts[b.Hash] < 0 && !except[b.Hash] {
-			texts = append(texts, b.Text)
-		}
-	}
-	return texts
+	c.Ignored = slices.DeleteFunc(c.Ignored, func(i Ignored) bool {
+		return i.Reason == reason.Hidden && reported[i.Before] && reported[i.After]
+	})
 }

@@ -22,7 +22,7 @@ type Knowledge struct {
 	slots    []history.Slot   // in page order; an empty slot stays where its block was
 	records  []history.Record // those that the slots are in
 	lessons  []history.Lesson // what whole lists have learned
-	hidden   []history.Block  // the text that the page does not show
+	hidden   []history.Block  // the text that the page does not show, from format 2 until it has its text
 	language string           // of the last capture
 	visits   int32            // not counting repeats
 	rules    uint64           // those of the engine that read the blocks' text
@@ -58,7 +58,9 @@ func (k *Knowledge) Code(c *pack.Codec) {
 	c.String(&k.language)
 	history.CodeRecords(c, &k.records)
 	history.CodeLessons(c, &k.lessons, k.visits)
-	history.CodeBlocks(c, &k.hidden)
+	if c.Version() == pack.SecondVersion {
+		history.CodeBlocks(c, &k.hidden)
+	}
 	for i := range k.slots {
 		c.Require(0 <= k.slots[i].Record && int(k.slots[i].Record) <= len(k.records))
 	}
@@ -67,8 +69,7 @@ func (k *Knowledge) Code(c *pack.Codec) {
 // AppendText appends the text that Code leaves out.
 func (k *Knowledge) AppendText(text []byte) []byte {
 	text = history.AppendText(text, k.slots)
-	text = history.AppendRecordText(text, k.records)
-	return history.AppendBlockText(text, k.hidden)
+	return history.AppendRecordText(text, k.records)
 }
 
 // SetText gives knowledge that was just read the text of AppendText, and
@@ -77,6 +78,10 @@ func (k *Knowledge) SetText(text string) bool {
 	text, slotsFit := history.SetText(k.slots, text)
 	text, recordsFit := history.SetRecordText(k.records, text)
 	text, hiddenFits := history.SetBlockText(k.hidden, text)
+	for _, b := range k.hidden {
+		k.slots = append(k.slots, history.Slot{Now: b, Place: history.Place{Role: history.Hidden}})
+	}
+	k.hidden = nil
 	return slotsFit && recordsFit && hiddenFits && text == ""
 }
 

@@ -24,7 +24,7 @@ func (c *Comparison) measure() {
 		return
 	}
 	edited, size := 0, c.size
-	hasNewItems := false
+	mustAlert := false
 	seen := map[document.SectionID]bool{}
 	for _, e := range c.Edits {
 		if e.Kind != Moved {
@@ -35,7 +35,7 @@ func (c *Comparison) measure() {
 			seen[e.Section] = true
 			c.Sections = append(c.Sections, e.Section)
 		}
-		hasNewItems = hasNewItems || c.next.Feed && e.Kind == Added
+		mustAlert = mustAlert || e.Mattered || c.next.Feed && e.Kind == Added
 	}
 	c.Score = min(float64(edited)/float64(max(size, 1)), 1)
 	all := max(len(c.sections.Sections), len(c.before.Sections.Last()), len(c.Sections))
@@ -44,7 +44,7 @@ func (c *Comparison) measure() {
 	e := c.engine
 	c.Hidden = e.Model.hides(c, &e.Params)
 	largeEnough := c.Score >= e.LeastScore && c.Percentage >= e.LeastPercentage
-	c.Alerts = hasNewItems || largeEnough && !c.Hidden
+	c.Alerts = mustAlert || largeEnough && !c.Hidden
 }
 
 // Trained reports whether enough was known to vouch for "no change".

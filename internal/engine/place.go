@@ -22,7 +22,13 @@ func (c *Comparison) place(old []history.Slot) {
 		c.keepBlocks(old)
 		return
 	}
-	c.keepHidden()
+	old, hidden := cutHidden(old)
+	c.placeShown(old)
+	c.placeHidden(hidden)
+	c.readWished()
+}
+
+func (c *Comparison) placeShown(old []history.Slot) {
 	in := c.fill()
 	in.Old, in.OldRecords, in.Reflows = old, c.before.records, !c.engine.Off.Has(reason.Reflow)
 	c.markProse(in.New, in.Texts)
@@ -56,6 +62,7 @@ func passOn(in *match.Input, pairs *match.Pairs) {
 		}
 		was, slot := &in.Old[i], &in.New[j]
 		slot.Past, slot.ID, slot.Order = was.Past, was.ID, was.Order
+		slot.KeepWishes(was.Place)
 		if was.Now.Hash == slot.Now.Hash && was.Now.IsRead() {
 			slot.Now.Reading = was.Now.Reading // its own, and not that of a twin
 		}
@@ -82,7 +89,7 @@ func (c *Comparison) merge(in *match.Input, pairs *match.Pairs, moves []reason.R
 	addEmptyAfter := func(i int) {
 		for i++; i < len(in.Old) && pairs.NewOf[i] == match.None; i++ {
 			if was := &in.Old[i]; pairs.Emptied(i) {
-				slots = append(slots, history.Slot{Place: was.Place, Past: was.Past, ID: was.ID, Record: recordNumbers[was.Record], Field: was.Field})
+				slots = append(slots, history.Slot{Place: was.Place, Past: was.Past, ID: was.ID, Record: recordNumbers[was.Record], Field: was.Field, Distance: was.Distance})
 				c.marks = append(c.marks, mark{was: was, from: int32(i), block: match.None})
 			}
 		}

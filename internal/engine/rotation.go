@@ -58,7 +58,7 @@ func (c *Comparison) decideRotations() {
 	for k := range c.next.slots {
 		slot := &c.next.slots[k]
 		key := keys[slot.Record]
-		if key == 0 || slot.Is(history.Pinned) || !slot.IsContent() && c.marks[k].edit == 0 {
+		if key == 0 || slot.Is(history.Pinned|history.Mattered) || !slot.IsContent() && c.marks[k].edit == 0 {
 			continue
 		}
 		if k > 0 && keys[c.next.slots[k-1].Record] == 0 && c.isLabel(k-1, keys) {
@@ -102,7 +102,7 @@ const labelWords = 3
 // are there just when the muted list after them is.
 func (c *Comparison) isLabel(k int, keys []uint32) bool {
 	slot, edit := &c.next.slots[k], c.marks[k].edit
-	if edit != Added && edit != Removed || slot.Is(history.Pinned) {
+	if edit != Added && edit != Removed || slot.Is(history.Pinned|history.Mattered) {
 		return false
 	}
 	listIsThere := false

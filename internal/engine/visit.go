@@ -7,6 +7,7 @@ import (
 	"github.com/cif/cif/internal/document"
 	"github.com/cif/cif/internal/form"
 	"github.com/cif/cif/internal/history"
+	"github.com/cif/cif/internal/layout"
 	"github.com/cif/cif/internal/match"
 	"github.com/cif/cif/internal/page"
 )
@@ -31,7 +32,7 @@ type Visit struct {
 
 // watches reports whether a section is in the caller's scope.
 func (e *Engine) watches(s *document.Section) bool {
-	return (s.ID.Type().Main() || e.WholePage) && s.Blocks[0].Flags&page.Excluded == 0
+	return (s.ID.Type() <= layout.Announcement || e.WholePage) && s.Blocks[0].Flags&page.Excluded == 0
 }
 
 // fill makes a slot for each block of the document, with its place and no history.
@@ -49,7 +50,7 @@ func (c *Comparison) fill() *match.Input {
 			slot := history.Slot{
 				Now:   history.Block{Hash: b.Hash, Size: int32(len(b.Text)), Target: b.TargetHash},
 				Place: history.Place{Section: uint32(s.ID), Role: blockRole(s, k, shared)},
-				Field: history.FieldOf(b),
+				Field: history.FieldOf(b), Distance: s.Distances[k],
 			}
 			if c.engine.KeepText {
 				slot.Now.Text = b.Text

@@ -2,6 +2,7 @@ package history
 
 import (
 	"github.com/cif/cif/internal/form"
+	"github.com/cif/cif/internal/grade"
 	"github.com/cif/cif/internal/pack"
 )
 
@@ -58,6 +59,10 @@ func (c coder) slot(s, previous *Slot) {
 	}
 	if hasField {
 		pack.Hash(c.Codec, &s.Field, fieldBytes)
+	}
+	if c.Version() > pack.SecondVersion {
+		pack.Int(c.Codec, &s.Distance)
+		c.Require(s.Distance <= grade.Farthest)
 	}
 	if h := pack.Optional(c.Codec, &s.Past, hasPast); h != nil {
 		c.history(h, &s.Now)

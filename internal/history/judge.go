@@ -44,7 +44,7 @@ func (s *Slot) Rests(v *Visit) bool {
 		return false
 	}
 	h := s.Past
-	if h == nil || !s.Is(Watched) && s.Now.Present() {
+	if h == nil || !s.Is(Watched|Mattered) && s.Now.Present() {
 		return true
 	}
 	settled := h.accepted.Hash == s.Now.Hash && h.accepted.Values == s.Now.Values
@@ -60,7 +60,7 @@ func (s *Slot) JudgeStill(v *Visit) Verdict {
 		return Verdict{}
 	}
 	settled := h.accepted.Hash == s.Now.Hash
-	if settled && h.forgettable(v) {
+	if settled && h.forgettable(v) && !s.Is(Mattered) {
 		s.Past = nil
 		return Verdict{}
 	}
@@ -255,4 +255,16 @@ func (s *Slot) KeyOf(b *Block, v *Visit) uint64 {
 		return b.Key()
 	}
 	return s.Past.key(b, v)
+}
+
+// Recurs reports whether the slot has held a block before, or has been emptied
+// before if there is none.
+func (s *Slot) Recurs(b *Block, v *Visit) bool {
+	if s.Past == nil {
+		return false
+	}
+	if !b.Present() {
+		return s.Past.variants.returned
+	}
+	return s.Past.variants.find(s.Past.key(b, v)) >= 0
 }

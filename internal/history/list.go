@@ -67,6 +67,9 @@ type Lesson struct {
 // Muted reports whether the topic is noise.
 func (l *Lesson) Muted(v *Visit) bool { return l.evidence.Muted(l.scale(), v) }
 
+// Unmuted reports whether the caller has undone the mute.
+func (l *Lesson) Unmuted() bool { return l.unmuted }
+
 // Proven reports whether back-to-back fetches have shown the topic.
 func (l *Lesson) Proven() bool { return l.differedAt != 0 }
 

@@ -3,6 +3,7 @@ package history
 import (
 	"slices"
 
+	"github.com/cif/cif/internal/form"
 	"github.com/cif/cif/internal/reason"
 )
 
@@ -35,8 +36,7 @@ func (s *Slot) Muted(v *Visit) reason.Reason {
 // from learning more. What it holds now becomes the accepted block, so that the
 // next change alerts, and not the call itself.
 func (s *Slot) Unmute(v *Visit) {
-	known := slices.Clone(s.Past.variants.known)
-	s.Past = &History{changedAt: v.Number, unmuted: true, variants: variants{known: known}}
+	s.Past = &History{changedAt: v.Number, unmuted: true, gone: s.gone(), variants: variants{known: s.known()}}
 	s.Past.accept(&s.Now)
 }
 
@@ -65,4 +65,41 @@ func OrderRun(slots []Slot, at int) (first, end int) {
 		end++
 	}
 	return first, end
+}
+
+// Wish makes the slot's edits matter. What it holds now is accepted, so that the
+// call itself raises no alert. The slot must hold its text.
+func (s *Slot) Wish(reader *form.Reader, v *Visit) {
+	if !s.IsContent() {
+		s.Past = &History{changedAt: v.Number, gone: s.gone(), variants: variants{known: s.known()}}
+		if s.Now.Present() {
+			s.Now.Reading = reader.Read(s.Now.Text, s.Flags())
+		}
+		s.Past.accept(&s.Now)
+	}
+	s.ownHistory(&s.Now, v).unmuted = true
+	s.Role |= Mattered
+	if s.Is(Masked) {
+		s.Role |= Pinned
+	}
+}
+
+// Withdraw undoes Wish.
+func (s *Slot) Withdraw(v *Visit) {
+	s.Role &^= Mattered | Pinned
+	s.ownHistory(&s.Now, v).unmuted = false
+}
+
+func (s *Slot) gone() Block {
+	if s.Past == nil {
+		return Block{}
+	}
+	return s.Past.gone
+}
+
+func (s *Slot) known() []state {
+	if s.Past == nil {
+		return nil
+	}
+	return slices.Clone(s.Past.variants.known)
 }

@@ -83,6 +83,9 @@ func (o *Order) forget() {
 // Unmute forgets what was learned or told of the order, and keeps more from being learned.
 func (o *Order) Unmute() { *o = Order{Unmuted: true} }
 
+// IsWished reports whether the caller has said that the order matters.
+func (o *Order) IsWished() bool { return o.Unmuted && o.Key != 0 }
+
 // Share gives a block that has joined a run what the run has learned.
 func (o *Order) Share(run Order) {
 	run.Pending = o.Pending

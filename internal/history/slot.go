@@ -8,7 +8,9 @@ package history
 
 import (
 	"cmp"
+	"strings"
 
+	"github.com/cif/cif/internal/grade"
 	"github.com/cif/cif/internal/page"
 	"github.com/cif/cif/internal/reason"
 )
@@ -28,6 +30,8 @@ type Slot struct {
 	// or zero. Field names its place in that record.
 	Record int32
 	Field  uint32
+	// Distance is that of its last block from the core of the page.
+	Distance grade.Distance
 }
 
 // An Item is what a slot knows of a feed's item.
@@ -81,6 +85,16 @@ const (
 	levelShift = iota
 )
 
+// More roles.
+const (
+	// Mattered marks a place of which the caller has said that its edits matter.
+	Mattered Role = 1 << (levelShift + 3 + iota)
+	// Masked marks one whose last difference was ignored for its form.
+	Masked
+	// Hidden marks text that the page does not show. Such slots come last.
+	Hidden
+)
+
 // levelMask covers the levels 1 to 6.
 const levelMask = 7
 
@@ -113,7 +127,18 @@ func (p *Place) Level() int {
 func (p *Place) Is(r Role) bool { return p.Role&r != 0 }
 
 // IsContent reports whether any change in the place may be an edit.
-func (p *Place) IsContent() bool { return p.Role&(Watched|Rotates) == Watched }
+func (p *Place) IsContent() bool { return p.IsInScope() || p.Is(Mattered) }
+
+// IsInScope is IsContent by the page's layout and the options alone.
+func (p *Place) IsInScope() bool { return p.Role&(Watched|Rotates) == Watched }
+
+// KeepWishes takes over what feedback needs from the place that the slot had before.
+func (p *Place) KeepWishes(was Place) {
+	p.Role |= was.Role & (Mattered | Masked)
+	if was.Is(Mattered) {
+		p.Role |= was.Role & Pinned
+	}
+}
 
 // Flags returns those flags of the place's block that bear on how it is read.
 func (p *Place) Flags() (f page.Flags) {
@@ -163,6 +188,13 @@ func (s *Slot) Remember(v *Visit) { s.ownHistory(&s.Now, v) }
 // Withhold notes that the caller has never been told of the slot.
 func (s *Slot) Withhold(v *Visit) { s.Past = &History{changedAt: v.Number} }
 
+// Await keeps a slot that has been emptied unseen, so that its block finds it again.
+func (s *Slot) Await(was *Block, v *Visit) {
+	s.Withhold(v)
+	s.Past.gone = Block{Hash: was.Hash, Text: strings.Clone(was.Text), Size: was.Size}
+	s.Past.variants.see(was.Key(), v.Number, false)
+}
+
 // AcceptUnseen makes the present block the accepted one, with no report.
 func (s *Slot) AcceptUnseen(v *Visit) { s.ownHistory(&s.Now, v).accept(&s.Now) }
 
@@ -181,7 +213,7 @@ func (s *Slot) ownHistory(accepted *Block, v *Visit) *History {
 // Spare reports whether the slot is empty and only waits for its block to
 // return, and since which visit.
 func (s *Slot) Spare() (since int32, spare bool) {
-	if s.Now.Present() || s.Past.accepted.Present() || s.Past.told.any() || s.Past.unmuted {
+	if s.Now.Present() || s.Past.accepted.Present() || s.Past.told.any() || s.Past.unmuted || s.Is(Mattered) {
 		return 0, false
 	}
 	return s.Past.changedAt, true

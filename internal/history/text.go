@@ -68,14 +68,6 @@ func (b *Block) takeText(text string) (rest string, fits bool) {
 	return text[b.Size+1:], true
 }
 
-// AppendBlockText is AppendText for blocks that are in no slot.
-func AppendBlockText(text []byte, blocks []Block) []byte {
-	for i := range blocks {
-		text = append(append(text, blocks[i].Text...), '\n')
-	}
-	return text
-}
-
 // SetBlockText is SetText for blocks that are in no slot.
 func SetBlockText(blocks []Block, text string) (rest string, fits bool) {
 	for i := range blocks {

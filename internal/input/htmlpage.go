@@ -171,6 +171,10 @@ func (h *htmlSink) page() (*page.Page, error) {
 		moved := h.w.Drop(dropped)
 		h.outline.move(moved)
 		h.moveSigns(moved)
+		for i := range h.hidden.Len() {
+			b := h.hidden.Finished(i)
+			b.ShownBefore = moved[min(int(b.ShownBefore), len(moved)-1)]
+		}
 	}
 	p, err := h.w.Page()
 	if err != nil {

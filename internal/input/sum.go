@@ -85,7 +85,7 @@ func (s *sum) addBlocks(blocks []page.Block) {
 		b := &blocks[i]
 		s.add(b.Hash<<16 | uint64(b.Heading)<<8 | uint64(b.Flags))
 		s.addPair(b.Path, b.TargetHash)
-		s.addPair(uint32(b.Linked), packed(b.IsAlt))
+		s.addPair(uint32(b.Linked), packed(b.IsAlt)|uint32(b.ShownBefore)<<1)
 	}
 }
 

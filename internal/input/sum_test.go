@@ -70,6 +70,6 @@ func TestReadingsWithOneSumAreEqual(t *testing.T) {
 func TestTheSumKnowsEveryField(t *testing.T) {
 	const advice = "add the new field to sum.go, and count it here"
 	assert.Equal(t, 15, reflect.TypeFor[page.Page]().NumField(), advice)
-	assert.Equal(t, 11, reflect.TypeFor[page.Block]().NumField(), advice)
+	assert.Equal(t, 12, reflect.TypeFor[page.Block]().NumField(), advice)
 	assert.Equal(t, 6, reflect.TypeFor[page.Region]().NumField(), advice)
 }

@@ -305,6 +305,7 @@ func (h *htmlSink) writeHidden(s string, f *frame) {
 	}
 	hasRoom := h.hidden.Len() < h.opts.MaxBlocks // hidden text never makes a page too large
 	if hasRoom && h.isWatched && h.edition.KeepsHiddenText() {
+		h.hidden.Current().ShownBefore = int32(h.w.Len() + min(h.w.Pending(), 1))
 		h.hidden.Write(s)
 	}
 }

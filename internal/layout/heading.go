@@ -25,7 +25,9 @@ func (l *labeller) labelByHeading() {
 		switch {
 		case !isHeading(b) && isAdLabel(b):
 			advert := l.advertAround(i)
+			l.needs = unasked
 			l.set(advert, Ad)
+			l.needs = confident
 			i = advert.end - 1
 		case l.headsSuggestions(i):
 			if boxEnds == nil {

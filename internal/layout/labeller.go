@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/net/html/atom"
 
+	"github.com/cif/cif/internal/grade"
 	"github.com/cif/cif/internal/page"
 )
 
@@ -31,12 +32,15 @@ func (m measure) plus(b *page.Block) measure {
 // A labeller holds what the rules know of one page.
 type labeller struct {
 	*page.Page
-	labels []Type
+	distances []grade.Distance
+	labels    []Type
 	// kept marks the blocks that are content wherever they stand.
-	kept  []bool
-	sums  []measure // of the blocks before each
-	all   span
-	total measure
+	kept []bool
+	// demoted marks those that a guess took for chrome, against the model.
+	demoted []bool
+	sums    []measure // of the blocks before each
+	all     span
+	total   measure
 	// main is what the page declares as its content, if declared is set.
 	main     span
 	declared bool
@@ -53,12 +57,13 @@ type labeller struct {
 	// rule names the rule at work. If labelledBy is not nil, it gets that name
 	// for each block that the rule labels.
 	rule       string
+	needs      grade.Distance
 	labelledBy []string
 }
 
-func newLabeller(p *page.Page) *labeller {
+func newLabeller(p *page.Page, distances []grade.Distance) *labeller {
 	n := len(p.Blocks)
-	l := &labeller{Page: p, labels: make([]Type, n), kept: make([]bool, n), sums: make([]measure, n+1), all: span{0, int32(n)}}
+	l := &labeller{Page: p, distances: distances, labels: make([]Type, n), kept: make([]bool, n), demoted: make([]bool, n), sums: make([]measure, n+1), all: span{0, int32(n)}}
 	for i := range p.Blocks {
 		l.sums[i+1] = l.sums[i].plus(&p.Blocks[i])
 	}
@@ -129,9 +134,45 @@ func (l *labeller) keep(s span) {
 	}
 }
 
+// The least mean distance from the core at which the model agrees with a rule.
+const (
+	// unasked is for the markup's own word, and for text that leaves no doubt.
+	unasked grade.Distance = 0
+	// likely is for a place on the page.
+	likely = grade.Even + 1
+	// confident is for a class, an id or a heading: odds of twelve to one.
+	confident = grade.Even + 5
+)
+
+// isVetoed reports whether the rule at work is a guess about s, and the model does not agree.
+func (l *labeller) isVetoed(s span) bool {
+	isOutsideMain := l.declared && (s.end <= l.main.first || s.first >= l.main.end)
+	if l.needs == unasked || isOutsideMain {
+		return false
+	}
+	surplus := 0
+	for i := s.first; i < s.end; i++ {
+		surplus += (int(l.distances[i]) - int(l.needs)) * len(l.Blocks[i].Text)
+	}
+	return surplus < 0
+}
+
+// demotion is the distance that a guess adds if the model does not agree with it.
+const demotion = 2
+
+func (l *labeller) demote(s span) {
+	for i := s.first; i < s.end; i++ {
+		l.demoted[i] = l.isOpen(i)
+	}
+}
+
 // set labels the blocks of s that are still open. A notice that is part of a
 // question about cookies goes with it.
 func (l *labeller) set(s span, t Type) {
+	if l.isVetoed(s) {
+		l.demote(s)
+		return
+	}
 	for i := s.first; i < s.end; i++ {
 		if l.labels[i] != Content || l.kept[i] && t != Consent {
 			continue

@@ -5,7 +5,10 @@
 // and none changes a label that an earlier one has given.
 package layout
 
-import "github.com/cif/cif/internal/page"
+import (
+	"github.com/cif/cif/internal/grade"
+	"github.com/cif/cif/internal/page"
+)
 
 // Labels say what each block of a page is.
 type Labels struct {
@@ -13,6 +16,8 @@ type Labels struct {
 	Types []Type
 	// Embedded marks the links of chrome that stand amid the content.
 	Embedded []bool
+	// Distances say how far each block is from the core of the page.
+	Distances []grade.Distance
 	// ContentSize is the length of the content. If it is zero, the page is all
 	// chrome, and is labelled as content for want of any other.
 	ContentSize int
@@ -20,39 +25,43 @@ type Labels struct {
 
 // AllContent returns the labels of so many blocks that have no chrome.
 func AllContent(blocks int) Labels {
-	return Labels{Types: make([]Type, blocks), Embedded: make([]bool, blocks)}
+	return Labels{Types: make([]Type, blocks), Embedded: make([]bool, blocks), Distances: make([]grade.Distance, blocks)}
 }
 
 // passes go from the strongest evidence, the markup's own word, to the weakest,
 // a place on the page.
 var passes = [...]struct {
-	name string
-	run  func(*labeller)
+	name  string
+	run   func(*labeller)
+	needs grade.Distance
 }{
-	{"notices", (*labeller).keepNotices},
-	{"regions", (*labeller).labelRegions},
-	{"unmarked consent", (*labeller).labelUnmarkedConsent},
-	{"unmarked prompt", (*labeller).labelUnmarkedPrompts},
-	{"named suggestions", (*labeller).labelNamedSuggestions},
-	{"under a heading", (*labeller).labelByHeading},
-	{"outside main", (*labeller).labelOutsideMain},
-	{"after the footer", (*labeller).labelAfterFooter},
-	{"top menus", (*labeller).labelTopMenus},
-	{"legal footer", (*labeller).labelLegalFooter},
-	{"unmarked footer", (*labeller).labelUnmarkedFooter},
-	{"back links", (*labeller).labelBackLinks},
+	{"notices", (*labeller).keepNotices, unasked},
+	{"regions", (*labeller).labelRegions, unasked},
+	{"unmarked consent", (*labeller).labelUnmarkedConsent, unasked},
+	{"unmarked prompt", (*labeller).labelUnmarkedPrompts, unasked},
+	{"named suggestions", (*labeller).labelNamedSuggestions, confident},
+	{"under a heading", (*labeller).labelByHeading, confident},
+	{"outside main", (*labeller).labelOutsideMain, unasked},
+	{"after the footer", (*labeller).labelAfterFooter, likely},
+	{"top menus", (*labeller).labelTopMenus, likely},
+	{"legal footer", (*labeller).labelLegalFooter, unasked},
+	{"unmarked footer", (*labeller).labelUnmarkedFooter, unasked},
+	{"back links", (*labeller).labelBackLinks, unasked},
 }
 
-// Label tells a page's content from its chrome. It leaves p as it is.
-func Label(p *page.Page) Labels { return newLabeller(p).run() }
+// Label tells a page's content from its chrome. It leaves p as it is, and takes over the distances.
+func Label(p *page.Page, distances []grade.Distance) Labels { return newLabeller(p, distances).run() }
 
 func (l *labeller) run() Labels {
 	for _, pass := range passes {
-		l.rule = pass.name
+		l.rule, l.needs = pass.name, pass.needs
 		pass.run(l)
 	}
-	labels := Labels{Types: l.labels, Embedded: make([]bool, len(l.labels))}
+	labels := Labels{Types: l.labels, Embedded: make([]bool, len(l.labels)), Distances: l.distances}
 	for i := range l.all.end {
+		if l.demoted[i] {
+			l.distances[i] = min(l.distances[i]+demotion, grade.Farthest)
+		}
 		switch {
 		case l.Blocks[i].Flags&page.Title != 0:
 			l.labels[i] = Navigation

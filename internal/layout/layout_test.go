@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/cif/cif/internal/grade"
 	"github.com/cif/cif/internal/input"
 	"github.com/cif/cif/internal/page"
 )
@@ -21,7 +22,7 @@ func label(t testing.TB, markup string) *labeller {
 		t.Skip("not a page")
 	}
 	t.Cleanup(reading.Release)
-	l := newLabeller(reading.Whole)
+	l := newLabeller(reading.Whole, slices.Repeat([]grade.Distance{grade.Farthest}, len(reading.Whole.Blocks))) // a model that agrees with all
 	l.labelledBy = make([]string, len(l.Blocks))
 	l.run()
 	return l

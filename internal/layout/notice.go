@@ -32,6 +32,9 @@ func (l *labeller) keepNotices() {
 			continue
 		}
 		l.keep(s)
+		if r.Role == "alert" {
+			clear(l.distances[s.first:s.end]) // the page itself says that it matters
+		}
 	}
 }
 

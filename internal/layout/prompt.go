@@ -23,7 +23,7 @@ func (l *labeller) labelUnmarkedPrompts() {
 		}
 		isAsking := l.opensAsPrompt(box) || l.any(box, speaksOfCookies)
 		if isAsking && !l.any(box, l.isOffer) && !l.any(box, isBuyButton) {
-			l.set(box, Announcement)
+			l.set(box, Consent)
 		}
 	}
 }

@@ -100,7 +100,10 @@ func (l *labeller) labelRegion(r *region) {
 		if !applies || !rule.holds(l, r) {
 			continue
 		}
-		l.rule = rule.name
+		l.rule, l.needs = rule.name, unasked
+		if isGuess := r.landmark != rule.landmark || r.landmark == noLandmark; isGuess && !l.isProven(r, rule.label) {
+			l.needs = confident
+		}
 		if rule.label == Navigation && (l.isAmidContent(r) || l.opensContent(r)) {
 			l.keepCounts(r.span)
 		}
@@ -193,4 +196,9 @@ func (l *labeller) withoutHero(s span) span {
 func (l *labeller) firstRegionEnding(end int32) int {
 	i, _ := slices.BinarySearchFunc(l.Regions, end, func(r page.Region, end int32) int { return int(r.End - end) })
 	return i
+}
+
+// isProven reports whether the text of r leaves no doubt of a label that its name suggests.
+func (l *labeller) isProven(r *region, label Type) bool {
+	return label == Consent || label == Ad && l.isMarkedAd(r) || label == Footer && l.any(r.span, isCopyright)
 }

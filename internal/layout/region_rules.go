@@ -23,7 +23,7 @@ var regionRules = [...]regionRule{
 	{name: "consent dialog", landmark: dialogLandmark, holds: (*labeller).isConsent, label: Consent},
 
 	{name: "named consent", hints: hintConsent, holds: (*labeller).isConsent, label: Consent},
-	{name: "prompt in a dialog", landmark: dialogLandmark, hints: hintDialog, holds: (*labeller).isPrompt, label: Announcement},
+	{name: "prompt in a dialog", landmark: dialogLandmark, hints: hintDialog, holds: (*labeller).isPrompt, label: Consent},
 	{name: "named advert", hints: hintAd, holds: (*labeller).isAd, label: Ad},
 	{name: "offer under any name", hints: chromeHints, holds: (*labeller).statesOffer, label: Content},
 	{name: "named footer", hints: hintFooter, holds: (*labeller).isNamedFooter, label: Footer},

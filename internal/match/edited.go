@@ -25,7 +25,7 @@ func (m *matcher) pairRemembered(g gap, onlyDistinctive bool) {
 	for _, j := range g.news {
 		b := &m.New[j].Now
 		commonplace := onlyDistinctive && !IsDistinctive(b)
-		if commonplace || !m.New[j].Is(history.Watched) {
+		if commonplace || onlyDistinctive && !m.New[j].Is(history.Watched) {
 			continue
 		}
 		key := b.Key()
@@ -113,8 +113,8 @@ const smallGap = 6
 // so that variants of different lengths can be learned.
 func (m *matcher) pairByPlace(g gap, t Tie) {
 	for _, content := range [...]bool{true, false} {
-		olds := slices.DeleteFunc(slices.Clone(g.olds), func(i int) bool { return m.OldID[i] == 0 || m.Old[i].IsContent() != content })
-		news := slices.DeleteFunc(slices.Clone(g.news), func(j int) bool { return m.New[j].IsContent() != content })
+		olds := slices.DeleteFunc(slices.Clone(g.olds), func(i int) bool { return m.OldID[i] == 0 || m.Old[i].IsInScope() != content })
+		news := slices.DeleteFunc(slices.Clone(g.news), func(j int) bool { return m.New[j].IsInScope() != content })
 		replaced := t == Edited && len(olds) == len(news)
 		guessable := t == Guessed && content && max(len(olds), len(news)) <= smallGap
 		if replaced || guessable {

@@ -12,9 +12,10 @@ import (
 
 // The format versions. A writer writes the latest, and a reader reads any.
 const (
-	// FirstVersion is that of the first release.
-	FirstVersion = 1
-	Version      = 2
+	// FirstVersion and SecondVersion are those of earlier releases.
+	FirstVersion  = 1
+	SecondVersion = 2
+	Version       = 3
 )
 
 // A Codec writes values to bytes, or reads them back. A writer never assigns

@@ -63,6 +63,8 @@ type Block struct {
 	// TargetHash is their hash, or zero if there are none.
 	FirstTarget, EndTarget int32
 	TargetHash             uint32
+	// ShownBefore is set for a hidden block, to the number of shown ones that start before it.
+	ShownBefore int32
 	// Heading is the level of a heading, or zero.
 	Heading uint8
 	Flags   Flags

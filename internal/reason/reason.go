@@ -29,6 +29,7 @@ const (
 	Dropped
 	BelowThreshold
 	Hidden
+	Mattered // silences nothing: it names a wish among the mutes
 
 	LastForm = Visitor
 )
@@ -36,7 +37,7 @@ const (
 var names = [...]string{
 	"", "pattern", "clock", "countdown", "counter", "generation_time", "request_id", "visitor", "price_format",
 	"currency", "cyclic", "chaotic", "order", "reflow", "chrome", "selector", "target", "feedback", "dropped",
-	"below_threshold", "hidden",
+	"below_threshold", "hidden", "mattered",
 }
 
 func (r Reason) String() string { return names[r] }
