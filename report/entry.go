@@ -27,6 +27,8 @@ type entry struct {
 	parts []cif.Edit
 	// showsTitle says that the parts' own text names the record.
 	showsTitle bool
+	// key is clean, and set if the entry is shown as minor.
+	key string
 }
 
 // entries returns a result's changes in the page's order.

@@ -17,7 +17,8 @@ import (
 type Page struct {
 	Title string
 	Steps []Step
-	// Muted is shown as what was learned. Take it from [cif.State.Muted].
+	// Muted is shown as what was learned, with the wishes apart. Take it from
+	// [cif.State.Muted].
 	Muted []cif.Mute
 	// Field, if not nil, is drawn as [FieldSVG] draws it. Its classes decide
 	// what is muted only under [cif.ModelSection].
@@ -39,12 +40,13 @@ var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").ParseFS(files, "*.tmpl"))
 })
 
-// HTML writes one self-contained page, with no scripts: the edits side by side
-// with changed words marked, what was ignored and why, what is muted, and the
-// screenshot's overlay. It suits wide and narrow screens. Its only links are the
-// web addresses of records.
+// HTML writes one self-contained page, with no scripts: the major edits side by side
+// with changed words marked, the minor ones folded, what was ignored and why, what
+// is muted or wished for, and the screenshot's overlay. It suits wide and narrow
+// screens. Its only links are the web addresses of records.
 func HTML(w io.Writer, p Page) error {
-	view := pageView{Title: clean(p.Title), Muted: muteViews(p.Muted)}
+	view := pageView{Title: clean(p.Title)}
+	view.Muted, view.Wishes = muteViews(p.Muted)
 	if p.Field != nil {
 		view.Field = new(newPicture(p.Field))
 	}
@@ -68,6 +70,7 @@ type pageView struct {
 	Changes int
 	Steps   []stepView
 	Muted   []muteView
+	Wishes  []muteView
 	Field   *picture
 }
 
@@ -77,11 +80,18 @@ type stepView struct {
 	Summary, Note, CutShort string
 	IsAlone                 bool
 	Rows                    []row
+	MinorSummary            string
+	Minor                   []minorView
 	Overlay                 template.URL
 	IgnoredSummary          string
 	Ignored                 []row
 	Muted                   []string
 	Redline                 []redlineBlock
+}
+
+type minorView struct {
+	Title string
+	Rows  []row
 }
 
 type muteView struct{ Key, Reason, Text string }
@@ -93,17 +103,25 @@ type row struct {
 	Heading, Label string
 	// Address is the record's, and Link is set if that can be followed.
 	Address, Link string
+	// Key is set for what is minor or ignored.
+	Key           string
 	Before, After [][]cif.Span
 }
 
 func newStepView(step Step) (s stepView, err error) {
 	r := step.Result
+	major, minor := byGrade(r)
 	s = stepView{
 		Class: "quiet", Name: clean(step.Name), Headline: Headline(r), Tally: tally(r),
-		Summary: clean(r.Summary), Note: note(r), Rows: rows(r),
+		Summary: clean(r.Summary), Note: note(r), Rows: rows(major), MinorSummary: minorSummary(minor),
 		IgnoredSummary: ignoredSummary(r), Muted: muteNotes(r),
 	}
+	for _, group := range minor {
+		s.Minor = append(s.Minor, minorView{group.title(), rows(group.entries)})
+	}
 	switch {
+	case r.Importance == cif.Minor:
+		s.Class = "changed minor"
 	case r.Changed:
 		s.Class = "changed"
 	case r.Type == cif.TypeUnusable:
@@ -116,7 +134,7 @@ func newStepView(step Step) (s stepView, err error) {
 		s.CutShort = truncatedNote
 	}
 	for _, i := range r.Ignored {
-		ignored := row{Kind: cif.EditModified, Label: inWords(i.Reason)}
+		ignored := row{Kind: cif.EditModified, Label: inWords(i.Reason), Key: clean(i.Key)}
 		ignored.add("", cif.Edit{Kind: cif.EditModified, Before: i.Before, After: i.After})
 		s.Ignored = append(s.Ignored, ignored)
 	}
@@ -127,18 +145,22 @@ func newStepView(step Step) (s stepView, err error) {
 	return s, err
 }
 
-func muteViews(mutes []cif.Mute) []muteView {
-	views := make([]muteView, len(mutes))
-	for i, m := range mutes {
-		views[i] = muteView{Key: clean(m.Key), Reason: inWords(m.Reason), Text: clean(m.Text)}
+func muteViews(all []cif.Mute) (mutes, wishes []muteView) {
+	for _, m := range all {
+		view := muteView{Key: clean(m.Key), Reason: inWords(m.Reason), Text: clean(m.Text)}
+		if m.Reason == cif.ReasonMattered {
+			wishes = append(wishes, view)
+		} else {
+			mutes = append(mutes, view)
+		}
 	}
-	return views
+	return mutes, wishes
 }
 
-func rows(r cif.Result) (all []row) {
+func rows(shown []entry) (all []row) {
 	heading, link := "", ""
-	for _, n := range entries(r) {
-		next := row{Kind: n.kind, Label: n.label()}
+	for _, n := range shown {
+		next := row{Kind: n.kind, Label: n.label(), Key: n.key}
 		if len(n.parts) > 1 {
 			next.Label = n.title
 		}

@@ -41,6 +41,9 @@ func (s *lineStyle) line(n *entry) string {
 		separator = "; " // between cells
 	}
 	line := joinFilled(": ", s.escape(n.label()), strings.Join(parts, separator))
+	if n.key != "" {
+		line = "(key " + s.escape(n.key) + ") " + line
+	}
 	if link := n.newLink(); link != "" {
 		line += " " + s.link(link)
 	}

@@ -19,12 +19,16 @@ var (
 // their headings with changed words marked, a count of what was ignored, and what
 // is muted from now on. The only links are the web addresses of new records.
 func Markdown(r cif.Result, title string) string {
+	major, minor := byGrade(r)
 	paragraphs := []string{
 		joinFilled(" · ", "**"+escapeMarkdown(Headline(r))+"**", escapeMarkdown(title)),
 		escapeMarkdown(r.Summary),
 		escapeMarkdown(note(r)),
 		escapeMarkdown(tally(r)),
-		markdownEdits(r),
+		markdownEdits(major),
+	}
+	for _, group := range minor {
+		paragraphs = append(paragraphs, "*"+escapeMarkdown(group.title())+"*", markdownEdits(group.entries))
 	}
 	if r.Diff.Truncated {
 		paragraphs = append(paragraphs, truncatedNote)
@@ -39,10 +43,10 @@ func Markdown(r cif.Result, title string) string {
 }
 
 // markdownEdits writes a list of entries for each heading.
-func markdownEdits(r cif.Result) string {
+func markdownEdits(all []entry) string {
 	var b strings.Builder
 	heading := ""
-	for _, n := range entries(r) {
+	for _, n := range all {
 		if n.heading != heading {
 			heading = n.heading
 			b.WriteString("\n" + markdownHeading(heading) + "\n\n")

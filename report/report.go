@@ -4,6 +4,8 @@
 // Every format starts with the [Headline], which is the fact itself if there is
 // one, such as a product's new price. Each edit then comes with what it belongs
 // to: the headings above it, its entry in a list, and its column in a table.
+// Major edits come first. Minor ones follow under their reason, each with the key
+// that [cif.Detector.Unmute] takes.
 //
 // Whatever a page says stays text in every format: its markup, Markdown and
 // terminal escapes have no effect. The layout of the output may change.

@@ -237,9 +237,10 @@ func TestPageTextStaysText(t *testing.T) {
 		cif.Edit{Kind: cif.EditMoved, Before: hostile, After: hostile},
 		cif.Edit{Kind: cif.EditMoved, Before: escapes, After: escapes, Heading: both, Column: both, Record: &cif.Record{Title: both, Link: both}},
 	)
+	r.Edits = append(r.Edits, cif.Edit{Kind: cif.EditMoved, After: both, Key: both, Importance: cif.Minor, Reason: both})
 	r.Summary, r.Detail = "1. "+both, both
 	r.Offer, r.OfferBefore = &cif.Offer{Name: both, Price: both, Currency: both, Availability: both}, &cif.Offer{Price: both}
-	r.Ignored = []cif.Ignored{{Reason: both, After: both}}
+	r.Ignored = []cif.Ignored{{Reason: both, After: both, Key: both}}
 	r.Muted = []cif.Mute{{Key: both, Reason: both, Text: both}}
 	doc, err := cif.Normalize(cif.Capture{Body: []byte(both), ContentType: "text/plain"}, cif.Options{})
 	require.NoError(t, err)
@@ -249,7 +250,7 @@ func TestPageTextStaysText(t *testing.T) {
 	assert.Equal(t, hostile, find(t, out, ".after")[0])
 
 	markdown := report.Markdown(r, hostile)
-	assert.Empty(t, find(t, render(t, markdown), "script, img, a, code, em, del, h1, ol, li strong"))
+	assert.Empty(t, find(t, render(t, markdown), "script, img, a, code, li em, em *, del, h1, ol, li strong"))
 	assert.Equal(t, "Moved: "+hostile, strings.ReplaceAll(find(t, render(t, markdown), "li")[0], "\u2060", ""))
 
 	for _, text := range []string{out, markdown, report.Headline(r), report.Text(r, false), report.Unified(r, escapes)} {

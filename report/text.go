@@ -34,7 +34,7 @@ const mostRegions = 20
 //	+ an added block, or all blocks of a new record
 //	- a removed block or record
 //	> one that moved
-//	! a note, such as what is muted from now on
+//	! a note, such as why the edits that follow are minor, or what is muted from now on
 //
 // With colour, changed words are red and green; without, they are [-removed-]
 // and {+added+}. A record's short value is written "Trail stove: $59 → $39".
@@ -44,13 +44,11 @@ func Text(r cif.Result, colour bool) string {
 		style = &colourStyle
 	}
 	var b strings.Builder
-	heading := ""
-	for _, n := range entries(r) {
-		if n.heading != heading {
-			heading = n.heading
-			fmt.Fprintln(&b, "#", cmp.Or(heading, elsewhere))
-		}
-		fmt.Fprintln(&b, kindSigns[n.kind], style.line(&n))
+	major, minor := byGrade(r)
+	writeEntries(&b, style, major)
+	for _, group := range minor {
+		fmt.Fprintln(&b, "!", group.title())
+		writeEntries(&b, style, group.entries)
 	}
 	if r.Diff.Truncated {
 		fmt.Fprintln(&b, "!", truncatedNote)
@@ -67,6 +65,17 @@ func Text(r cif.Result, colour bool) string {
 		fmt.Fprintln(&b, "!", note)
 	}
 	return b.String()
+}
+
+func writeEntries(b *strings.Builder, style *lineStyle, all []entry) {
+	heading := ""
+	for _, n := range all {
+		if n.heading != heading {
+			heading = n.heading
+			fmt.Fprintln(b, "#", cmp.Or(heading, elsewhere))
+		}
+		fmt.Fprintln(b, kindSigns[n.kind], style.line(&n))
+	}
 }
 
 // mostMutes keeps the notes on mutes from drowning the edits.

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/cif/cif"
@@ -23,7 +24,9 @@ func Unified(r cif.Result, name string) string {
 	}
 	fmt.Fprintf(&b, "--- a/%s\n+++ b/%[1]s\n", clean(name))
 	oldLine, newLine := 0, 0
-	for _, e := range edits {
+	major := slices.DeleteFunc(slices.Clone(edits), func(e cif.Edit) bool { return !isMajor(e) })
+	minor := slices.DeleteFunc(slices.Clone(edits), isMajor)
+	for _, e := range slices.Concat(major, minor) {
 		oldLines, newLines := min(len(e.Before), 1), min(len(e.After), 1)
 		oldLine, newLine = oldLine+oldLines, newLine+newLines
 		fmt.Fprintf(&b, "@@ -%d,%d +%d,%d @@ %s\n", oldLine, oldLines, newLine, newLines, hunkTitle(e))
@@ -44,5 +47,9 @@ func Unified(r cif.Result, name string) string {
 func hunkTitle(e cif.Edit) string {
 	n := newEntry([]cif.Edit{e})
 	place := joinFilled(headingSeparator, n.heading, n.title, name(e.Column))
-	return joinFilled(" ", cmp.Or(place, clean(e.Section)), inWords(e.Kind))
+	title := joinFilled(" ", cmp.Or(place, clean(e.Section)), inWords(e.Kind))
+	if isMajor(e) {
+		return title
+	}
+	return fmt.Sprintf("%s (minor: %s, key %s)", title, whyMinor(e), clean(e.Key))
 }
