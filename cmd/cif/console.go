@@ -23,10 +23,14 @@ func isTerminal(w io.Writer) bool {
 	return ok && term.IsTerminal(int(f.Fd()))
 }
 
-// describe returns a result's headline and its edits.
+// describe returns a result's headline, marked if it is minor, and its edits.
 func (c *console) describe(r cif.Result) string {
 	colour := isTerminal(c.out) && os.Getenv("NO_COLOR") == ""
-	return report.Headline(r) + "\n" + report.Text(r, colour)
+	headline := report.Headline(r)
+	if r.Importance == cif.Minor {
+		headline += " (minor)"
+	}
+	return headline + "\n" + report.Text(r, colour)
 }
 
 func printJSON[T cif.Result | cif.Mute](w io.Writer, value T) error {

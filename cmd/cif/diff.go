@@ -111,6 +111,7 @@ func diffImages(names []string, captures [2]cif.Capture, sensitivity float64, ou
 	}
 	if pixels.Share > 0 && pixels.Share >= sensitivity {
 		r.Changed, r.Type, r.Visual = true, cif.TypeContentChange, &pixels
+		r.Importance = cif.Major
 	}
 	return r, writeFile(out, func(w io.Writer) error { return png.Encode(w, pixels.Overlay()) })
 }

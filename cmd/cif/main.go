@@ -29,7 +29,7 @@ type action func(ctx context.Context, c *console, args []string) error
 var commands = []command{
 	{"diff", "OLD NEW", "Compare two pages, or two PNG images. Exits 0 for no change, 1 for a change.", 2, 2, diff},
 	{"replay", "PATH", "Run a series, a folder of pages, a WARC file, or a file's git history.", 1, 1, replay},
-	{"muted", "STATE", "List what a saved state mutes, or undo some of it.", 1, 1, muted},
+	{"muted", "STATE", "List a saved state's mutes and wishes, or change them.", 1, 1, muted},
 	{"eval", "PATH...", "Score cif and the baselines on labelled series.", 1, math.MaxInt, evaluate},
 	{"sweep", "PATH...", "Score a grid of options on labelled series, as CSV.", 1, math.MaxInt, sweep},
 }

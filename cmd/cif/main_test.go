@@ -8,6 +8,7 @@ import (
 	"image/png"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -62,6 +63,7 @@ func TestCommands(t *testing.T) {
 		{[]string{"diff", binary, otherBinary, "--hash-binary"}, 1, "The page changed"},
 		{[]string{"diff", "--css", "#n", "--allow-missing", old, same}, 1, "- Café\n"},
 		{[]string{"diff", old, "nowhere.html"}, 2, "nowhere.html"},
+		{[]string{"diff", old, changed, "--major-from", "2"}, 2, "MajorFrom"},
 		{[]string{"diff", old}, 2, "diff takes OLD NEW"},
 		{[]string{"diff", "--help"}, 0, "--css"},
 		{[]string{"replay", dir}, 0, "a.html  Baseline stored\nb.HTM  No change\nc.html  The page changed\n"},
@@ -137,12 +139,38 @@ func TestAMuteCanBeSeenAndUndone(t *testing.T) {
 	assert.Equal(t, saved, read(t, state))
 
 	_, out, _ = cifCommand(t, "muted", "--undo", mute.Key, state)
-	assert.Equal(t, mute.Key+"  mattered  "+slogans[1]+"\n", out)
+	assert.Equal(t, "Always major, as you wished:\n"+mute.Key+"  mattered  "+slogans[1]+"\n", out)
 	later := t.TempDir()
 	write(t, later, "8.html", pageWith(slogans[0]))
 	write(t, later, "9.html", pageWith(slogans[1]))
 	_, out, _ = cifCommand(t, "replay", "--state", state, later)
 	assert.Contains(t, out, "9.html  The page changed")
+}
+
+func TestAWishMakesAMinorEditMajorUntilItIsWithdrawn(t *testing.T) {
+	state := filepath.Join(t.TempDir(), "state.json")
+	visit := func(heading string, flags ...string) string {
+		dir := t.TempDir()
+		write(t, dir, "a.html", "<h1>Oars</h1><p>We rent out oars by the day.<h2>"+heading+"</h2><p>Ask at the desk.")
+		_, out, problem := cifCommand(t, append([]string{"replay", "--state", state, dir}, flags...)...)
+		require.Empty(t, problem)
+		return out
+	}
+	visit("Our fees")
+	out := visit("Our Fees")
+	require.Contains(t, out, " (minor)\n! Minor: only letter case")
+	key := regexp.MustCompile(`\(key (\w+)\)`).FindStringSubmatch(out)[1]
+
+	_, out, _ = cifCommand(t, "muted", "--undo", key, state)
+	assert.Contains(t, out, key+"  mattered  Our Fees")
+	assert.Contains(t, visit("OUR Fees", "--when", "major"), "{+OUR+}")
+
+	_, out, _ = cifCommand(t, "muted", "--withdraw", key, state)
+	assert.Equal(t, "Nothing is muted\n", out)
+	assert.Contains(t, visit("OUR FEES", "--when", "major"), "No change that meets the conditions")
+	status, _, problem := cifCommand(t, "muted", "--withdraw", key, state)
+	assert.Equal(t, 2, status)
+	assert.Contains(t, problem, key)
 }
 
 func TestDiffHoldsAChangeToConditions(t *testing.T) {
@@ -177,6 +205,7 @@ func TestDiffOfImages(t *testing.T) {
 	status, out, _ := cifCommand(t, "diff", picture("a.png", 0), picture("b.png", 5), "--json", "--out", overlay, "--html", page)
 	assert.Equal(t, 1, status)
 	assert.Contains(t, out, `"score":0.05,`)
+	assert.Contains(t, out, `"importance":"major"`)
 	_, err := cif.DecodePNG(read(t, overlay), cif.Limits{})
 	require.NoError(t, err)
 	assert.Contains(t, string(read(t, page)), "data:image/png")

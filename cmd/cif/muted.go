@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -12,14 +13,16 @@ import (
 
 // A mutedCommand holds the flags of "cif muted".
 type mutedCommand struct {
-	asJSON bool
-	undo   []string
+	asJSON         bool
+	undo, withdraw []string
 }
 
 func muted(flags *pflag.FlagSet) action {
 	var cmd mutedCommand
-	flags.BoolVar(&cmd.asJSON, "json", false, "print each mute as a line of JSON")
-	flags.StringSliceVar(&cmd.undo, "undo", nil, "first undo the mute with this `key`, and save the state; may be repeated")
+	flags.BoolVar(&cmd.asJSON, "json", false, "print each mute and wish as a line of JSON")
+	flags.StringSliceVar(&cmd.undo, "undo", nil,
+		"say that the mute, ignored text or minor edit with this `key` mattered, and save the state; may be repeated")
+	flags.StringSliceVar(&cmd.withdraw, "withdraw", nil, "take back the wish with this `key`, and save the state; may be repeated")
 	return cmd.run
 }
 
@@ -28,8 +31,8 @@ func (cmd *mutedCommand) run(_ context.Context, c *console, args []string) error
 	if err != nil {
 		return err
 	}
-	if len(cmd.undo) > 0 {
-		state, err = unmute(state, cmd.undo)
+	if len(cmd.undo)+len(cmd.withdraw) > 0 {
+		state, err = cmd.change(state)
 		if err != nil {
 			return err
 		}
@@ -42,7 +45,13 @@ func (cmd *mutedCommand) run(_ context.Context, c *console, args []string) error
 		_, err = fmt.Fprintln(c.out, "Nothing is muted")
 		return err
 	}
-	for _, m := range mutes {
+	firstWish := slices.IndexFunc(mutes, func(m cif.Mute) bool { return m.Reason == cif.ReasonMattered })
+	for i, m := range mutes {
+		if i == firstWish && !cmd.asJSON {
+			if _, err := fmt.Fprintln(c.out, "Always major, as you wished:"); err != nil {
+				return err
+			}
+		}
 		if err := cmd.print(c, m); err != nil {
 			return err
 		}
@@ -50,13 +59,19 @@ func (cmd *mutedCommand) run(_ context.Context, c *console, args []string) error
 	return nil
 }
 
-func unmute(state cif.State, keys []string) (cif.State, error) {
-	det, err := cif.NewDetector(cif.Options{}) // undoing depends on no option
+func (cmd *mutedCommand) change(state cif.State) (cif.State, error) {
+	det, err := cif.NewDetector(cif.Options{}) // feedback depends on no option
 	if err != nil {
 		return state, err
 	}
-	for _, key := range keys {
+	for _, key := range cmd.undo {
 		state, err = det.Unmute(state, strings.TrimSpace(key))
+		if err != nil {
+			return state, err
+		}
+	}
+	for _, key := range cmd.withdraw {
+		state, err = det.Withdraw(state, strings.TrimSpace(key))
 		if err != nil {
 			return state, err
 		}
