@@ -53,9 +53,6 @@ func score(t *testing.T, all []*eval.Series) (counts eval.Counts) {
 		results, err := eval.CIF("cif", cif.Options{}).Run(background, s)
 		require.NoError(t, err)
 		for i, r := range results {
-			if s.Snapshots[i].Label == eval.LabelSame && r.Importance == cif.Minor {
-				continue
-			}
 			if fault := counts.Add(s.Snapshots[i].Truth, r); fault != "" {
 				t.Logf("%s: %s/%s: %.300s", fault, s.Name, s.Snapshots[i].Name, fmt.Sprint(r.Diff))
 			}
@@ -65,7 +62,7 @@ func score(t *testing.T, all []*eval.Series) (counts eval.Counts) {
 }
 
 func faultless(c eval.Counts) eval.Counts {
-	return eval.Counts{Edits: c.Edits, Noisy: c.Noisy, Unusable: c.Unusable}
+	return eval.Counts{Edits: c.Edits, MajorEdits: c.MajorEdits, Noisy: c.Noisy, Unusable: c.Unusable}
 }
 
 func TestBundledSeries(t *testing.T) {
@@ -121,31 +118,38 @@ func TestVariantsShareAStableHash(t *testing.T) {
 	assert.Equal(t, results[priceChange].StableHash, results[priceChange+1].StableHash)
 }
 
+const (
+	// leastMajor is the share of real edits that must not wait for a digest.
+	leastMajor = 0.97
+	// mostFalseAlerts is of both grades, so that noise is not simply called minor.
+	mostFalseAlerts = 0.05
+)
+
+// assertAccuracy allows no fault but a few minor false alerts, and so many major ones.
+func assertAccuracy(t *testing.T, mostMajorFalseAlerts int, sets ...string) {
+	c := score(t, corpus(t, sets...))
+	t.Logf("caught %v, major %v", c.Recall(), c.MajorEditRate())
+	t.Logf("false alerts %v, major %v", c.FalseAlertRate(), c.MajorFalseAlertRate())
+	assert.GreaterOrEqual(t, c.MajorEditRate().Value, leastMajor)
+	assert.LessOrEqual(t, c.MajorFalseAlerts, mostMajorFalseAlerts)
+	assert.LessOrEqual(t, c.FalseAlertRate().Value, mostFalseAlerts)
+	c.FalseAlerts, c.MajorFalseAlerts = 0, 0
+	assert.Equal(t, faultless(c), c)
+}
+
 func TestAccuracyOnRealPages(t *testing.T) {
 	t.Parallel()
-	c := score(t, corpus(t, "terms", "web"))
-	t.Logf("caught %v, false alerts %v", c.Recall(), c.FalseAlertRate())
-	assert.LessOrEqual(t, c.FalseAlertRate().Value, 0.02)
-	c.FalseAlerts = 0
-	assert.Equal(t, faultless(c), c)
+	assertAccuracy(t, 0, "terms", "web")
 }
 
 func TestAccuracyOnListsAndData(t *testing.T) {
 	t.Parallel()
-	c := score(t, corpus(t, "wild"))
-	t.Logf("caught %v, false alerts %v", c.Recall(), c.FalseAlertRate())
-	assert.LessOrEqual(t, c.FalseAlertRate().Value, 0.05)
-	c.FalseAlerts = 0
-	assert.Equal(t, faultless(c), c)
+	assertAccuracy(t, 2, "wild")
 }
 
 func TestAccuracyOnPlantedNoise(t *testing.T) {
 	t.Parallel()
-	c := score(t, corpus(t, "planted"))
-	t.Logf("caught %v, false alerts %v", c.Recall(), c.FalseAlertRate())
-	assert.LessOrEqual(t, c.FalseAlertRate().Value, 0.01)
-	c.FalseAlerts = 0
-	assert.Equal(t, faultless(c), c)
+	assertAccuracy(t, 0, "planted")
 }
 
 // train returns the state after a series, and its last usable capture.

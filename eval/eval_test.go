@@ -46,6 +46,31 @@ func TestFaults(t *testing.T) {
 	}
 }
 
+func TestGradesAreCountedApart(t *testing.T) {
+	major, minor := cif.Result{Changed: true, Importance: cif.Major}, cif.Result{Changed: true, Importance: cif.Minor}
+	for i, c := range []struct {
+		truth  eval.Truth
+		result cif.Result
+		want   eval.Counts
+	}{
+		{eval.Truth{Label: eval.LabelChanged}, major, eval.Counts{Edits: 1, MajorEdits: 1}},
+		{eval.Truth{Label: eval.LabelChanged}, cif.Result{Changed: true}, eval.Counts{Edits: 1, MajorEdits: 1}},
+		{eval.Truth{Label: eval.LabelChanged}, minor, eval.Counts{Edits: 1}},
+		{eval.Truth{Label: eval.LabelChanged, Importance: cif.Major}, minor, eval.Counts{Edits: 1, WrongDetail: 1}},
+		{eval.Truth{Label: eval.LabelSame}, minor, eval.Counts{Noisy: 1, FalseAlerts: 1}},
+		{eval.Truth{Label: eval.LabelSame}, major, eval.Counts{Noisy: 1, FalseAlerts: 1, MajorFalseAlerts: 1}},
+		{eval.Truth{Label: eval.LabelSame, TextChanged: new(false)}, major, eval.Counts{AlertsOnEqualText: 1, MajorFalseAlerts: 1}},
+		{eval.Truth{Label: eval.LabelMinor}, cif.Result{}, eval.Counts{}},
+		{eval.Truth{Label: eval.LabelMinor}, minor, eval.Counts{}},
+		{eval.Truth{Label: eval.LabelMinor}, major, eval.Counts{FalseAlerts: 1}},
+		{eval.Truth{Label: eval.LabelMinor}, cif.Result{Type: cif.TypeUnusable}, eval.Counts{GoodRefused: 1}},
+	} {
+		var counts eval.Counts
+		counts.Add(c.truth, c.result)
+		assert.Equal(t, c.want, counts, i)
+	}
+}
+
 func TestLabelsOfDetail(t *testing.T) {
 	cut := cif.Edit{
 		Kind: cif.EditModified, Before: "$ 59", After: "$ 39",
@@ -100,9 +125,9 @@ func TestEvaluateAndItsFormats(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, 2, calls)
 	require.Len(t, scores, 12)
-	assert.Equal(t, eval.Score{Method: "=cif", Counts: eval.Counts{Edits: 4, Noisy: 8, Unusable: 2}}, scores[11])
+	assert.Equal(t, eval.Score{Method: "=cif", Counts: eval.Counts{Edits: 4, MajorEdits: 4, Noisy: 8, Unusable: 2}}, scores[11])
 	assert.Equal(t, eval.Score{Method: "visible text", Series: "demo", Counts: eval.Counts{
-		Edits: 2, NoiseInDiff: 2, Noisy: 4, FalseAlerts: 4, Unusable: 1, BrokenTaken: 1,
+		Edits: 2, NoiseInDiff: 2, Noisy: 4, FalseAlerts: 4, Unusable: 1, BrokenTaken: 1, MajorEdits: 2, MajorFalseAlerts: 4,
 	}}, scores[1])
 
 	var table, csv, data bytes.Buffer

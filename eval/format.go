@@ -15,10 +15,11 @@ import (
 // WriteTable writes scores for people.
 func WriteTable(w io.Writer, scores []Score) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "series\tmethod\trecall\tfalse alerts\tprecision\tother faults")
+	fmt.Fprintln(table, "series\tmethod\trecall\tfalse alerts\tprecision\tmajor edits\tmajor false alerts\tother faults")
 	for _, s := range scores {
 		name := strconv.QuoteToGraphic(cmp.Or(s.Series, "overall"))
-		fmt.Fprintf(table, "%s\t%s\t%v\t%v\t%v\t%d\n", name[1:len(name)-1], s.Method, s.Recall(), s.FalseAlertRate(), s.Precision(), s.otherFaults())
+		fmt.Fprintf(table, "%s\t%s\t%v\t%v\t%v\t%v\t%v\t%d\n", name[1:len(name)-1], s.Method,
+			s.Recall(), s.FalseAlertRate(), s.Precision(), s.MajorEditRate(), s.MajorFalseAlertRate(), s.otherFaults())
 	}
 	return table.Flush()
 }
@@ -80,7 +81,7 @@ func WriteSweepCSV(w io.Writer, points []Point) error {
 // countColumns only grow at the end, since scripts may read them by position.
 var countColumns = strings.Fields(`edits missed not_shown noise_in_diff wrong_type noisy false_alerts alerts_on_equal_text
 	unusable broken_taken good_refused recall recall_low recall_high false_alert_rate false_alert_rate_low
-	false_alert_rate_high precision precision_low precision_high wrong_detail`)
+	false_alert_rate_high precision precision_low precision_high wrong_detail major_edits major_false_alerts`)
 
 func (c Counts) columns() (row []string) {
 	for _, n := range []int{
@@ -96,7 +97,7 @@ func (c Counts) columns() (row []string) {
 			row = append(row, strings.Fields(fmt.Sprintf("%.4f %.4f %.4f", r.Value, r.Low, r.High))...)
 		}
 	}
-	return append(row, strconv.Itoa(c.WrongDetail))
+	return append(row, strconv.Itoa(c.WrongDetail), strconv.Itoa(c.MajorEdits), strconv.Itoa(c.MajorFalseAlerts))
 }
 
 // inert keeps a spreadsheet from taking a name for a formula.

@@ -64,8 +64,11 @@ func (d readableDiff) padded() bool {
 		slices.ContainsFunc(d.Changed, func(c cif.Change) bool { return c.Before == c.After })
 }
 
-// detailsHold reports whether a result bears out New, Context, MostBytes and Offer.
+// detailsHold reports whether a result bears out Importance, New, Context, MostBytes and Offer.
 func (t Truth) detailsHold(r cif.Result) bool {
+	if t.Importance != "" && t.Importance != r.Importance {
+		return false
+	}
 	if t.MostBytes != nil {
 		d := readDiff(r.Diff)
 		if len(d.before)+len(d.after) > *t.MostBytes {

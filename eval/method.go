@@ -80,6 +80,7 @@ func naive(name string, differs func(a, b cif.Capture, d cif.Diff) bool) Method 
 			results[i].Type = cif.TypeInitial
 			if lastDoc != nil {
 				results[i] = cif.BlockDiff(lastDoc, doc)
+				results[i].Importance = "" // these methods have no grades
 				results[i].Diff = everything(results[i])
 				results[i].Changed = differs(last, snapshot.Capture, results[i].Diff)
 			}

@@ -18,7 +18,8 @@ type Counts struct {
 	NoiseInDiff int `json:"noise_in_diff"`
 	WrongType   int `json:"wrong_type"`
 	// Noisy counts the snapshots labelled same whose visible text changed, and
-	// FalseAlerts those of them that alerted.
+	// FalseAlerts those of them that alerted, with either grade. A major alert on a
+	// snapshot labelled minor is a false alert too.
 	Noisy       int `json:"noisy"`
 	FalseAlerts int `json:"false_alerts"`
 	// AlertsOnEqualText counts alerts on the other quiet snapshots.
@@ -28,8 +29,13 @@ type Counts struct {
 	BrokenTaken int `json:"broken_taken"`
 	GoodRefused int `json:"good_refused"`
 	// WrongDetail counts the results with no other fault that belie a label's
-	// New, Context, MostBytes or Offer.
+	// Importance, New, Context, MostBytes or Offer.
 	WrongDetail int `json:"wrong_detail"`
+	// MajorEdits counts the major alerts on snapshots labelled changed, and
+	// MajorFalseAlerts those on snapshots labelled same, noisy or not. An alert
+	// that states no importance is major.
+	MajorEdits       int `json:"major_edits"`
+	MajorFalseAlerts int `json:"major_false_alerts"`
 }
 
 // Add tallies one result. It returns the name of its fault, or "".
@@ -37,6 +43,8 @@ func (c *Counts) Add(t Truth, r cif.Result) (fault string) {
 	switch t.Label {
 	case LabelChanged:
 		fault = c.addEdit(t, r)
+	case LabelMinor:
+		fault = c.addMinor(r)
 	case LabelUnusable:
 		fault = c.addUnusable(r)
 	case LabelSame, LabelFirst:
@@ -58,6 +66,9 @@ func (c *Counts) addEdit(t Truth, r cif.Result) (fault string) {
 	if !r.Changed {
 		return count(&c.Missed, "missed")
 	}
+	if isMajor(r) {
+		c.MajorEdits++
+	}
 	switch d := readDiff(r.Diff); {
 	case !d.shows(t):
 		return count(&c.NotShown, "not shown")
@@ -65,6 +76,18 @@ func (c *Counts) addEdit(t Truth, r cif.Result) (fault string) {
 		return count(&c.NoiseInDiff, "noise in the diff")
 	case t.Type != "" && t.Type != r.Type:
 		return count(&c.WrongType, "wrong type")
+	}
+	return ""
+}
+
+func isMajor(r cif.Result) bool { return r.Changed && r.Importance != cif.Minor }
+
+func (c *Counts) addMinor(r cif.Result) (fault string) {
+	switch {
+	case isMajor(r):
+		return count(&c.FalseAlerts, "false alert")
+	case r.Type == cif.TypeUnusable:
+		return count(&c.GoodRefused, "refused a good page")
 	}
 	return ""
 }
@@ -81,6 +104,9 @@ func (c *Counts) addQuiet(t Truth, r cif.Result) (fault string) {
 	noisy := t.TextChanged == nil || *t.TextChanged
 	if noisy && t.Label == LabelSame {
 		c.Noisy++
+	}
+	if isMajor(r) && t.Label == LabelSame {
+		c.MajorFalseAlerts++
 	}
 	switch {
 	case r.Changed && noisy:
@@ -106,6 +132,8 @@ func (c *Counts) merge(other Counts) {
 	c.BrokenTaken += other.BrokenTaken
 	c.GoodRefused += other.GoodRefused
 	c.WrongDetail += other.WrongDetail
+	c.MajorEdits += other.MajorEdits
+	c.MajorFalseAlerts += other.MajorFalseAlerts
 }
 
 // otherFaults counts the faults that are in none of the rates.
@@ -124,6 +152,12 @@ func (c Counts) Precision() Rate {
 
 // FalseAlertRate is the share of noisy steps that alerted.
 func (c Counts) FalseAlertRate() Rate { return newRate(c.FalseAlerts, c.Noisy) }
+
+// MajorEditRate is the share of the alerts on edits that were major.
+func (c Counts) MajorEditRate() Rate { return newRate(c.MajorEdits, c.Edits-c.Missed) }
+
+// MajorFalseAlertRate is the number of major false alerts for each noisy step.
+func (c Counts) MajorFalseAlertRate() Rate { return newRate(c.MajorFalseAlerts, c.Noisy) }
 
 // A Rate is Count out of Total, with its 95% Wilson interval. The interval takes
 // steps to be independent; those of one series are not, so it is on the narrow

@@ -47,6 +47,8 @@ type Truth struct {
 	Show    string   `json:"show"`
 	// Type, if set, is the type that the result must have.
 	Type cif.ResultType `json:"type"`
+	// Importance, if set, is the grade that the result must have.
+	Importance cif.Importance `json:"importance"`
 	// New holds texts that must be among the added blocks, and not only in a
 	// modified one.
 	New []string `json:"new"`
@@ -73,6 +75,7 @@ const (
 	LabelFirst    Label = "first"    // take it as the baseline, quietly
 	LabelSame     Label = "same"     // stay quiet
 	LabelChanged  Label = "changed"  // alert, and show the edit
+	LabelMinor    Label = "minor"    // stay quiet, or alert as minor
 	LabelUnusable Label = "unusable" // refuse it
 )
 
