@@ -41,7 +41,8 @@ type Monitor struct {
 	Notices Notices
 	// MaxOutbox is how many undelivered alerts are kept for a target. Zero means
 	// 100. Past it, notices go first and then the oldest changes, which the next
-	// change counts in [Alert.Dropped]. The newest change always stays.
+	// change counts in [Alert.Dropped]. The newest change always stays. Alerts that
+	// are held for a digest do not count.
 	MaxOutbox int
 	// Archiver gets each accepted version of a page.
 	Archiver Archiver

@@ -34,6 +34,7 @@ type attempt struct {
 	conditional bool       // whether the first request had validators
 	result      Result
 	alerted     bool
+	held        bool // whether its alert waits for a digest
 }
 
 // complete takes the check through all of its steps.
@@ -69,7 +70,11 @@ func (c *check) complete(ctx context.Context) (_ Result, err error) {
 	if attempts > 1 && !c.alerted { // the winner is delivering its alert
 		return c.result, failure
 	}
-	return c.result, errors.Join(failure, c.deliverAt(longer, c.target, stored.Outbox, c.at))
+	failure = errors.Join(failure, c.deliverAt(longer, c.target, stored.Outbox, c.at))
+	if c.held {
+		failure = errors.Join(failure, c.finishHolding(longer, stored.Outbox))
+	}
+	return c.result, failure
 }
 
 // run checks the page and enters the outcome in stored. It returns the cause if
@@ -126,7 +131,11 @@ func (c *check) queueAlert(stored *storedTarget) {
 		notify = r.Changed || alert.Recovered
 	}
 	c.alerted = notify && c.Notifier != nil
-	if c.alerted {
+	c.held = c.alerted && c.holds(alert)
+	switch {
+	case c.held:
+		stored.Outbox.hold(alert, c.time())
+	case c.alerted:
 		stored.Outbox.add(alert, cmp.Or(c.MaxOutbox, defaultMaxOutbox))
 	}
 }

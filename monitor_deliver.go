@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// A Notifier delivers alerts.
+// A Notifier delivers alerts, of both grades unless it is a [DigestNotifier].
 type Notifier interface {
 	// Notify returns nil once the alert has arrived. It may get an alert again,
 	// under the same ID. If the receiver refuses the alert, its error wraps [ErrRejected].
@@ -33,6 +33,9 @@ type Alert struct {
 	// Dropped counts the changes just before this one whose alerts were dropped
 	// from a full outbox.
 	Dropped int `json:"dropped,omitempty"`
+	// Earlier holds the page's minor alerts that were waiting for a digest when this
+	// major one was sent, oldest first. Only a [DigestNotifier] gets any.
+	Earlier []Alert `json:"earlier,omitempty"`
 }
 
 // restoreEdits gives a stored alert's result all of its edits back.
@@ -58,7 +61,7 @@ var (
 // Deliver sends a target's stored alerts, oldest first, without checking it. It
 // stops at one that fails. Once an alert has failed three times, later ones are
 // tried too, so that none can block the rest. If one arrives, so are those that
-// were set aside.
+// were set aside. Alerts that are held for a digest go only with a major one.
 func (m *Monitor) Deliver(ctx context.Context, t Target) error {
 	stored, _, err := m.load(ctx, t)
 	if err != nil {
@@ -84,13 +87,20 @@ func (m *Monitor) deliver(ctx context.Context, t Target, alerts outbox) error {
 }
 
 // deliverAt sends the alerts that are due at the time of a check, and stores what
-// became of each. It fails if any alert is left.
+// became of each. It fails if any alert is left that is not held.
 func (m *Monitor) deliverAt(ctx context.Context, t Target, alerts outbox, now time.Time) error {
+	queue := alerts
+	if m.digestNotifier() != nil {
+		alerts = queue.only(isUrgent)
+	}
 	if m.Notifier == nil || len(alerts) == 0 {
 		return nil
 	}
 	alerts.hideSecrets(t)
-	d := delivery{notifier: m.Notifier, secrets: secretsOf(t), now: now, outcomes: map[string]error{}}
+	d := delivery{notifier: m.Notifier, target: t, secrets: secretsOf(t), now: now, outcomes: map[string]error{}}
+	if m.digestNotifier() != nil {
+		d.queue = slices.Clone(queue)
+	}
 	due, setAside := d.split(alerts)
 	if len(due) == 0 {
 		return undelivered(rejection(setAside))
@@ -104,6 +114,7 @@ func (m *Monitor) deliverAt(ctx context.Context, t Target, alerts outbox, now ti
 		for _, alert := range alerts {
 			d.enter(&stored.Outbox, alert)
 		}
+		stored.Outbox.removeAll(d.takenAlong)
 		return nil
 	})
 	return errors.Join(undelivered(cmp.Or(d.lastFailure, rejection(setAside))), err)
@@ -129,11 +140,28 @@ func rejection(setAside outbox) error {
 // A delivery is one pass over an outbox.
 type delivery struct {
 	notifier    Notifier
+	target      Target
 	secrets     secrets
 	now         time.Time        // zero if unknown
 	outcomes    map[string]error // by the ID of each alert that was tried
 	lastFailure error
 	anyArrived  bool
+	// queue is the whole outbox if alerts are being held, and takenAlong has the
+	// held ones that have arrived with a major alert.
+	queue, takenAlong outbox
+}
+
+// heldBefore returns the held alerts that an alert takes along. Newer ones stay,
+// since a receiver that has seen this alert's ID would drop them with it.
+func (d *delivery) heldBefore(p PendingAlert) outbox {
+	isMajor := p.Result.Changed && p.Result.Importance != Minor
+	i := d.queue.index(p.ID)
+	if !isMajor || i < 0 {
+		return nil
+	}
+	held := d.queue[:i].only(isHeld)
+	held.removeAll(d.takenAlong)
+	return held
 }
 
 // split tells the alerts to send now from those that were rejected too recently.
@@ -167,10 +195,13 @@ func (d *delivery) sendInTurn(ctx context.Context, alerts outbox) {
 func (d *delivery) sendUntilFailure(ctx context.Context, alerts outbox) outbox {
 	for i, pending := range alerts {
 		pending.restoreEdits()
+		held := d.heldBefore(pending)
+		pending.Earlier = held.shown(d.target)
 		err := d.secrets.hideInError(d.notifier.Notify(ctx, pending.Alert))
 		d.outcomes[pending.ID] = err
 		if err == nil {
 			d.anyArrived = true
+			d.takenAlong = append(d.takenAlong, held...)
 			continue
 		}
 		d.lastFailure = err
@@ -189,9 +220,7 @@ func (d *delivery) enter(stored *outbox, alert PendingAlert) {
 		return
 	}
 	pending := &(*stored)[i]
-	if alert.Result.Summary != "" { // it is gained after the alert is first stored
-		pending.Result = alert.Result
-	}
+	stored.keepSummary(alert)
 	failure, wasTried := d.outcomes[alert.ID]
 	switch {
 	case failure != nil:

@@ -19,10 +19,12 @@ type PendingAlert struct {
 	// RejectedAt is the time of the check in which it was last rejected. It is zero
 	// if that was outside a check, and the next check then tries again.
 	RejectedAt time.Time `json:"rejected_at,omitzero"`
+	// HeldSince is the time of its check if it waits for a digest, and otherwise zero.
+	HeldSince time.Time `json:"held_since,omitzero"`
 }
 
-// Outbox returns a target's undelivered alerts, oldest first: those that wait
-// and those that are set aside.
+// Outbox returns a target's undelivered alerts, oldest first: those that wait,
+// those that are held for a digest and those that are set aside.
 func (m *Monitor) Outbox(ctx context.Context, t Target) ([]PendingAlert, error) {
 	stored, _, err := m.load(ctx, t)
 	if err != nil {
@@ -35,11 +37,11 @@ func (m *Monitor) Outbox(ctx context.Context, t Target) ([]PendingAlert, error) 
 	return stored.Outbox, nil
 }
 
-// Retry sends an alert that was set aside now, with those that wait. Others that
-// are set aside stay so. It returns [ErrNotFound] if the outbox lacks the ID.
+// Retry sends an alert that was set aside or held now, with those that wait.
+// Others that are set aside stay so. It returns [ErrNotFound] if the outbox lacks the ID.
 func (m *Monitor) Retry(ctx context.Context, t Target, id string) error {
 	stored, err := m.updateAlert(ctx, t, id, func(o *outbox, i int) {
-		(*o)[i].Rejected = false
+		(*o)[i].Rejected, (*o)[i].HeldSince = false, time.Time{}
 	})
 	if err != nil {
 		return err
@@ -82,20 +84,62 @@ func (o outbox) index(id string) int {
 
 func (o *outbox) remove(i int) { *o = slices.Delete(*o, i, i+1) }
 
-// add appends an alert, and makes room for it.
+func (o *outbox) removeAll(gone outbox) {
+	*o = slices.DeleteFunc(*o, func(p PendingAlert) bool { return gone.index(p.ID) >= 0 })
+}
+
+// only returns a copy with the alerts of one kind.
+func (o outbox) only(isOfKind func(PendingAlert) bool) (some outbox) {
+	for _, p := range o {
+		if isOfKind(p) {
+			some = append(some, p)
+		}
+	}
+	return some
+}
+
+// shown returns the alerts as a Notifier gets them.
+func (o outbox) shown(t Target) (alerts []Alert) {
+	o.hideSecrets(t)
+	for _, p := range o {
+		p.restoreEdits()
+		alerts = append(alerts, p.Alert)
+	}
+	return alerts
+}
+
+// keepSummary stores an alert's summary, which it gains after it is first stored.
+func (o outbox) keepSummary(p PendingAlert) {
+	if i := o.index(p.ID); i >= 0 && p.Result.Summary != "" {
+		o[i].Result = p.Result
+	}
+}
+
+// hold appends an alert that waits for a digest. It takes no room from the others.
+func (o *outbox) hold(a Alert, since time.Time) {
+	*o = append(*o, PendingAlert{Alert: a, HeldSince: since})
+	if len(o.only(isHeld)) > maxHeld {
+		o.dropOldest(isHeld)
+	}
+	o.shedOldEdits()
+}
+
+// add appends an alert, and makes room for it among those that are not held.
 func (o *outbox) add(a Alert, limit int) {
 	*o = append(*o, PendingAlert{Alert: a})
-	for len(*o) > limit {
-		if !o.dropOldestNotice() && !o.dropOldestChange() {
+	for range len(o.only(isUrgent)) - limit {
+		if !o.dropOldestNotice() && !o.dropOldest(isUrgentChange) {
 			break
 		}
 	}
 	o.shedOldEdits()
 }
 
-func isRejected(p PendingAlert) bool { return p.Rejected }
-func isChange(p PendingAlert) bool   { return p.Result.Changed }
-func isNotice(p PendingAlert) bool   { return !p.Result.Changed }
+func isRejected(p PendingAlert) bool     { return p.Rejected }
+func isHeld(p PendingAlert) bool         { return !p.HeldSince.IsZero() }
+func isUrgent(p PendingAlert) bool       { return !isHeld(p) }
+func isUrgentChange(p PendingAlert) bool { return isUrgent(p) && p.Result.Changed }
+func isNotice(p PendingAlert) bool       { return !p.Result.Changed }
 
 // dropOldestNotice reports whether there was one to drop. The newest alert stays.
 func (o *outbox) dropOldestNotice() bool {
@@ -106,12 +150,12 @@ func (o *outbox) dropOldestNotice() bool {
 	return oldest >= 0
 }
 
-// dropOldestChange counts the oldest change in the next one, and reports whether
+// dropOldest counts the oldest change of a kind in the next one, and reports whether
 // there were two.
-func (o *outbox) dropOldestChange() bool {
-	oldest := slices.IndexFunc(*o, isChange)
+func (o *outbox) dropOldest(isOfKind func(PendingAlert) bool) bool {
+	oldest := slices.IndexFunc(*o, isOfKind)
 	later := (*o)[oldest+1:]
-	next := slices.IndexFunc(later, isChange)
+	next := slices.IndexFunc(later, isOfKind)
 	if next < 0 {
 		return false
 	}

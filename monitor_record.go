@@ -98,7 +98,11 @@ func (m *Monitor) load(ctx context.Context, t Target) (*storedTarget, int64, err
 
 // save stores a record, without the secrets that an older release has left in it.
 func (m *Monitor) save(ctx context.Context, t Target, stored *storedTarget, version int64) error {
-	stored.Outbox.hideSecrets(t)
+	for i, p := range stored.Outbox {
+		if isUrgent(p) { // no older release held any
+			stored.Outbox[i : i+1].hideSecrets(t)
+		}
+	}
 	stored.Validators = secretsOf(t).hideInValidators(stored.Validators)
 	value, err := stored.encode()
 	if err == nil {

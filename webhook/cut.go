@@ -20,6 +20,7 @@ type object = map[string]any
 // a text.
 type cutter struct {
 	items, textBytes int
+	urls             int                 // the limit of a digest's list of pages
 	omitted          map[string]omission // by path
 }
 
@@ -57,7 +58,14 @@ func (c *cutter) cutObject(path string, members object) object {
 }
 
 func (c *cutter) cutList(path string, list []any) []any {
-	kept := make([]any, min(len(list), c.items))
+	limit := c.items
+	switch {
+	case path == "data.urls":
+		limit = c.urls
+	case strings.HasPrefix(path, "data.earlier"): // they give way to the major alert
+		limit /= 2
+	}
+	kept := make([]any, min(len(list), limit))
 	for i := range kept {
 		kept[i] = c.cut(path, list[i])
 	}
@@ -72,7 +80,7 @@ const addressBytes = 1000
 func (c *cutter) cutText(path, text string, start int) string {
 	limit := c.textBytes
 	switch path[strings.LastIndex(path, ".")+1:] {
-	case "url", "link", "monitor_id":
+	case "url", "urls", "link", "monitor_id":
 		limit = max(limit, addressBytes)
 	}
 	kept, omitted := excerpt(text, start, limit)

@@ -28,10 +28,10 @@ const (
 )
 
 // slackBody has no field but the text, since some services refuse any other.
-func slackBody(a cif.Alert) ([]byte, error) {
+func slackBody(text string) ([]byte, error) {
 	return json.Marshal(struct {
 		Text string `json:"text"`
-	}{slackText(a)})
+	}{text})
 }
 
 // slackText says what happened and where, and shows as many edits as fit. Its
@@ -45,30 +45,42 @@ func slackText(a cif.Alert) string {
 		lines = append(lines, chatText(report.Headline(a.Result), 0, headlineBytes))
 	}
 	lines = append(lines, chatURL(a.URL))
+	if a.Result.Changed {
+		lines = append(lines, "Importance: "+chatLine(string(a.Result.Importance), 0))
+	}
 	if a.Result.Summary != "" {
 		lines = append(lines, chatLine(a.Result.Summary, 0))
 	}
 	if a.Dropped > 0 {
-		lines = append(lines, fmt.Sprintf("Earlier changes that were not delivered: %d", a.Dropped))
+		lines = append(lines, fmt.Sprintf(droppedNote, a.Dropped))
 	}
 	head := strings.Join(lines, "\n")
 	if !a.Result.Changed {
 		return head
 	}
-	return head + editBlock(a.Result, messageBytes-len(head))
+	return head + codeBlock(gradedLines(a), countEdits(a)+countEdits(a.Earlier...), messageBytes-len(head))
+}
+
+const droppedNote = "Earlier changes that were not delivered: %d"
+
+func countEdits(alerts ...cif.Alert) (edits int) {
+	for _, a := range alerts {
+		b := a.Result.Blocks
+		edits += b.Added + b.Removed + b.Modified + b.Moved
+	}
+	return edits
 }
 
 // wordMark starts the first changed word in a line of report.Text.
 var wordMark = regexp.MustCompile(`\[-|\{\+`)
 
-// editBlock returns a result's edits as a block of code, and says if some did not
-// fit in room.
-func editBlock(r cif.Result, room int) string {
+// codeBlock returns the report of so many edits as a block of code, and says if some
+// did not fit in room.
+func codeBlock(lines string, edits, room int) string {
 	var shown, more string
-	for line := range strings.Lines(report.Text(r, false)) {
+	for line := range strings.Lines(lines) {
 		line = editLine(line) + "\n"
 		if len(shown)+len(line) > room {
-			edits := r.Blocks.Added + r.Blocks.Removed + r.Blocks.Modified + r.Blocks.Moved
 			more = fmt.Sprintf("\n… and more (edits in all: %d)", edits)
 			break
 		}

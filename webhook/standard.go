@@ -12,16 +12,24 @@ import (
 	"github.com/cif/cif"
 )
 
-// A payload is a standard body. Its data is an alert, or what is left of its JSON.
+// A payload is a standard body. Its data is an alert or a digest, or what is left of its JSON.
 type payload struct {
 	Type      string     `json:"type"`
 	Timestamp time.Time  `json:"timestamp"`
 	Data      any        `json:"data"`
 	Omitted   []omission `json:"omitted,omitempty"`
+
+	keptURLs int // how many of a digest's URLs a cut spares
+}
+
+// alertData is an alert with the earlier ones in brief.
+type alertData struct {
+	cif.Alert
+	Earlier []brief `json:"earlier,omitempty"`
 }
 
 func newPayload(a cif.Alert) payload {
-	p := payload{Type: "page.unusable", Timestamp: a.Result.Time.UTC(), Data: a}
+	p := payload{Type: "page.unusable", Timestamp: a.Result.Time.UTC(), Data: alertData{a, briefs(a.Earlier)}}
 	if a.Result.Changed {
 		p.Type = "page.changed"
 	} else if a.Recovered {
@@ -43,15 +51,14 @@ const (
 	leastItemBytes = 2
 )
 
-// standardBody returns an alert's body, cut to maxBytes. It works on the alert's
+// fit returns the body, cut to maxBytes. It works on the data's
 // JSON, so that it covers every field that a result has or gains.
-func standardBody(a cif.Alert, maxBytes int) ([]byte, error) {
-	p := newPayload(a)
+func (p payload) fit(maxBytes int) ([]byte, error) {
 	whole, err := json.Marshal(p)
 	if err != nil || len(whole) <= maxBytes {
 		return whole, err
 	}
-	var decoded payload
+	decoded := payload{keptURLs: p.keptURLs}
 	decoder := json.NewDecoder(bytes.NewReader(whole))
 	decoder.UseNumber()
 	if err := decoder.Decode(&decoded); err != nil {
@@ -71,14 +78,14 @@ func standardBody(a cif.Alert, maxBytes int) ([]byte, error) {
 		}
 	}
 	if body == nil {
-		return nil, fmt.Errorf("the alert cannot be cut to %d bytes", maxBytes)
+		return nil, fmt.Errorf("the message cannot be cut to %d bytes", maxBytes)
 	}
 	return body, nil
 }
 
 // cutTo encodes a decoded payload with shorter lists and texts.
 func (p payload) cutTo(items, textBytes int) []byte {
-	c := cutter{items: items, textBytes: textBytes, omitted: map[string]omission{}}
+	c := cutter{items: items, urls: p.keptURLs, textBytes: textBytes, omitted: map[string]omission{}}
 	p.Data = c.cut("data", p.Data)
 	for _, o := range c.omitted {
 		p.Omitted = append(p.Omitted, o)
@@ -92,7 +99,7 @@ func (p payload) cutTo(items, textBytes int) []byte {
 // markResult enters cuts in the result's own fields for that, for receivers that
 // read only those.
 func markResult(alert any, omitted []omission) {
-	result := alert.(object)["result"].(object)
+	result, _ := alert.(object)["result"].(object) // a digest has none, nor any of these paths
 	for _, o := range omitted {
 		switch {
 		case strings.HasPrefix(o.Path, "data.result.diff."):

@@ -6,6 +6,8 @@
 // data is the [cif.Alert]. A body that would be too large is cut, and then lists
 // its cuts in "omitted". The webhook-id header is the alert's ID, by which a
 // receiver knows a second delivery.
+//
+// With [Options.Digest], minor changes come together in a body of the type "digest".
 package webhook
 
 import (
@@ -50,6 +52,10 @@ type Options struct {
 	Format Format
 	// MaxBodyBytes caps a standard body. Zero means 20,000, and the least is 4,000.
 	MaxBodyBytes int
+
+	// Digest is how long minor changes wait for [cif.Monitor.SendDigest] to send
+	// them in one message. Zero means that each is sent at once.
+	Digest time.Duration
 }
 
 // A Format is a kind of body.
@@ -83,6 +89,7 @@ type Notifier struct {
 	signer       *standard.Webhook
 	format       Format
 	maxBodyBytes int
+	digestPeriod time.Duration
 	receiver     *receiver
 }
 
@@ -98,6 +105,7 @@ func New(address string, opts Options) (*Notifier, error) {
 		client:       netguard.Rule{AllowPrivate: opts.AllowPrivate, Allow: opts.Allow}.Client(opts.Client),
 		format:       cmp.Or(opts.Format, FormatStandard),
 		maxBodyBytes: cmp.Or(opts.MaxBodyBytes, defaultBodyBytes),
+		digestPeriod: opts.Digest,
 		receiver:     &receiver{},
 	}
 	switch {
@@ -105,6 +113,8 @@ func New(address string, opts Options) (*Notifier, error) {
 		return nil, fmt.Errorf("webhook: the format %q is neither %q nor %q", n.format, FormatStandard, FormatSlack)
 	case n.maxBodyBytes < leastBodyBytes:
 		return nil, fmt.Errorf("webhook: MaxBodyBytes is less than %d", leastBodyBytes)
+	case opts.Digest < 0:
+		return nil, errors.New("webhook: Digest is negative")
 	}
 	n.client.Timeout = cmp.Or(opts.Timeout, n.client.Timeout, defaultTimeout)
 	// A redirect would turn the POST into a GET, and lose the alert.
@@ -127,11 +137,23 @@ func New(address string, opts Options) (*Notifier, error) {
 //   - After a Retry-After header, it sends nothing until that time, and returns a
 //     [BusyError].
 func (n *Notifier) Notify(ctx context.Context, a cif.Alert) error {
-	a = withoutCredentials(a)
-	err := n.send(ctx, a, n.maxBodyBytes)
+	a = forSending(a)
+	return n.deliver(ctx, a.ID, func(maxBytes int) ([]byte, error) {
+		if n.format == FormatSlack {
+			return slackBody(slackText(a))
+		}
+		return newPayload(a).fit(maxBytes)
+	})
+}
+
+// An encoder returns a message's body, of at most maxBytes.
+type encoder func(maxBytes int) ([]byte, error)
+
+func (n *Notifier) deliver(ctx context.Context, id string, encode encoder) error {
+	err := n.send(ctx, id, encode, n.maxBodyBytes)
 	canShrink := n.format == FormatStandard && n.maxBodyBytes > leastBodyBytes
 	if canShrink && errors.Is(err, statusError(http.StatusRequestEntityTooLarge)) {
-		err = n.send(ctx, a, leastBodyBytes)
+		err = n.send(ctx, id, encode, leastBodyBytes)
 	}
 	if err != nil {
 		return fmt.Errorf("webhook: %w", err)
@@ -139,15 +161,15 @@ func (n *Notifier) Notify(ctx context.Context, a cif.Alert) error {
 	return nil
 }
 
-func (n *Notifier) send(ctx context.Context, a cif.Alert, maxBytes int) error {
+func (n *Notifier) send(ctx context.Context, id string, encode encoder, maxBytes int) error {
 	if err := n.receiver.ready(time.Now()); err != nil {
 		return err
 	}
-	body, err := n.body(a, maxBytes)
+	body, err := encode(maxBytes)
 	if err != nil {
 		return fmt.Errorf("%w: %w", cif.ErrRejected, err)
 	}
-	req, err := n.request(ctx, a.ID, body)
+	req, err := n.request(ctx, id, body)
 	if err != nil {
 		return err
 	}
@@ -158,13 +180,6 @@ func (n *Notifier) send(ctx context.Context, a cif.Alert, maxBytes int) error {
 	defer resp.Body.Close()
 	answer, _ := io.ReadAll(io.LimitReader(resp.Body, answerBytes)) // the status stands without it
 	return n.withReason(n.receiver.answered(resp, time.Now()), string(answer))
-}
-
-func (n *Notifier) body(a cif.Alert, maxBytes int) ([]byte, error) {
-	if n.format == FormatSlack {
-		return slackBody(a)
-	}
-	return standardBody(a, maxBytes)
 }
 
 // request signs a body. The header's timestamp is that of the attempt, since

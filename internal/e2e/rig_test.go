@@ -33,8 +33,9 @@ type rig struct {
 	handler  http.HandlerFunc
 	hookDown bool
 	// refuse returns the status with which the receiver refuses a body, or zero.
-	refuse func(body []byte) int
-	alerts []cif.Alert
+	refuse  func(body []byte) int
+	alerts  []cif.Alert
+	digests []cif.Digest
 }
 
 func newRig(t *testing.T) *rig {
@@ -77,11 +78,20 @@ func (r *rig) receive(w http.ResponseWriter, req *http.Request) {
 		return
 	}
 	verifier, _ := standard.NewWebhook(secret)
-	var payload struct{ Data cif.Alert }
+	var payload struct {
+		Data struct {
+			cif.Alert
+			Alerts []cif.Alert // of a digest
+		}
+	}
 	assert.NoError(r.t, verifier.Verify(body, req.Header))
 	assert.NoError(r.t, json.Unmarshal(body, &payload))
 	assert.Equal(r.t, payload.Data.ID, req.Header.Get("webhook-id"))
-	r.alerts = append(r.alerts, payload.Data)
+	if payload.Data.Alerts != nil {
+		r.digests = append(r.digests, cif.Digest{ID: payload.Data.ID, Alerts: payload.Data.Alerts})
+		return
+	}
+	r.alerts = append(r.alerts, payload.Data.Alert)
 }
 
 func (r *rig) locked(f func()) {

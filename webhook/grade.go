@@ -1,0 +1,69 @@
+package webhook
+
+import (
+	"slices"
+
+	"github.com/cif/cif"
+	"github.com/cif/cif/report"
+)
+
+// forSending returns an alert without credentials, with a grade, and with its
+// major edits first, where a cut spares them.
+func forSending(a cif.Alert) cif.Alert {
+	a = withoutCredentials(a)
+	r := &a.Result
+	if r.Changed && r.Importance == "" { // an older release stored it
+		r.Importance = cif.Major
+	}
+	a.Edits, r.Edits, r.DiffEdits = majorFirst(a.Edits), majorFirst(r.Edits), majorFirst(r.DiffEdits)
+	a.Earlier = allForSending(a.Earlier)
+	return a
+}
+
+func allForSending(alerts []cif.Alert) (all []cif.Alert) {
+	for _, a := range alerts {
+		all = append(all, forSending(a))
+	}
+	return all
+}
+
+func majorFirst(edits []cif.Edit) []cif.Edit { return slices.Concat(byGrade(edits)) }
+
+func byGrade(edits []cif.Edit) (major, minor []cif.Edit) {
+	for _, e := range edits {
+		if e.Importance == cif.Minor {
+			minor = append(minor, e)
+		} else {
+			major = append(major, e)
+		}
+	}
+	return major, minor
+}
+
+// unfolded returns the report of r with other edits, each in full whatever its grade.
+func unfolded(r cif.Result, edits []cif.Edit) string {
+	edits = slices.Clone(edits)
+	for i := range edits {
+		edits[i].Importance, edits[i].Reason = "", ""
+	}
+	r.Changed, r.Edits, r.DiffEdits = true, edits, edits
+	return report.Text(r, false)
+}
+
+// gradedLines returns the report of an alert: its major edits, its minor ones, and
+// those that it takes along.
+func gradedLines(a cif.Alert) string {
+	var lines string
+	switch major, minor := byGrade(editsOf(a)); {
+	case len(minor) == 0:
+		lines = report.Text(a.Result, false)
+	case len(major) == 0:
+		lines = unfolded(a.Result, minor)
+	default:
+		lines = unfolded(a.Result, major) + "Minor:\n" + unfolded(cif.Result{}, minor)
+	}
+	if len(a.Earlier) > 0 {
+		lines += "Minor, from earlier checks:\n" + minorLines(a.Earlier)
+	}
+	return lines
+}
