@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/cif/cif/internal/digest"
 )
 
 // A Notifier delivers alerts, of both grades unless it is a [DigestNotifier].
@@ -114,7 +116,9 @@ func (m *Monitor) deliverAt(ctx context.Context, t Target, alerts outbox, now ti
 		for _, alert := range alerts {
 			d.enter(&stored.Outbox, alert)
 		}
-		stored.Outbox.removeAll(d.takenAlong)
+		for _, e := range d.earlier {
+			stored.Outbox.settle(e.alerts, e.outcome)
+		}
 		return nil
 	})
 	return errors.Join(undelivered(cmp.Or(d.lastFailure, rejection(setAside))), err)
@@ -146,9 +150,16 @@ type delivery struct {
 	outcomes    map[string]error // by the ID of each alert that was tried
 	lastFailure error
 	anyArrived  bool
-	// queue is the whole outbox if alerts are being held, and takenAlong has the
-	// held ones that have arrived with a major alert.
-	queue, takenAlong outbox
+	// queue is the outbox if alerts are being held, less those that have arrived
+	// with a major alert.
+	queue   outbox
+	earlier []takenAlong
+}
+
+// takenAlong has the held alerts of a major one that arrived, and what Notify returned.
+type takenAlong struct {
+	alerts  outbox
+	outcome error
 }
 
 // heldBefore returns the held alerts that an alert takes along. Newer ones stay,
@@ -159,9 +170,7 @@ func (d *delivery) heldBefore(p PendingAlert) outbox {
 	if !isMajor || i < 0 {
 		return nil
 	}
-	held := d.queue[:i].only(isHeld)
-	held.removeAll(d.takenAlong)
-	return held
+	return d.queue[:i].only(isHeld)
 }
 
 // split tells the alerts to send now from those that were rejected too recently.
@@ -198,18 +207,24 @@ func (d *delivery) sendUntilFailure(ctx context.Context, alerts outbox) outbox {
 		held := d.heldBefore(pending)
 		pending.Earlier = held.shown(d.target)
 		err := d.secrets.hideInError(d.notifier.Notify(ctx, pending.Alert))
-		d.outcomes[pending.ID] = err
-		if err == nil {
-			d.anyArrived = true
-			d.takenAlong = append(d.takenAlong, held...)
+		d.lastFailure = cmp.Or(err, d.lastFailure)
+		if digest.Arrived(pending.ID, err) {
+			d.outcomes[pending.ID], d.anyArrived = nil, true
+			d.earlier = append(d.earlier, takenAlong{held, err})
+			d.queue.removeAll(held.only(func(p PendingAlert) bool { return digest.Arrived(p.ID, err) }))
 			continue
 		}
-		d.lastFailure = err
+		d.outcomes[pending.ID] = err
 		if !errors.Is(err, ErrRejected) {
 			return alerts[i:]
 		}
 	}
 	return nil
+}
+
+func (p *PendingAlert) noteFailure(failure error) {
+	p.Attempts++
+	p.LastError = fmt.Sprintf("%.*s", maxErrorRunes, failure.Error())
 }
 
 // enter notes what became of an alert in the stored outbox, which another writer
@@ -224,8 +239,7 @@ func (d *delivery) enter(stored *outbox, alert PendingAlert) {
 	failure, wasTried := d.outcomes[alert.ID]
 	switch {
 	case failure != nil:
-		pending.Attempts++
-		pending.LastError = fmt.Sprintf("%.*s", maxErrorRunes, failure.Error())
+		pending.noteFailure(failure)
 		pending.Rejected, pending.RejectedAt = false, time.Time{}
 		if errors.Is(failure, ErrRejected) {
 			pending.Rejected, pending.RejectedAt = true, d.now

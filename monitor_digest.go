@@ -2,11 +2,10 @@ package cif
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
-	"fmt"
-	"slices"
 	"time"
+
+	"github.com/cif/cif/internal/digest"
 )
 
 // A DigestNotifier is a [Notifier] that can ask for digests. A [Monitor] then holds
@@ -39,9 +38,9 @@ const (
 	maxHeld = 1000
 )
 
-// SendDigest sends the held alerts of all the targets as one message, if one of
-// them has waited for the Notifier's period by now. Otherwise it sends and stores
-// nothing, so call it after each round of checks.
+// SendDigest sends the held alerts of all the targets as one digest, if one of
+// them has waited for the Notifier's period by now, or has failed before. Otherwise
+// it sends and stores nothing, so call it after each round of checks.
 //
 // Alerts leave their outboxes once the digest has arrived. If it has not, the error
 // is [ErrUndelivered], and the next call tries again. A target that cannot be
@@ -66,6 +65,7 @@ func (m *Monitor) SendDigest(ctx context.Context, targets []Target, now time.Tim
 		}
 		if held := stored.Outbox.only(isHeld); len(held) > 0 {
 			batches = append(batches, batch{t, held})
+			isDue = isDue || held[0].Attempts > 0
 			// A time in the future is a wrong clock's, and must not hold the alert for good.
 			isDue = isDue || now.Sub(held[0].HeldSince).Abs() >= notifier.DigestPeriod()
 		}
@@ -90,24 +90,36 @@ type batch struct {
 	alerts outbox
 }
 
-// sendAsOne sends the alerts of several outboxes in one message, and removes them
-// once it has arrived. It stores nothing before that, so a crash can only repeat them.
+// sendAsOne sends the alerts of several outboxes in one digest, and then stores what
+// became of each. It stores nothing before that, so a crash can only repeat them.
 func (m *Monitor) sendAsOne(ctx context.Context, notifier DigestNotifier, batches []batch, now time.Time) error {
-	if err := notifier.NotifyDigest(ctx, newDigest(batches, now)); err != nil {
-		for _, b := range batches {
-			err = secretsOf(b.target).hideInError(err)
-		}
-		return undelivered(err)
+	outcome := notifier.NotifyDigest(ctx, newDigest(batches, now))
+	for _, b := range batches {
+		outcome = secretsOf(b.target).hideInError(outcome)
 	}
-	var failures []error
+	failures := []error{undelivered(outcome)}
 	for _, b := range batches {
 		_, err := m.update(ctx, b.target, func(stored *storedTarget) error {
-			stored.Outbox.removeAll(b.alerts)
+			stored.Outbox.settle(b.alerts, outcome)
 			return nil
 		})
 		failures = append(failures, err)
 	}
 	return errors.Join(failures...)
+}
+
+// settle removes the held alerts that a delivery has brought, and notes its failure
+// in the others.
+func (o *outbox) settle(sent outbox, outcome error) {
+	for _, p := range sent {
+		switch i := o.index(p.ID); {
+		case i < 0: // another writer has removed it
+		case digest.Arrived(p.ID, outcome):
+			o.remove(i)
+		default:
+			(*o)[i].noteFailure(outcome)
+		}
+	}
 }
 
 func newDigest(batches []batch, now time.Time) Digest {
@@ -119,9 +131,7 @@ func newDigest(batches []batch, now time.Time) Digest {
 	for _, a := range d.Alerts {
 		ids = append(ids, a.ID)
 	}
-	slices.Sort(ids)
-	sum := sha256.Sum256(fmt.Append(nil, ids))
-	d.ID = fmt.Sprintf("dig_%x", sum[:checkIDBytes])
+	d.ID = digest.ID(ids)
 	return d
 }
 

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"testing"
 	"time"
 
@@ -11,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cif/cif"
+	"github.com/cif/cif/webhook"
 )
 
 // A digestWorld asks for a digest each hour, and counts its saves.
@@ -158,4 +161,49 @@ func TestHeldAlertsThatPileUpAreSentEarly(t *testing.T) {
 	require.Len(t, w.digests, 1)
 	assert.Len(t, w.digests[0].Alerts, 300)
 	assert.Empty(t, w.outbox())
+}
+
+func TestAFailedDigestIsNotedInItsAlerts(t *testing.T) {
+	w := newDigestWorld(t)
+	w.minorEdit()
+	w.down = cif.ErrRejected
+	for attempts := 1; attempts <= 2; attempts++ {
+		require.ErrorIs(t, w.sendAfter(time.Hour), cif.ErrUndelivered)
+		held := w.outbox()[0]
+		assert.Equal(t, attempts, held.Attempts)
+		assert.Equal(t, w.down.Error(), held.LastError)
+		assert.False(t, held.Rejected)
+	}
+}
+
+func TestPartsThatArrivedAreNotSentAgain(t *testing.T) {
+	for _, withMajor := range []bool{false, true} {
+		w := newDigestWorld(t)
+		w.target.Options.Disable = []cif.Reason{cif.ReasonChaotic, cif.ReasonCyclic}
+		for range 20 {
+			w.minorEdit()
+		}
+		requests := 0
+		server := httptest.NewServer(http.HandlerFunc(func(rw http.ResponseWriter, _ *http.Request) {
+			if requests++; requests%2 == 0 {
+				rw.WriteHeader(http.StatusTooManyRequests)
+			}
+		}))
+		t.Cleanup(server.Close)
+		var err error
+		w.monitor.Notifier, err = webhook.New(server.URL, webhook.Options{AllowPrivate: true, MaxBodyBytes: 4000, Digest: time.Hour})
+		require.NoError(t, err)
+		if withMajor {
+			require.ErrorIs(t, w.majorEdit("£6"), cif.ErrUndelivered)
+			require.Len(t, w.outbox(), 20)
+		} else {
+			require.ErrorIs(t, w.sendAfter(time.Hour), cif.ErrUndelivered)
+		}
+		for left := w.outbox(); len(left) > 0; left = w.outbox() {
+			assert.Contains(t, left[0].LastError, "429")
+			err = w.sendAfter(0)
+			require.Less(t, len(w.outbox()), len(left))
+		}
+		require.NoError(t, err)
+	}
 }

@@ -20,7 +20,6 @@ type object = map[string]any
 // a text.
 type cutter struct {
 	items, textBytes int
-	urls             int                 // the limit of a digest's list of pages
 	omitted          map[string]omission // by path
 }
 
@@ -58,14 +57,7 @@ func (c *cutter) cutObject(path string, members object) object {
 }
 
 func (c *cutter) cutList(path string, list []any) []any {
-	limit := c.items
-	switch {
-	case path == "data.urls":
-		limit = c.urls
-	case strings.HasPrefix(path, "data.earlier"): // they give way to the major alert
-		limit /= 2
-	}
-	kept := make([]any, min(len(list), limit))
+	kept := make([]any, min(len(list), c.items))
 	for i := range kept {
 		kept[i] = c.cut(path, list[i])
 	}

@@ -2,9 +2,7 @@ package webhook
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -14,15 +12,13 @@ import (
 // DigestPeriod implements [cif.DigestNotifier]. It returns [Options.Digest].
 func (n *Notifier) DigestPeriod() time.Duration { return n.digestPeriod }
 
-// NotifyDigest implements [cif.DigestNotifier]. It fails as [Notifier.Notify] does.
-func (n *Notifier) NotifyDigest(ctx context.Context, d cif.Digest) error {
-	d.Alerts = allForSending(d.Alerts)
-	return n.deliver(ctx, d.ID, func(maxBytes int) ([]byte, error) {
-		if n.format == FormatSlack {
-			return slackBody(slackDigest(d))
-		}
-		return digestBody(d, maxBytes)
-	})
+// NotifyDigest implements [cif.DigestNotifier]. A digest that does not fit goes in
+// parts, each with an ID that follows from its alerts. It returns nil once all have
+// arrived, and fails as [Notifier.Notify] does.
+func (n *Notifier) NotifyDigest(ctx context.Context, whole cif.Digest) error {
+	whole.Alerts = allForSending(whole.Alerts)
+	d := n.newDelivery()
+	return d.outcome(d.sendDigest(ctx, whole))
 }
 
 // A brief is an alert that shares its message. It has the alert's JSON, without
@@ -73,53 +69,24 @@ func byPage(alerts []cif.Alert) (pages [][]cif.Alert) {
 	return pages
 }
 
-// inTurns lists the first alert of each page, then the second, and so on. A cut
-// from the end then takes from the busiest pages.
-func inTurns(pages [][]cif.Alert) []cif.Alert {
-	var turns [][]cif.Alert
-	for _, page := range pages {
-		for turn, a := range page {
-			if turn == len(turns) {
-				turns = append(turns, nil)
-			}
-			turns[turn] = append(turns[turn], a)
-		}
-	}
-	return slices.Concat(turns...)
-}
-
-// digestData is the data of a standard digest. URLs names the pages even where
-// their alerts are cut.
+// digestData is the data of a standard digest.
 type digestData struct {
 	ID     string   `json:"id"`
 	URLs   []string `json:"urls"`
 	Alerts []brief  `json:"alerts"`
 }
 
-func digestBody(d cif.Digest, maxBytes int) ([]byte, error) {
-	pages := byPage(d.Alerts)
-	data := digestData{ID: d.ID, Alerts: briefs(inTurns(pages))}
-	p := payload{Type: "digest", Timestamp: d.Time.UTC()}
-	room := maxBytes / 2 // the other half is for edits
-	for _, page := range pages {
+func digestPayload(d cif.Digest) payload {
+	data := digestData{ID: d.ID, Alerts: briefs(d.Alerts)}
+	for _, page := range byPage(d.Alerts) {
 		data.URLs = append(data.URLs, page[0].URL)
-		encoded, _ := json.Marshal(page[0].URL) // a string always encodes
-		room -= len(encoded) + len(",")
-		if room >= 0 {
-			p.keptURLs++
-		}
 	}
-	p.Data = data
-	return p.fit(maxBytes)
+	return payload{Type: "digest", Timestamp: d.Time.UTC(), Data: data, leastItems: 1}
 }
 
-// leastPageBytes is the room for a page's edits in a chat message, however many
-// pages share it. It holds a line of any length.
-const leastPageBytes = lineBytes + escapeBytes + leadBytes
-
-// slackDigest shares a message among the pages, and counts those that do not fit.
-// Pages whose edits read the same are listed together.
-func slackDigest(d cif.Digest) string {
+// slackDigest lists the pages, with as many edits as fit in size bytes. Pages whose
+// edits read the same are listed together.
+func slackDigest(d cif.Digest, size int) string {
 	pages := byPage(d.Alerts)
 	var texts []string
 	alike := map[string][][]cif.Alert{}
@@ -132,27 +99,11 @@ func slackDigest(d cif.Digest) string {
 	}
 
 	message := fmt.Sprintf("Digest of minor changes (changes: %d, pages: %d)", len(d.Alerts), len(pages))
-	unnamed := len(pages)
-	for i, text := range texts {
-		share := max((messageBytes-len(message))/(len(texts)-i), leastPageBytes)
-		part, named := "", 0
+	for _, text := range texts {
 		for _, page := range alike[text] {
-			line := "\n" + chatURL(page[0].URL)
-			if named > 0 && len(part)+len(line) > share/2 {
-				part += fmt.Sprintf("\nand %d more with the same edits", len(alike[text])-named)
-				break
-			}
-			part += line
-			named++
+			message += "\n" + chatURL(page[0].URL)
 		}
-		part += codeBlock(text, countEdits(alike[text][0]...), share-len(part))
-		if len(message)+len(part) <= messageBytes {
-			message += part
-			unnamed -= len(alike[text])
-		}
-	}
-	if unnamed > 0 {
-		message += fmt.Sprintf("\n… and more pages: %d", unnamed)
+		message += codeBlock(text, countEdits(alike[text][0]...), size-len(message))
 	}
 	return message
 }

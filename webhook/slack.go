@@ -34,9 +34,9 @@ func slackBody(text string) ([]byte, error) {
 	}{text})
 }
 
-// slackText says what happened and where, and shows as many edits as fit. Its
-// headline is the offer, if that has changed.
-func slackText(a cif.Alert) string {
+// slackText says what happened and where, and shows as many edits as fit in size
+// bytes. Its headline is the offer, if that has changed.
+func slackText(a cif.Alert, size int) string {
 	var lines []string
 	if a.Recovered {
 		lines = append(lines, "The page can be checked again")
@@ -58,7 +58,7 @@ func slackText(a cif.Alert) string {
 	if !a.Result.Changed {
 		return head
 	}
-	return head + codeBlock(gradedLines(a), countEdits(a)+countEdits(a.Earlier...), messageBytes-len(head))
+	return head + codeBlock(gradedLines(a), countEdits(a)+countEdits(a.Earlier...), size-len(head))
 }
 
 const droppedNote = "Earlier changes that were not delivered: %d"

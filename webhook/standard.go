@@ -19,7 +19,7 @@ type payload struct {
 	Data      any        `json:"data"`
 	Omitted   []omission `json:"omitted,omitempty"`
 
-	keptURLs int // how many of a digest's URLs a cut spares
+	leastItems int // how many entries of each list a cut must spare
 }
 
 // alertData is an alert with the earlier ones in brief.
@@ -58,7 +58,7 @@ func (p payload) fit(maxBytes int) ([]byte, error) {
 	if err != nil || len(whole) <= maxBytes {
 		return whole, err
 	}
-	decoded := payload{keptURLs: p.keptURLs}
+	var decoded payload
 	decoder := json.NewDecoder(bytes.NewReader(whole))
 	decoder.UseNumber()
 	if err := decoder.Decode(&decoded); err != nil {
@@ -70,7 +70,7 @@ func (p payload) fit(maxBytes int) ([]byte, error) {
 		tooMany := sort.Search(maxBytes/leastItemBytes, func(items int) bool {
 			return len(decoded.cutTo(items, textBytes)) > maxBytes
 		})
-		if tooMany > 0 {
+		if tooMany > p.leastItems {
 			body = decoded.cutTo(tooMany-1, textBytes)
 		}
 		if tooMany > enoughItems {
@@ -85,7 +85,7 @@ func (p payload) fit(maxBytes int) ([]byte, error) {
 
 // cutTo encodes a decoded payload with shorter lists and texts.
 func (p payload) cutTo(items, textBytes int) []byte {
-	c := cutter{items: items, urls: p.keptURLs, textBytes: textBytes, omitted: map[string]omission{}}
+	c := cutter{items: items, textBytes: textBytes, omitted: map[string]omission{}}
 	p.Data = c.cut("data", p.Data)
 	for _, o := range c.omitted {
 		p.Omitted = append(p.Omitted, o)

@@ -7,7 +7,8 @@
 // its cuts in "omitted". The webhook-id header is the alert's ID, by which a
 // receiver knows a second delivery.
 //
-// With [Options.Digest], minor changes come together in a body of the type "digest".
+// With [Options.Digest], minor changes come together in a body of the type "digest",
+// or in several if they do not fit in one.
 package webhook
 
 import (
@@ -54,7 +55,7 @@ type Options struct {
 	MaxBodyBytes int
 
 	// Digest is how long minor changes wait for [cif.Monitor.SendDigest] to send
-	// them in one message. Zero means that each is sent at once.
+	// them together. Zero means that each is sent at once.
 	Digest time.Duration
 }
 
@@ -136,36 +137,18 @@ func New(address string, opts Options) (*Notifier, error) {
 //     After a 413, the alert is first tried once more, cut to 4,000 bytes.
 //   - After a Retry-After header, it sends nothing until that time, and returns a
 //     [BusyError].
+//
+// If [cif.Alert.Earlier] does not fit, it follows as a digest, which must arrive too.
 func (n *Notifier) Notify(ctx context.Context, a cif.Alert) error {
-	a = forSending(a)
-	return n.deliver(ctx, a.ID, func(maxBytes int) ([]byte, error) {
-		if n.format == FormatSlack {
-			return slackBody(slackText(a))
-		}
-		return newPayload(a).fit(maxBytes)
-	})
+	d := n.newDelivery()
+	return d.outcome(d.sendAlert(ctx, forSending(a)))
 }
 
-// An encoder returns a message's body, of at most maxBytes.
-type encoder func(maxBytes int) ([]byte, error)
-
-func (n *Notifier) deliver(ctx context.Context, id string, encode encoder) error {
-	err := n.send(ctx, id, encode, n.maxBodyBytes)
-	canShrink := n.format == FormatStandard && n.maxBodyBytes > leastBodyBytes
-	if canShrink && errors.Is(err, statusError(http.StatusRequestEntityTooLarge)) {
-		err = n.send(ctx, id, encode, leastBodyBytes)
-	}
-	if err != nil {
-		return fmt.Errorf("webhook: %w", err)
-	}
-	return nil
-}
-
-func (n *Notifier) send(ctx context.Context, id string, encode encoder, maxBytes int) error {
+func (n *Notifier) send(ctx context.Context, id string, encode func() ([]byte, error)) error {
 	if err := n.receiver.ready(time.Now()); err != nil {
 		return err
 	}
-	body, err := encode(maxBytes)
+	body, err := encode()
 	if err != nil {
 		return fmt.Errorf("%w: %w", cif.ErrRejected, err)
 	}
