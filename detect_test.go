@@ -160,23 +160,6 @@ func TestACollapseIsAChangeTheThirdTime(t *testing.T) {
 	assert.Equal(t, []string{"We have gone"}, w.see("<p>We have gone").Diff.Added)
 }
 
-func TestAnAPIsErrorIsUnusable(t *testing.T) {
-	data := `{"boats": ["` + strings.Repeat("A long and narrow hull. ", 20) + `"]}`
-	for body, refused := range map[string]bool{
-		`{"error": "Slow down"}`:                     true,
-		`{"errors": [{"message": "Bad token"}]}`:     true,
-		`{"error": {"code": 500}}`:                   true,
-		`{"boats": [], "error": null, "errors": []}`: false,
-		data[:len(data)-1] + `, "error": "Stale"}`:   false,
-	} {
-		w := watch(t, cif.Options{})
-		w.see(data)
-		r := w.see(body)
-		assert.Equal(t, refused, r.Fault == cif.FaultErrorPage, body)
-		assert.Equal(t, !refused, r.Changed, body)
-	}
-}
-
 func TestAPageMaySpeakOfErrors(t *testing.T) {
 	for _, page := range []func(string) string{site, func(s string) string { return "<h1>Status</h1>" + s }} {
 		w := watch(t, cif.Options{})

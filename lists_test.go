@@ -60,29 +60,10 @@ func TestAListLearnsAFieldOnce(t *testing.T) {
 		}, ".!......"},
 		"ids":              {func(visit, i int) string { return fmt.Sprintf("ref=k%xz", 7919*(visit+1)*(i+3)) }, ".!!....."},
 		"stamps":           {func(visit, i int) string { return fmt.Sprint("at=", start.Unix()+int64(3600*visit-601-i)) }, "........"},
-		"badges that flip": {func(visit, i int) string { return "state=" + []string{"Zivo", "Nuka", "Belo"}[(visit+i)%3] }, ".!!....."},
 		"badges that stay": {func(visit, i int) string { return map[bool]string{true: "state=Zivo"}[i < visit] }, ".!!!!!!!"},
-		"labels that roam": {func(visit, i int) string { return map[bool]string{true: "label=Nuka"}[(visit+i)%4 == 0] }, ".!!....."},
-		"counts whose noun is inflected": {func(visit, i int) string {
-			return fmt.Sprintf("n=%d %s", 40*i+visit, []string{"zivo", "zivami"}[(visit+i)%2])
-		}, ".!......"},
 		"counts in a sentence": {func(visit, i int) string {
 			return fmt.Sprintf("n=Zivo nuka belo tamu rika %d sona velu", 40*i+visit)
 		}, ".!......"},
-		"stamps that are now and then round": {func(visit, i int) string {
-			lag := 3 + i%2
-			if visit > 2 {
-				lag = 10 + 10*(visit%2)
-			}
-			return "at=" + start.Truncate(time.Hour).Add(time.Duration(60*visit-lag)*time.Minute).Format("02.01.2006 15:04")
-		}, ".!......"},
-		"long labels that roam": {func(visit, i int) string { return map[bool]string{true: "label=オンライン中"}[(visit+i)%4 == 0] }, ".!!....."},
-		"labels that roam in a line": {func(visit, i int) string {
-			return "place=Harbour road, second floor" + map[bool]string{true: " · Nuka"}[(visit+i)%4 == 0]
-		}, ".!!....."},
-		"labels that stay in a line": {func(visit, i int) string {
-			return "place=Harbour road, second floor" + map[bool]string{true: " · Nuka"}[i < visit]
-		}, ".!!!!!!!"},
 		"prices that creep": {func(visit, i int) string { return fmt.Sprintf("price=$%d", 40*i+visit+1) }, ".!!!!!!!"},
 	} {
 		w, heard := watch(t, cif.Options{}), ""
@@ -238,50 +219,6 @@ func TestSuggestionsAreMutedAsAList(t *testing.T) {
 	assert.Equal(t, cif.Diff{Added: []string{}, Removed: []string{}, Moved: []string{}, Changed: []cif.Change{{Before: "$120", After: "$99"}}}, w.seeSite(page("$99")).Diff)
 }
 
-func TestTeasersAreLearnedAcrossAVisitWithoutThem(t *testing.T) {
-	assert.Equal(t, ".!!!!...", visits(t, 8, func(n int) string {
-		if n == 2 {
-			return site(prose)
-		}
-		return site(prose + list(card(fresh(2*n)), card(fresh(2*n+1))))
-	}))
-}
-
-func TestASeatInAListIsMutedOnlyOnEvidence(t *testing.T) {
-	g := newGenerator(1)
-	page := func(entries ...string) string {
-		return list(slices.Insert(shelf(func(int) []string { return []string{"price=$20"} }), 3, entries...)...)
-	}
-	fresh := func(line string) string { return card(g.word()+" "+g.word(), "price=$30"+line) }
-	assert.Equal(t, ".!!!!!!!!!", tenVisits(t, func(int) string { return page(fresh("")) }), "a deal of the day")
-	assert.Equal(t, ".!!!!.....", tenVisits(t, func(int) string { return page(fresh(" · Sponsored")) }), "a label in a line")
-
-	w := watch(t, cif.Options{})
-	for visit := range 4 {
-		c := capture(site(page(fresh(""))))
-		c.Repeat = visit > 0
-		w.take(c)
-	}
-	assert.False(t, w.see(site(page(fresh("")))).Changed, "repeats have differed")
-	assert.True(t, slices.ContainsFunc(w.state.Muted(), func(m cif.Mute) bool { return m.Reason == cif.ReasonChaotic }))
-	stays := site(page(card("Spare mast", "price=$80")))
-	w.see(stays)
-	assert.Equal(t, []string{"Spare mast", "$80"}, w.see(stays).Diff.Added, "an entry that keeps the seat")
-}
-
-func TestACountBesideAPriceOnOneLineIsLearned(t *testing.T) {
-	for count, want := range map[string]string{"%d zivo": ".!........", "%d": ".!!!!!!!!!"} {
-		heard := tenVisits(t, func(visit int) string {
-			rows := "<table>"
-			for i, name := range goods {
-				rows += fmt.Sprintf("<tr><td>%s<td>"+count+"<td>$%d", name, 40*i+visit, 20+i)
-			}
-			return rows + "</table>"
-		})
-		assert.Equal(t, want, heard, count)
-	}
-}
-
 func TestEveryFlipOnAStatusBoardIsShown(t *testing.T) {
 	for name, row := range map[string]string{
 		"cards": `<li><h3>%s</h3><p>%s</p></li>`,
@@ -319,21 +256,6 @@ func TestCopyThatIsTestedInCardsIsNoStatus(t *testing.T) {
 			return list(shelf(func(i int) []string { return []string{line(visit, i)} })...)
 		})
 		assert.Equal(t, ".!!.......", heard, name)
-	}
-}
-
-func TestCardsInAnotherLanguageAreAVariant(t *testing.T) {
-	g, w := newGenerator(1), watch(t, cif.Options{})
-	var versions []string
-	for _, language := range []string{"en", "pl"} {
-		html := `<html lang="` + language + `"><h1>` + g.word() + "</h1><ul>"
-		for range 5 {
-			html += "<li><h3>" + g.word() + "</h3><p>" + g.sentence()
-		}
-		versions = append(versions, html)
-	}
-	for visit := range 8 {
-		assert.Equal(t, visit == 1 || visit == 2, w.see(versions[visit%2]).Changed, "visit %d", visit)
 	}
 }
 
@@ -390,19 +312,6 @@ func TestAChartThatMovesOnEveryVisitIsHeard(t *testing.T) {
 	assert.Equal(t, ".!!!!!!!!!", tenVisits(t, chart))
 }
 
-func TestRecordsOfOneDayHaveNoOrder(t *testing.T) {
-	notices := func(order ...int) string {
-		days := []int{20, 18, 18, 18, 11, 9}
-		return list(each(0, len(order), "", func(k int, _ string) string {
-			return card(goods[order[k]], fmt.Sprintf("day=2025-11-%02d", days[order[k]]))
-		}))
-	}
-	heard := watch(t, cif.Options{}).alerts(notices(0, 1, 2, 3, 4, 5), notices(0, 3, 1, 2, 4, 5))
-	assert.Equal(t, "..", heard)
-	heard = watch(t, cif.Options{}).alerts(notices(0, 1, 2, 3, 4, 5), notices(5, 0, 1, 2, 3, 4))
-	assert.Equal(t, ".!", heard, "one of another day has moved")
-}
-
 func TestATermThatAllEntriesShareIsNoAge(t *testing.T) {
 	page := func(term string) string {
 		return list(shelf(func(int) []string { return []string{"term=Delivery: " + term} })...)
@@ -411,4 +320,13 @@ func TestATermThatAllEntriesShareIsNoAge(t *testing.T) {
 	w.seeSite(page("2 days"))
 	r := w.seeSite(page("3 days"))
 	assert.Equal(t, cif.BlockCounts{Modified: len(goods)}, r.Blocks)
+}
+
+func TestADealOfTheDayIsHeard(t *testing.T) {
+	g := newGenerator(1)
+	heard := tenVisits(t, func(int) string {
+		deal := card(g.word()+" "+g.word(), "price=$30")
+		return list(slices.Insert(shelf(func(int) []string { return []string{"price=$20"} }), 3, deal)...)
+	})
+	assert.Equal(t, ".!!!!!!!!!", heard)
 }

@@ -75,7 +75,7 @@ func (p *pending) healthHistory() health.History {
 	turnover := p.comparison.Turnover()
 	h := health.History{
 		Size: s.size, Lost: turnover.Lost, Gained: turnover.Gained,
-		WasComplete: s.complete, Collapses: s.collapses, Memory: s.health, AwaitsBaseline: !s.hasBaseline(),
+		WasComplete: s.complete, Collapses: s.collapses, Memory: s.health,
 	}
 	editsAreOfAnotherPart := content.Selected || s.fingerprint != p.doc.fingerprint
 	if content.Health != nil && editsAreOfAnotherPart {

@@ -40,7 +40,6 @@ func TestLabels(t *testing.T) {
 		{"a landmark", "<nav>" + links + "</nav>" + body, cif.SectionNavigation},
 		{"a name that links bear out", body + `<div class="sideMenu">` + links + "</div>" + prose, cif.SectionNavigation},
 		{"links before the headline", links + body, cif.SectionNavigation},
-		{"links before a copyright", body + links + "<p>© 2026 The club", cif.SectionFooter},
 		{"a bar above the declared content", "<p>X</p><main>" + body + "</main>", cif.SectionAnnouncement},
 		{"an aside beside it", "<main>" + body + "</main><aside><p>X</aside>", cif.SectionSidebar},
 		{"a labelled advert", body + "<aside><h2>Advertisement</h2><p>X</aside>", cif.SectionAd},

@@ -29,12 +29,6 @@ func TestTimesCountsAndIDsThatMoveWithTheVisits(t *testing.T) {
 		"a machine's expiry": {"......", func(n int) string {
 			return fmt.Sprintf(`{"name":"Bridge","expires":%q}`, hour(n).Add(317*time.Second).Format(time.RFC3339))
 		}},
-		"seconds that are counted": {".!....", func(n int) string {
-			return "[" + each(0, 4, ",", func(i int, name string) string { return fmt.Sprintf(`{"name":%q,"t":%d}`, name, 3600*n+i) }) + "]"
-		}},
-		"a set of numbers": {".!!...", func(n int) string {
-			return `{"name":"Bridge","zips":[` + each(n, n+8, ",", func(i int, _ string) string { return fmt.Sprint(2000 + i%8) }) + "]}"
-		}},
 		"an id in a path": {".!!!..", func(n int) string {
 			id := []string{"1a2b3c4d-1a2b-3c4d-5e6f-1a2b3c4d5e6f", "aaaa1111-bbbb-2222-cccc-3333dddd4444"}[n%2]
 			return fmt.Sprintf(`{"name":"Bridge","tiles":"data/%s%d"}`, id[:len(id)-1], n)
@@ -42,52 +36,19 @@ func TestTimesCountsAndIDsThatMoveWithTheVisits(t *testing.T) {
 		"thousands": {".!....", func(n int) string {
 			return cards(func(i int) string { return fmt.Sprintf("<p>%d.%dK</p>", 2+i, n) })
 		}},
-		"a count in a card's own list": {".!....", func(n int) string {
-			return cards(func(i int) string { return fmt.Sprintf("<ul><li>Blue<li>%d zato</ul>", 101+i+2*n) })
-		}},
-		"minutes that are left": {".!....", func(n int) string {
-			return "[" + each(0, 4, ",", func(i int, name string) string { return fmt.Sprintf(`{"name":%q,"t":%d}`, name, 9000-60*n+i) }) + "]"
-		}},
-		"a slow job's stamp beside an empty list": {"......", func(n int) string {
-			return fmt.Sprintf(`{"open":[],"zato":%q}`, hour(n/2*2-3).Add(317*time.Second).Format(time.RFC3339))
-		}},
-		"the same stamp with no list": {"..!.!.", func(n int) string {
+		"a slow job's stamp": {"..!.!.", func(n int) string {
 			return fmt.Sprintf(`{"name":"Bridge","zato":%q}`, hour(n/2*2-3).Add(317*time.Second).Format(time.RFC3339))
 		}},
-		"one age in a list that is sorted by it": {"......", func(n int) string {
-			return cards(func(i int) string { return "<p>" + []string{fmt.Sprint(2+n, "h"), "1d", "3d", "4d", "9d"}[i] + "</p>" })
-		}},
-		"one duration in a list that is not": {".!....", func(n int) string {
+		"one duration in a list": {".!....", func(n int) string {
 			return cards(func(i int) string {
 				return "<p>" + []string{"3d", fmt.Sprint(2+min(n, 1), "h"), "9d", "1d", "4d"}[i] + "</p>"
 			})
 		}},
-		"a count under a header that names it": {"....!.", func(n int) string {
-			return site("<table><tr><th>Room<th>Topic<th>Places<th>Views" + each(0, 3, "", func(i int, name string) string {
-				return fmt.Sprintf(`<tr><td>Hall<td><a href="/%d">%s</a><td>%d<td>%d`, i, name, 7+i/2*(n/4), 31+i/2*n)
-			}) + "</table>")
-		}},
 		"a short token and a bare query": {".!!!..", func(n int) string {
 			return fmt.Sprintf(`{"name":"Bridge","t":"aB3-x%cQ9k_Lm2Zp7Rt4Wy","cam":"/a.jpg?0.%d"}`, 'a'+n, 8127364512+n)
 		}},
-		"ids that each export makes anew": {"......", func(n int) string {
-			return "[" + each(0, 4, ",", func(i int, name string) string { return fmt.Sprintf(`{"OBJECTID":%d,"name":%q}`, 20*n+i, name) }) + "]"
-		}},
 		"the id of one record": {".!....", func(n int) string {
 			return "[" + each(0, 4, ",", func(i int, name string) string { return fmt.Sprintf(`{"id":%d,"name":%q}`, i+i/3*min(n, 1), name) }) + "]"
-		}},
-		"signed addresses": {"......", func(n int) string {
-			return "[" + each(0, 4, ",", func(i int, name string) string {
-				return fmt.Sprintf(`{"name":%q,"photo":"https://a.example/%d.jpg?sig=fe%x"}`, name, i, 0xabc000+7919*n+i)
-			}) + "]"
-		}},
-		"a known count that leaps": {".!....", func(n int) string {
-			return cards(func(i int) string { return fmt.Sprintf("<p>%d</p>", 41+i+2*n+i/4*(n/4)*300) })
-		}},
-		"a count in rows whose links need a script": {".!....", func(n int) string {
-			return site("<table>" + each(0, 4, "", func(i int, name string) string {
-				return fmt.Sprintf(`<tr><td><a href="#">%s</a><td>Hall<td>%d`, name, 31+i+2*n)
-			}) + "</table>")
 		}},
 		"an age with no end": {"......", func(n int) string { return site("<p>Posted " + []string{"29", "30+"}[min(n, 1)] + " days ago</p>") }},
 	} {
@@ -95,15 +56,14 @@ func TestTimesCountsAndIDsThatMoveWithTheVisits(t *testing.T) {
 	}
 }
 
-func TestATimeOfDayBecomesItsDate(t *testing.T) {
+func TestAWordForADayBecomesItsDate(t *testing.T) {
 	yesterday := start.AddDate(0, 0, -1).Format("2006-01-02")
-	for before, after := range map[string]string{"Yesterday, 09:12": yesterday, "09:12": start.Format("2006-01-02")} {
-		w := watch(t, cif.Options{})
-		w.see(site("<p>" + before + "</p>"))
-		w.now = w.now.Add(20 * time.Hour)
-		assert.False(t, w.see(site("<p>"+after+"</p>")).Changed, before)
-	}
 	w := watch(t, cif.Options{})
+	w.see(site("<p>Yesterday, 09:12</p>"))
+	w.now = w.now.Add(20 * time.Hour)
+	assert.False(t, w.see(site("<p>"+yesterday+"</p>")).Changed)
+
+	w = watch(t, cif.Options{})
 	w.see(site("<p>" + start.Format("2006-01-02") + " 19:30</p>"))
 	assert.True(t, w.see(site("<p>Today, 20:30</p>")).Changed, "the hour has changed too")
 }

@@ -1,23 +1,15 @@
 package engine
 
 import (
-	"slices"
 	"strings"
 
-	"github.com/cif/cif/internal/form"
 	"github.com/cif/cif/internal/match"
-	"github.com/cif/cif/internal/reason"
 )
 
 // isRow reports whether slot k holds several cells of a table.
 func (c *Comparison) isRow(k int) bool {
 	block := c.marks[k].block
 	return block != match.None && strings.Contains(strings.Trim(c.blocks[block].Text, "\t"), "\t")
-}
-
-// isLinkedRow reports whether it is a row with a link, which a script may have to follow.
-func (c *Comparison) isLinkedRow(k int) bool {
-	return c.isRow(k) && c.blocks[c.marks[k].block].Linked > 0
 }
 
 // headersOf returns those of the table whose row slot k holds, or nil.
@@ -66,36 +58,4 @@ func changedColumns(headers []string, before, after string) string {
 		}
 	}
 	return strings.Join(changed, ", ")
-}
-
-// onlyTalliesGrew reports whether each count that changed in slot k stands under a
-// header that names a counter. "14" under "Views" is the same noise as "Views: 14".
-func (c *Comparison) onlyTalliesGrew(k int) bool {
-	headers := c.headersOf(k)
-	if headers == nil {
-		return false
-	}
-	var tallies []uint32
-	reader, cells := c.reader(), strings.Split(c.blocks[c.marks[k].block].Text, "\t")
-	for i, cell := range cells[:min(len(cells), len(headers))] {
-		if !isBareFigure(cell) {
-			continue
-		}
-		figure, labelled := reader.Read(cell, 0), reader.Read(headers[i]+": "+cell, 0)
-		if len(figure.Get().Numerals) == 1 && labelled.Get().Noise[reason.Counter] != 0 {
-			tallies = append(tallies, figure.Numerals[0].Hash)
-		}
-	}
-	was := c.marks[k].was.Now.Numerals
-	for i, n := range c.next.slots[k].Now.Numerals {
-		if n.Measure != form.Count || n.Hash == was[i].Hash {
-			continue
-		}
-		at := slices.Index(tallies, n.Hash)
-		if at < 0 {
-			return false
-		}
-		tallies = slices.Delete(tallies, at, at+1)
-	}
-	return true
 }

@@ -52,12 +52,11 @@ type mark struct {
 	edit        Kind
 	// ignored is why the slot's difference from the last visit is no edit, and
 	// muteKey names that mute if it is not the slot's own.
-	ignored      reason.Reason
-	muteKey      uint32
-	motion       history.Motion
-	isStatus     bool // see markStatuses
-	isRenumbered bool // see markRenumbered
-	inRotation   bool // in a list that is muted whole
+	ignored    reason.Reason
+	muteKey    uint32
+	motion     history.Motion
+	isStatus   bool // see markStatuses
+	inRotation bool // in a list that is muted whole
 }
 
 // noSlot is what a new slot was. Nothing writes to it.

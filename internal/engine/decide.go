@@ -44,10 +44,6 @@ func (c *Comparison) decide() {
 	// all that differs between repeats. A list's turnover between visits is
 	// evidence only for the next.
 	drawn := c.surveyRotations()
-	seats := c.findSeats()
-	for _, s := range seats {
-		drawn = append(drawn, showing{s.topic, true})
-	}
 	if c.visit.Repeat {
 		c.learnLists(append(c.surveyFields(), drawn...))
 	} else {
@@ -57,7 +53,6 @@ func (c *Comparison) decide() {
 		c.decideSlot(k)
 	}
 	c.decideRotations()
-	c.decideSeats(seats)
 	c.decideWholes()
 	if !c.visit.Repeat {
 		c.learnLists(drawn)
@@ -130,19 +125,15 @@ func (c *Comparison) judge(k int) history.Verdict {
 func (c *Comparison) clues(k int) history.Clues {
 	slot, m := &c.next.slots[k], &c.marks[k]
 	clues := history.Clues{
-		Guessed:      m.guessed,
-		Shared:       c.sharedMotion(k),
-		IsThePoint:   c.isThePoint(slot),
-		IsStatus:     c.isStatus(k),
-		IsCaption:    slot.Record == 0 && c.lists.fillPage,
-		IsOnTimeline: c.isOnTimeline(k),
-		IsRenumbered: m.isRenumbered,
+		Guessed:    m.guessed,
+		Shared:     c.sharedMotion(k),
+		IsThePoint: c.isThePoint(slot),
+		IsStatus:   c.isStatus(k),
 	}
 	if slot.Now.Present() {
 		clues.Text = c.blocks[m.block].Text
 	}
 	if slot.Is(history.Keyed) { // data has no quotation of the day
-		clues.IsArray = strings.HasSuffix(clues.Text, "]")
 		clues.IsThePoint = clues.IsThePoint || !c.visit.Repeat && isPhrase(page.KeyedValue(clues.Text))
 	}
 	return clues

@@ -98,14 +98,10 @@ func (o *reordering) reordered(first, end int, d history.Disorder) {
 		key = cmp.Or(key, run[k].Order.Key)
 	}
 	key = cmp.Or(key, max(uint32(form.Mix(run[0].Now.Hash, uint64(o.visit.Number))), 1))
-	ranked := history.Nudged
-	if o.isScattered(first, end) {
-		ranked = history.Swapped
-	}
 	for k := range run {
 		order := &run[k].Order
 		if run[k].Is(history.Ranked) { // its order is its content
-			order.Reordered(ranked, &o.visit)
+			order.Reordered(history.Nudged, &o.visit)
 		} else {
 			order.Reordered(d, &o.visit)
 		}
@@ -113,19 +109,4 @@ func (o *reordering) reordered(first, end int, d history.Disorder) {
 			order.Key = key
 		}
 	}
-}
-
-// scatteredPart is how far the blocks of a run go on average when it is shuffled, as
-// a divisor of its length. Chance takes them a third of the way.
-const scatteredPart = 6
-
-// isScattered reports whether the new order of a run owes little to the old.
-func (o *reordering) isScattered(first, end int) bool {
-	origins := slices.DeleteFunc(slices.Clone(o.pairs.OldOf[first:end]), func(i int) bool { return i == match.None })
-	sorted, distance := slices.Sorted(slices.Values(origins)), 0
-	for now, origin := range origins {
-		was, _ := slices.BinarySearch(sorted, origin)
-		distance += max(now-was, was-now)
-	}
-	return scatteredPart*distance >= len(origins)*len(origins)
 }

@@ -111,7 +111,6 @@ func (c *Comparison) listEdits() {
 	if count > 0 {
 		c.addContext()
 		c.Edits = c.oneMoveToRecord(joinMoves(c.Edits))
-		c.dropEmptyLists()
 	}
 }
 

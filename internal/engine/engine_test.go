@@ -38,19 +38,15 @@ func TestWhichTurnoverLooksDrawn(t *testing.T) {
 
 func TestWhichTallyShowsAMotion(t *testing.T) {
 	for why, c := range map[string]struct {
-		tally   fieldTally
-		motion  history.Motion
-		holders int
-		want    bool
+		tally  fieldTally
+		motion history.Motion
+		want   bool
 	}{
-		"counts grow":            {fieldTally{moved: 3}, history.CountGrows, 40, true},
-		"one of them falls":      {fieldTally{moved: 9, fell: 1}, history.CountGrows, 40, false},
-		"two grow":               {fieldTally{moved: 2}, history.CountGrows, 40, false},
-		"a label roams":          {fieldTally{moved: 6, came: 3, went: 3}, history.BadgeFlips, 3, true},
-		"a badge stays on most":  {fieldTally{moved: 4, came: 2, went: 2}, history.BadgeFlips, 12, false},
-		"few of many take turns": {fieldTally{moved: 4}, history.BadgeFlips, 40, false},
+		"counts grow":       {fieldTally{moved: 3}, history.CountGrows, true},
+		"one of them falls": {fieldTally{moved: 9, fell: 1}, history.CountGrows, false},
+		"two grow":          {fieldTally{moved: 2}, history.CountGrows, false},
 	} {
-		assert.Equal(t, c.want, c.tally.shows(c.motion, c.holders), why)
+		assert.Equal(t, c.want, c.tally.shows(c.motion), why)
 	}
 }
 

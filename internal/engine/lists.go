@@ -14,15 +14,12 @@ type listFacts struct {
 	presence  []presence            // by the number of the record
 	turnovers map[uint32]*turnover  // by the key of the list
 	lessonAt  map[history.Topic]int // the position of each topic's lesson
-	// fillPage says that the page is for its lists, though they may be empty.
-	fillPage bool
 
 	// These are made when first needed.
 	blocks    []int32         // by the number of the record
 	oneOfMany []bool          // the same
 	boards    map[uint32]bool // by the key of the list
 	headers   [][]string      // by block
-	timed     []bool          // by slot
 }
 
 // lesson returns what is known of a topic, or nil.
@@ -50,13 +47,6 @@ func (c *Comparison) openLessons() {
 type showing struct {
 	history.Topic
 	mayMute bool
-}
-
-// holdLesson notes a capture that speaks neither for a topic nor against it.
-func (c *Comparison) holdLesson(t history.Topic) {
-	if l := c.lesson(t); l != nil && c.visit.Learns {
-		l.Hold(&c.visit)
-	}
 }
 
 // learnLists adds the evidence of this capture.

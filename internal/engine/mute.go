@@ -85,7 +85,7 @@ func (k *Knowledge) mutedTopics(v *history.Visit) (topics map[listField][]histor
 			continue
 		}
 		covered := listField{l.List, int64(l.Field)}
-		if l.Motion == history.NoMotion || l.Motion == history.SeatTurns {
+		if l.Motion == history.NoMotion {
 			covered.field = wholeList
 		}
 		if topics == nil {

@@ -15,7 +15,6 @@ type reordering struct {
 	pairs *match.Pairs
 	// ignored holds the reason for each block whose move is no edit.
 	ignored []reason.Reason
-	tied    []bool // see findTies
 }
 
 // decideOrder marks the blocks that moved as pending, or returns a reason for
@@ -33,7 +32,7 @@ func (c *Comparison) decideOrder(in *match.Input, pairs *match.Pairs) []reason.R
 		o.learn(o.displaced())
 		return nil
 	}
-	o.ignored, o.tied = make([]reason.Reason, len(in.New)), o.findTies()
+	o.ignored = make([]reason.Reason, len(in.New))
 	shuffled := o.shuffledLists()
 	for _, j := range anyMoved {
 		switch slot := &in.New[j]; {
@@ -81,8 +80,6 @@ func (o *reordering) whyFree(j int) reason.Reason {
 		return reason.None
 	case why == reason.None && slot.Cyclic(&o.visit):
 		return reason.Cyclic
-	case why == reason.None && o.isTied(slot):
-		return reason.Order
 	default:
 		return why
 	}

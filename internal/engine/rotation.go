@@ -18,35 +18,16 @@ func (c *Comparison) surveyRotations() []showing {
 	for _, list := range slices.Sorted(maps.Keys(turnovers)) {
 		t := turnovers[list]
 		topic := history.Topic{List: list}
-		isDrawnAgain := t.isBackWithOthers() && c.lesson(topic) != nil
-		if t.looksDrawn() || isDrawnAgain || t.came+t.went > 0 && c.mutes(topic) {
+		if t.looksDrawn() || t.came+t.went > 0 && c.mutes(topic) {
 			drawn, drawnSize = append(drawn, list), drawnSize+t.size
-		} else if t.fleeting+t.returned > 0 {
-			c.holdLesson(topic)
 		}
 	}
-	c.pauseAbsentLists()
 	c.markMinorLists(drawnSize)
 	shown := make([]showing, len(drawn))
 	for i, list := range drawn {
 		shown[i] = showing{history.Topic{List: list}, turnovers[list].isMinor}
 	}
 	return shown
-}
-
-// pauseAbsentLists keeps a visit without a list from counting as one on which it kept still.
-func (c *Comparison) pauseAbsentLists() {
-	if !c.visit.Learns {
-		return
-	}
-	for i := range c.next.lessons {
-		l := &c.next.lessons[i]
-		t := c.lists.turnovers[l.List]
-		isAbsent := t == nil || t.records+t.came == 0
-		if l.Motion == history.NoMotion && isAbsent {
-			l.Pause(&c.visit)
-		}
-	}
 }
 
 // decideRotations excuses all that differs in the lists that are drawn anew.

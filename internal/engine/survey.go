@@ -10,21 +10,12 @@ type census struct {
 	// replaced counts the slots with other words than on the last capture. Rows of
 	// figures are not among them.
 	replaced, replacedSize int
-	// arrived counts the blocks of words that fill an empty or a new slot, and left
-	// those that have emptied one.
-	arrived, arrivedSize, left int
 	// headings counts the replaced slots that are headings.
 	headings int
 	// offers is the sum of the hashes of prices and availability, less what it was.
 	offers uint32
 	ages   grownAges
-	// listed is the size of the content that is in records.
-	listed        int
-	hasEmptyArray bool
 }
-
-// listedPart is how much of a page that is a list is in records, as a divisor.
-const listedPart = 3
 
 // survey measures the page, to see what may be muted on it.
 func (c *Comparison) survey() history.Page {
@@ -37,30 +28,19 @@ func (c *Comparison) survey() history.Page {
 		if slot.IsContent() {
 			c.size += int(slot.Now.Size)
 			n.add(was, slot, &c.visit)
-			n.hasEmptyArray = n.hasEmptyArray || c.isEmptyArray(k)
 		}
 	}
-	c.lists.fillPage = listedPart*n.listed >= c.size || n.hasEmptyArray
 	return history.Page{
 		Anchored:       n.anchored && c.before.visits > 0,
 		NoveltyIsMinor: n.noveltyIsMinor(c.size),
-		FlipsWhole:     n.flipsWhole(c.size, c.isTranslated()),
+		FlipsWhole:     n.flipsWhole(c.size),
 		HeadingsTurn:   n.headings >= leastMoved,
 		AgesGrow:       n.ages.showTimePassing() || c.visit.Review,
 	}
 }
 
-// isTranslated reports whether the page states another language than it did.
-func (c *Comparison) isTranslated() bool {
-	was, now := c.before.language, c.next.language
-	return was != "" && now != "" && was != now
-}
-
 func (n *census) add(was, slot *history.Slot, v *history.Visit) {
 	before, now := &was.Now, &slot.Now
-	if slot.Record != 0 {
-		n.listed += int(now.Size)
-	}
 	if slot.KeepsReplacingWords(v) {
 		n.novel++
 		n.novelSize += int(now.Size)
@@ -78,13 +58,6 @@ func (n *census) add(was, slot *history.Slot, v *history.Visit) {
 		if slot.Is(history.Heading) {
 			n.headings++
 		}
-	}
-	if !now.Present() && !before.IsDatum() {
-		n.left++
-	}
-	if !before.Present() && !now.IsDatum() {
-		n.arrived++
-		n.arrivedSize += int(now.Size)
 	}
 	if length, found := history.GrownAge(before, now); found {
 		n.ages.add(length)
@@ -111,16 +84,9 @@ func (a *grownAges) showTimePassing() bool { return a.count >= leastMoved && a.d
 // leastFlipped is the fewest blocks that are a whole page in another version.
 const leastFlipped = 4
 
-// flipsWhole reports whether the page is another version of itself. In another
-// language, blocks that came count too if about as many left: translated titles
-// pair with none.
-func (n *census) flipsWhole(size int, isTranslated bool) bool {
-	blocks, flippedSize := n.replaced, n.replacedSize
-	asManyLeft := 2*n.left >= n.arrived && 2*n.arrived >= n.left
-	if isTranslated && asManyLeft {
-		blocks, flippedSize = blocks+n.arrived, flippedSize+n.arrivedSize
-	}
-	return blocks >= leastFlipped && 2*flippedSize >= size && n.offers == 0
+// flipsWhole reports whether the page is another version of itself.
+func (n *census) flipsWhole(size int) bool {
+	return n.replaced >= leastFlipped && 2*n.replacedSize >= size && n.offers == 0
 }
 
 // What fills much of a page is what the page exists for, however often it is

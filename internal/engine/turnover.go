@@ -41,10 +41,6 @@ func (t *turnover) looksDrawn() bool {
 	return mostReplaced || newcomersLeft
 }
 
-// isBackWithOthers reports whether the list was not on the last capture, and now has
-// mostly entries that it never had.
-func (t *turnover) isBackWithOthers() bool { return t.records == 0 && 2*t.returned < t.came }
-
 // An entry is what a record's slots show of it.
 type entry struct {
 	size, first                     int

@@ -29,9 +29,6 @@ type History struct {
 	// Collapses counts the collapsed captures since then.
 	Collapses int
 	Memory    Memory
-	// AwaitsBaseline says that the caller has accepted no capture yet, and keeps a
-	// Memory, so that a refusal can end.
-	AwaitsBaseline bool
 }
 
 // A hold is for how long a rule refuses a page.
@@ -47,8 +44,6 @@ const (
 	// refusals, or as soon as the refused page is edited.
 	long
 	short
-	// once is for a first capture that is worth a second look.
-	once
 )
 
 const (
@@ -80,20 +75,12 @@ var standInRules = []rule{
 	{"sign-in form", SignIn, untilEdited, (*capture).isSignIn},
 	{"placeholder", Shell, always, (*capture).isPlaceholder},
 	{"asks for scripts", Shell, untilEdited, (*capture).asksForScripts},
-	{"bare error", ErrorPage, always, (*capture).isBareError},
-	{"failure under the page's headline", ErrorPage, short, (*capture).failsUnderOwnHeadline},
 	{"notice of failure", ErrorPage, long, (*capture).isFailure},
-	{"like a request for scripts", Shell, long, (*capture).mayAskForScripts},
-	{"like a sign-in form", SignIn, long, (*capture).mayBeSignIn},
-	{"like a waiting room", BotCheck, long, (*capture).mayBeWaitingRoom},
-	{"like a challenge", BotCheck, short, (*capture).mayBeChallenge},
 }
 
 // partRules read a page of which a part may be missing.
 var partRules = []rule{
-	{"long sign-in page", SignIn, long, (*capture).isLongSignIn},
 	{"still loading", Shell, long, (*capture).isStillLoading},
-	{"loading at first", Shell, once, (*capture).startsLoading},
 }
 
 // A capture is a page and its history.
@@ -111,7 +98,7 @@ type capture struct {
 // page may well say "service unavailable".
 func Check(p *Page, h History) Fault {
 	if p.Data && p.Total > 0 {
-		return checkData(p, h)
+		return ""
 	}
 	c := &capture{Page: p, past: h}
 	r := c.firstRule()
@@ -157,8 +144,6 @@ func (c *capture) isHeld(h hold) bool {
 		return m.refusals < longRefusals && !m.Edited(c.Page)
 	case short:
 		return m.refusals < shortRefusals
-	case once:
-		return m.refusals == 0
 	}
 	return true
 }
@@ -172,14 +157,7 @@ const oneLine = brief / 4
 // mayStandIn reports whether the page is brief and has little of what was accepted.
 func (c *capture) mayStandIn() bool {
 	hasChangedItsLine := c.past.Size < oneLine && c.past.Lost < c.past.Size && !c.asksPassword
-	return c.Size <= brief && (c.past.isMostlyLost() && !hasChangedItsLine || c.isAnotherPage())
-}
-
-// isAnotherPage reports whether the page has lost its menus and has a new
-// headline. Two short texts may share much by chance, above all in a script
-// that is compared by its characters.
-func (c *capture) isAnotherPage() bool {
-	return c.past.Memory.framed && !c.framed && c.headline != "" && !c.keepsHeadline()
+	return c.Size <= brief && c.past.isMostlyLost() && !hasChangedItsLine
 }
 
 // isMostlyLost reports whether four fifths of the accepted content are gone.

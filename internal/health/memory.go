@@ -9,9 +9,9 @@ import (
 // Memory knows nothing. It holds no text.
 type Memory struct {
 	// These describe the last usable capture, if known is set.
-	known, framed       bool
-	endsMidTag, reloads bool
-	headline, tail      uint32
+	known, framed  bool
+	endsMidTag     bool
+	headline, tail uint32
 	// Before that, placeholders are those of a page that was refused as a shell.
 	placeholders int
 
@@ -32,7 +32,7 @@ func (m Memory) After(p *Page, fault Fault) Memory {
 		m.refusals, m.refused, m.refusedKind, m.steady = 0, 0, 0, false
 	case fault == "":
 		m = Memory{known: true, framed: p.framed, headline: p.headlineHash(), tail: p.tail, placeholders: p.placeholders.count}
-		m.endsMidTag, m.reloads = p.Ending == markup.MidTag, p.reloads
+		m.endsMidTag = p.Ending == markup.MidTag
 	case p != nil && p.Total > 0:
 		m.refusals++
 		m.steady = p.hash == m.refused
@@ -61,7 +61,8 @@ func (m Memory) Edited(p *Page) bool {
 
 // Code reads or writes the memory.
 func (m *Memory) Code(c *pack.Codec) {
-	c.Flags(&m.known, &m.framed, &m.endsMidTag, &m.steady, &m.reloads)
+	var unused bool // stored states may have it set
+	c.Flags(&m.known, &m.framed, &m.endsMidTag, &m.steady, &unused)
 	pack.Int(c, &m.headline)
 	pack.Int(c, &m.tail)
 	pack.Int(c, &m.placeholders)

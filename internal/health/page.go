@@ -33,7 +33,6 @@ type Page struct {
 	placeholders placeholders
 	// framed says that the page has a site's menus around it.
 	framed, endsInFooter  bool
-	hasLinks              bool
 	asksPassword, reloads bool
 }
 
@@ -63,7 +62,6 @@ func Describe(p *page.Page, labels layout.Labels, ending markup.Ending, isData b
 }
 
 func (p *Page) addBlock(b *page.Block, label layout.Type) {
-	p.hasLinks = p.hasLinks || b.Linked > 0
 	p.endsInFooter = label == layout.Footer
 	switch {
 	case b.Flags&page.Title != 0:

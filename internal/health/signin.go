@@ -1,12 +1,10 @@
 package health
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/cif/cif/internal/lexicon"
 	"github.com/cif/cif/internal/value"
-	"github.com/cif/cif/internal/words"
 )
 
 // isSignIn reports whether the content asks for a password, or is headed "Log
@@ -19,27 +17,4 @@ func (c *capture) isSignIn() bool {
 	}
 	isForm := c.asksPassword && c.isNotice() || isHeadedSo && len(c.actions) > 0
 	return isForm && !value.HasPrice(strings.Join(c.content, "\t"), "")
-}
-
-// isLongSignIn reports whether a form for a password, with a few paragraphs on why
-// to join, has taken the place of the page.
-func (c *capture) isLongSignIn() bool {
-	const longest = 4 * brief
-	tookItsPlace := c.replaces() && c.past.isMostlyLost() && !c.keepsHeadline()
-	return c.asksPassword && c.Size <= longest && tookItsPlace
-}
-
-// mayBeSignIn reports whether a page with no password field asks the visitor to
-// sign in, or has a button such as "Continue with…", and states nothing to watch.
-func (c *capture) mayBeSignIn() bool {
-	if len(c.actions) == 0 || slices.ContainsFunc(c.content, statesFact) {
-		return false
-	}
-	asks := c.says(lexicon.SignInRequests) && (c.isNotice() || c.isHeadedBy(lexicon.SignInRequests))
-	offersWay := slices.ContainsFunc(c.actions, lexicon.SignInWays.StartsWordOf)
-	return asks || offersWay && (c.isNotice() || c.says(lexicon.SignIns))
-}
-
-func statesFact(line string) bool {
-	return words.HasNumber(line) || value.Availability(line) != value.UnknownStock
 }

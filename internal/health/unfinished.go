@@ -32,11 +32,5 @@ func (c *capture) isStillLoading() bool {
 	return hasMore && c.past.Lost > 0 && c.past.Gained <= c.placeholders.size+busySize
 }
 
-// startsLoading reports whether a first capture is brief and has a placeholder. On a
-// longer page, what is there is worth a baseline.
-func (c *capture) startsLoading() bool {
-	return c.past.AwaitsBaseline && c.Size <= brief && c.placeholders.count > 0
-}
-
 // busySize is the most bytes in the word that an element marked as busy may show.
 const busySize = 24

@@ -6,7 +6,6 @@ import (
 
 	"github.com/cif/cif/internal/lexicon"
 	"github.com/cif/cif/internal/page"
-	"github.com/cif/cif/internal/words"
 )
 
 const (
@@ -51,33 +50,10 @@ func (c *capture) isWaitingRoom() bool {
 // comesBack reports whether the page has a means to go on by itself, or shows that it will.
 func (c *capture) comesBack() bool { return c.reloads || c.Scripted || c.placeholders.count > 0 }
 
-// mayBeWaitingRoom reports whether a page under another headline has begun to
-// reload itself, or has become a number and a script with no way out. On a new URL,
-// it takes the words of a queue and no way out.
-func (c *capture) mayBeWaitingRoom() bool {
-	m := c.past.Memory
-	if !m.known {
-		return !c.replaces() && !c.hasLinks && c.comesBack() && c.says(lexicon.Queues)
-	}
-	if c.keepsHeadline() {
-		return false
-	}
-	isDeadEnd := m.framed && !c.hasLinks
-	showsPlace := c.Scripted && slices.ContainsFunc(c.content, words.HasNumber)
-	return c.reloads && !m.reloads || isDeadEnd && showsPlace
-}
-
 // isPlaceholder reports whether the content is "Loading", or only lines like "Loading times…".
 func (c *capture) isPlaceholder() bool {
 	saysMore := slices.ContainsFunc(c.content, func(line string) bool { return !saysLoading(line) })
 	return c.Scripted && (!saysMore || c.saysOnly(lexicon.Placeholders))
-}
-
-// mayBeChallenge reports whether a page has lost its menus, its links and its
-// headline for a script and a line or two, as a challenge has in any language.
-func (c *capture) mayBeChallenge() bool {
-	isDeadEnd := c.past.Memory.framed && !c.hasLinks
-	return isDeadEnd && c.Scripted && !c.keepsHeadline() && c.isNotice()
 }
 
 // asksForScripts leaves alone a page that has a sentence or a few lines of its
@@ -98,28 +74,6 @@ func (c *capture) asksForScripts() bool {
 	return !saysMore || !c.hasSubject() || c.isHeadedBy(lexicon.NeedsScript)
 }
 
-// mayAskForScripts reports whether all that a page says, but for its headline, is
-// about scripts or the browser, in any language.
-func (c *capture) mayAskForScripts() bool {
-	if !c.Scripted || !c.isNotice() || c.keepsHeadline() {
-		return false
-	}
-	lines := slices.DeleteFunc(slices.Clone(c.content), func(line string) bool { return line == c.headline })
-	isOwn := func(line string) bool { return !page.IsAboutScripts(line) || words.HasNumber(line) }
-	return len(lines) > 0 && !slices.ContainsFunc(lines, isOwn)
-}
-
-// isBareError reports whether the content is the name of an error and no more.
-func (c *capture) isBareError() bool {
-	return c.Size > 0 && c.saysOnly(lexicon.BareErrors, lexicon.Failures)
-}
-
-// failsUnderOwnHeadline reports whether the page still has its headline, and
-// under it tells of a failure at some length. It may be a status page.
-func (c *capture) failsUnderOwnHeadline() bool {
-	return c.keepsHeadline() && c.isOwnNotice() && c.says(lexicon.Failures)
-}
-
 // isFailure reports whether the page tells of an error or an outage, and is no
 // notice about something else. Once a URL is known to have had other content,
 // its whole text is evidence; before that, only how it begins.
@@ -130,14 +84,7 @@ func (c *capture) isFailure() bool {
 		return saysSo && !isOwnNews
 	}
 	leadsSo := c.leadsWith(lexicon.Failures) || c.leadsWith(lexicon.Outages)
-	return (leadsSo || c.apologises()) && c.isNotice() && !c.isOwnNotice()
-}
-
-// apologises reports whether a headline with no subject, such as "Oops", stands
-// over words of failure and no date or other figure.
-func (c *capture) apologises() bool {
-	saysSo := c.says(lexicon.Failures) || c.says(lexicon.Outages)
-	return saysSo && c.headline != "" && !c.hasSubject() && !slices.ContainsFunc(c.content, words.HasNumber)
+	return leadsSo && c.isNotice() && !c.isOwnNotice()
 }
 
 func (c *capture) isNotice() bool { return c.Size < noticeSize }
@@ -187,15 +134,9 @@ func (c *capture) leadsWith(phrases lexicon.List) bool {
 	return slices.ContainsFunc(c.lines[:min(len(c.lines), 1+leadBlocks)], phrases.Starts)
 }
 
-// saysOnly reports whether each block of the content is a phrase of the lists.
-func (c *capture) saysOnly(lists ...lexicon.List) bool {
-	for _, line := range c.lines[1:] {
-		holdsLine := func(phrases lexicon.List) bool { return phrases.Has(trimMarks(line)) }
-		if !slices.ContainsFunc(lists, holdsLine) {
-			return false
-		}
-	}
-	return true
+// saysOnly reports whether each block of the content is one of the phrases.
+func (c *capture) saysOnly(phrases lexicon.List) bool {
+	return !slices.ContainsFunc(c.lines[1:], func(line string) bool { return !phrases.Has(trimMarks(line)) })
 }
 
 func trimMarks(line string) string { return strings.Trim(line, " .…!¡。！") }

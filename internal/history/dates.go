@@ -5,8 +5,8 @@ import (
 	"github.com/cif/cif/internal/reason"
 )
 
-// One moment may be written in two ways: in another time zone, or as a word or an
-// hour that later gives way to its date.
+// One moment may be written in two ways: in another time zone, or as a word
+// that later gives way to its date.
 
 // differByZone reports whether two blocks differ only as the same times do in
 // two time zones.
@@ -25,19 +25,6 @@ func differByZone(a, b *Block) bool {
 		}
 	}
 	return true
-}
-
-// hourGotItsDate reports whether a time of day has given way to the date of that
-// day, now that it is over.
-func hourGotItsDate(old, now form.Numeral, v *Visit) bool {
-	if old.Measure != form.Minute || now.Measure != form.Date {
-		return false
-	}
-	isThatDay := func(day int32) bool {
-		isOver := minutes(v.At)-day >= minutesPerDay-zoneSpread/2
-		return isOver && abs(old.Value-day-minutesPerDay/2) <= minutesPerDay
-	}
-	return isThatDay(now.Value) || isThatDay(now.Other)
 }
 
 // captionWords is the most words beside a date that make it a caption.

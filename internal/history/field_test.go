@@ -37,7 +37,6 @@ func TestMotions(t *testing.T) {
 		{"By 12 March 2026", "By 13 March 2026", history.TimeMoves},
 		{"By 12 March 2026", "By 19 March 2026", history.NoMotion},
 		{"ref a81f3c", "ref 0be27d", history.IDRenews},
-		{"", "Top seller", history.BadgeFlips},
 		{"", "Sold out", history.NoMotion},
 	} {
 		assert.Equal(t, c.want, history.MotionOf(block(c.was, v.Last), block(c.now, v.At), v), "%q to %q", c.was, c.now)

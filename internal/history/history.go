@@ -45,7 +45,7 @@ func (h *History) accept(b *Block) {
 
 // forgettable reports whether a history has nothing more to say.
 func (h *History) forgettable(v *Visit) bool {
-	kept := h.currencies != nil || h.told.any() || h.unmuted || h.numerals.awaitStep(v)
+	kept := h.currencies != nil || h.told.any() || h.unmuted
 	return v.Number-h.changedAt > v.Memory && !kept
 }
 
@@ -123,24 +123,13 @@ const leastShuffled = 3
 // isShuffle reports whether the block's words only changed their order. The old
 // words of a first change are gone, so their sketch stands in.
 func (c *change) isShuffle() bool {
-	if c.was.Skeleton == c.now.Skeleton {
-		return c.IsArray && sameNumeralsInAnyOrder(c.was.Get().Numerals, c.now.Get().Numerals)
-	}
-	if c.now.Words < leastShuffled {
+	if c.was.Skeleton == c.now.Skeleton || c.now.Words < leastShuffled {
 		return false
 	}
 	if c.wasTokens == nil {
 		return c.was.Size == c.now.Size && c.was.Sketch == c.now.Sketch
 	}
 	return c.nowTokens.isShuffleOf(c.wasTokens)
-}
-
-func sameNumeralsInAnyOrder(a, b []form.Numeral) bool {
-	var difference uint64
-	for i := range min(len(a), len(b)) {
-		difference += form.Mix(uint64(a[i].Hash), 1) - form.Mix(uint64(b[i].Hash), 1)
-	}
-	return len(a) >= leastShuffled && len(a) == len(b) && difference == 0
 }
 
 // confirm counts a fetch that agrees with a change of this visit.

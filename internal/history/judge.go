@@ -18,15 +18,6 @@ type Clues struct {
 	IsThePoint bool
 	// IsStatus says that the block is the state of one record among several.
 	IsStatus bool
-	// IsCaption says that the block is in no record of a page that is a list. A time in
-	// it is likely to say when the list was made.
-	IsCaption bool
-	// IsOnTimeline says that the block's list is sorted by a time in it.
-	IsOnTimeline bool
-	// IsArray says that the block is an array of plain values, which may be a set.
-	IsArray bool
-	// IsRenumbered says that the block only has the number of another position in its list.
-	IsRenumbered bool
 }
 
 // A Verdict is what a slot makes of its block.
@@ -132,9 +123,6 @@ func (s *Slot) plainNoise(c *change, v *Visit) reason.Reason {
 	if s.Is(Pinned) || s.Past != nil && s.Past.unmuted {
 		return reason.None
 	}
-	if c.IsRenumbered && !v.Off.Has(reason.Order) {
-		return reason.Order
-	}
 	if c.onlyTimePassed(v) {
 		return reason.Clock
 	}
@@ -150,7 +138,6 @@ func (c *change) onlyTimePassed(v *Visit) bool {
 	x, y := c.was.Get(), c.now.Get()
 	if sameShape(c.was, c.now) && !offerDiffers(x, y) {
 		_, c.sureTimes = timesInStep(x, y, v)
-		c.sureTimes |= c.timesKnownByPlace(v)
 		if changed := changedNumerals(x, y); changed != 0 && changed&^c.sureTimes == 0 {
 			return true
 		}

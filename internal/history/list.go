@@ -22,9 +22,6 @@ func (t Topic) Key() uint32 {
 
 // Covers reports whether the topic is about a slot of its list.
 func (t Topic) Covers(s *Slot) bool {
-	if t.Motion == SeatTurns {
-		return s.Now.Present() && !s.Accepted().Present()
-	}
 	return t.Motion == NoMotion || t.Field == s.Field
 }
 
@@ -40,16 +37,9 @@ func (t Topic) Reason() reason.Reason {
 // visits show it, and a quiet night does not undo it.
 var Drifts = Scale{Start: 0, Floor: 0, Changed: 4, Still: -1, Differed: 8}
 
-// Renewals is the scale for keys that are replaced in all records at once, as each
-// export of a database may do. One visit shows that.
-var Renewals = Scale{Start: 0, Floor: 0, Changed: MuteFrom, Still: -1, Differed: MuteFrom}
-
 func (t Topic) scale() *Scale {
-	switch t.Motion {
-	case TimeMoves, CountGrows, CountTicks:
+	if t.Motion == TimeMoves || t.Motion == CountGrows {
 		return &Drifts
-	case KeyRenews:
-		return &Renewals
 	}
 	return &Novelty
 }
@@ -95,24 +85,6 @@ func (l *Lesson) Confirm(v *Visit) {
 	}
 }
 
-// absentPoints is what a list loses on a visit without it, which says little.
-const absentPoints = -1
-
-// Pause counts a visit on which the list was not on the page.
-func (l *Lesson) Pause(v *Visit) {
-	if l.evidence.Score(l.scale(), v) > 0 && !v.Repeat {
-		l.evidence.Add(absentPoints, l.scale(), v)
-	}
-}
-
-// Hold keeps a visit that showed a little of the topic from counting as still.
-// Draws by chance are now and then nearly the same.
-func (l *Lesson) Hold(v *Visit) {
-	if !v.Repeat {
-		l.evidence.Add(0, l.scale(), v)
-	}
-}
-
 // Unmute forgets the evidence, and keeps more from being learned.
 func (l *Lesson) Unmute() { *l = Lesson{Topic: l.Topic, unmuted: true} }
 
@@ -129,9 +101,13 @@ func CodeLessons(c *pack.Codec, lessons *[]Lesson, visits int32) {
 		pack.Hash(c, &l.List, 4)
 		pack.Hash(c, &l.Field, fieldBytes)
 		pack.Int(c, &l.Motion)
-		c.Require(l.Motion < motions)
+		c.Require(l.Motion < storedMotions)
 		l.evidence.Code(c, visits)
 		pack.Int(c, &l.differedAt)
 		c.Flags(&l.unmuted)
 	})
+	isObsolete := func(l Lesson) bool { return l.Motion > CountGrows }
+	if slices.ContainsFunc(*lessons, isObsolete) { // only when reading: a state that is written is shared
+		*lessons = slices.DeleteFunc(*lessons, isObsolete)
+	}
 }

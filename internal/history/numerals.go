@@ -91,12 +91,7 @@ func (all *numerals) learnTimes(c *change, v *Visit) {
 		n := all.at(i, len(now))
 		// The day of an edit keeps pace with the edit before, and a date that is put
 		// off by a day with the last visit. Only a time that tracks does both.
-		keepsPaceSince := func(since int32) bool {
-			// Between daily visits, hours of opening that differ by day would keep pace too.
-			mayBeRounded := c.IsCaption && minutes(v.At)-since < halfDay
-			isRough := mayBeRounded && roughlyKeepsPace(was[i], now[i], since, minutes(v.At))
-			return isRough || keepsPace(was[i], now[i], since, minutes(v.At))
-		}
+		keepsPaceSince := func(since int32) bool { return keepsPace(was[i], now[i], since, minutes(v.At)) }
 		inPace := keepsPaceSince(minutes(v.Last))
 		if n.steps > 0 {
 			inPace = inPace && keepsPaceSince(n.steppedAt)
@@ -142,20 +137,6 @@ func (all numerals) shifted(was, now []form.Numeral, v *Visit) (next numerals) {
 		j--
 	}
 	return next
-}
-
-// longestPause is the minutes for which a date that tracks the visit may stand,
-// as a day of delivery does over a long weekend.
-const longestPause = 5 * minutesPerDay
-
-// awaitStep reports whether a time has kept pace so lately that it may again.
-func (all numerals) awaitStep(v *Visit) bool {
-	for _, n := range all {
-		if n.steps > 0 && minutes(v.At)-n.steppedAt <= longestPause {
-			return true
-		}
-	}
-	return false
 }
 
 // explain returns the reason why the numerals that differ are all noise, or None.

@@ -33,7 +33,7 @@ type Disorder int
 
 // The degrees of disorder.
 const (
-	// Nudged is a numbered list whose entries stay near their places, as in a chart.
+	// Nudged is any change in a numbered list, whose order is its content.
 	Nudged Disorder = 0
 	// Swapped is one entry going past its neighbour. A ranking has that all the
 	// time, while a list that is drawn by chance hardly ever does.

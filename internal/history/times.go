@@ -10,7 +10,7 @@ import (
 
 // Times here are in Unix minutes, as numerals hold them.
 
-const minutesPerDay, halfDay = 24 * 60, 12 * 60
+const minutesPerDay = 24 * 60
 
 func minutes(t time.Time) int32 {
 	if t.IsZero() {
@@ -25,8 +25,6 @@ const (
 	// stampLag is how many minutes a machine's stamp may be older on one visit
 	// than on another: the jobs that write them run every half hour or so.
 	stampLag = 45
-	// roundingLag is the same for a time that is given to the hour.
-	roundingLag = 60
 	// ageLag is how many minutes a cache may hold a page with its ages.
 	ageLag = 20
 	// zoneSpread is the most minutes between two time zones' clocks.
@@ -51,7 +49,7 @@ func keepsPace(old, now form.Numeral, since, at int32) bool {
 		case is < was || is == was && now.Measure == form.Date:
 			return false
 		case now.Measure == form.Date:
-			return lead < minutesPerDay || sameWorkdays(was-since, since, is-at, at)
+			return lead < minutesPerDay
 		case areStamps(old, now):
 			return lead <= stampLag || nearVisit(is, at) && lead <= elapsed/2 // a rarer job is later
 		case nearVisit(is, at) && (is%form.ScheduleStep != 0 || was%form.ScheduleStep != 0):
@@ -69,42 +67,10 @@ func areStamps(a, b form.Numeral) bool {
 // nearVisit reports whether a time is that of the visit in some time zone.
 func nearVisit(t, at int32) bool { return abs(t-at) <= zoneSpread/2+stampLag }
 
-// roughlyKeepsPace is keepsPace for a time that is rounded, as in "As of 14:00". A
-// time that a person puts off does the same, so this needs other evidence.
-func roughlyKeepsPace(old, now form.Numeral, since, at int32) bool {
-	if since == 0 || old.Measure != form.Minute || now.Measure != form.Minute {
-		return false
-	}
-	elapsed, lag := at-since, int32(roundingLag)
-	if elapsed < halfDay {
-		lag = max(lag, elapsed/2)
-	}
-	return eitherReading(old, now, func(was, is int32) bool {
-		return is > was && abs(is-was-elapsed) <= lag && nearVisit(is, at)
-	})
-}
-
 // eitherReading reports whether a test holds of two times, with day and month
 // read in the same order in both.
 func eitherReading(a, b form.Numeral, test func(a, b int32) bool) bool {
 	return test(a.Value, b.Value) || test(a.Other, b.Other)
-}
-
-// farthestWorkday is the most days ahead that pages count in working days.
-const farthestWorkday = 45
-
-// sameWorkdays reports whether two dates lie as many working days after their visits.
-func sameWorkdays(oldLead, oldVisit, lead, visit int32) bool {
-	count := func(lead, from int32) (workdays int) {
-		for t := from + lead; t > from; t -= minutesPerDay {
-			if day := time.Unix(int64(t)*60, 0).UTC().Weekday(); day != time.Saturday && day != time.Sunday {
-				workdays++
-			}
-		}
-		return workdays
-	}
-	ahead := min(oldLead, lead) > 0 && max(oldLead, lead) <= farthestWorkday*minutesPerDay
-	return ahead && count(oldLead, oldVisit) == count(lead, visit)
 }
 
 // agesAlike reports whether an age has grown, or has become a date, and still
@@ -131,10 +97,6 @@ func timesInStep(x, y *form.Values, v *Visit) (inStep, sure uint32) {
 	todayMoved := false
 	for i, now := range y.Numerals {
 		old := x.Numerals[i]
-		if hourGotItsDate(old, now, v) {
-			inStep, sure = inStep|1<<i, sure|1<<i
-			continue
-		}
 		if old.Hash == now.Hash || !keepsPace(old, now, minutes(v.Last), minutes(v.At)) {
 			continue
 		}
@@ -168,25 +130,6 @@ func stampTracksVisit(old, now form.Numeral, v *Visit) bool {
 		lead := abs(is - was - elapsed)
 		return lead <= form.Drift || lead <= stampLag && nearVisit(is, at)
 	})
-}
-
-// timesKnownByPlace returns a bit for each time that its place shows to be a clock:
-// an age that grew in a list which is sorted by it, or a fresh stamp beside a list.
-// What such a stamp may announce is in the list.
-func (c *change) timesKnownByPlace(v *Visit) (known uint32) {
-	if v.At.IsZero() || v.Last.IsZero() || v.Off.Has(reason.Clock) {
-		return 0
-	}
-	for i, now := range c.now.Get().Numerals {
-		old := c.was.Numerals[i]
-		areAges := old.Measure == form.Age && now.Measure == form.Age
-		hasGrown := areAges && now.Length() > old.Length() && agesAlike(old, now)
-		isNewStamp := areStamps(old, now) && isFresh(now, v)
-		if c.IsOnTimeline && hasGrown || c.IsCaption && isNewStamp {
-			known |= 1 << i
-		}
-	}
-	return known
 }
 
 // isFresh reports whether a numeral is a time since the last visit, in some time zone.

@@ -105,21 +105,3 @@ func isCopyright(b *page.Block) bool {
 }
 
 func isLegalLink(b *page.Block) bool { return isLink(b) && lexicon.LegalLinks.StartsWordOf(b.Text) }
-
-// namesBuild reports whether b is like "Portal version 4.18.2" or "v2.3.1 (9f3c1ab)".
-func namesBuild(b *page.Block) bool {
-	if len(b.Text) > smallPrintSize || isHeading(b) || !hasDigit(b) {
-		return false
-	}
-	return lexicon.BuildWords.StartsWordOf(b.Text) || value.HasVersion(b.Text)
-}
-
-func isBackLink(b *page.Block) bool {
-	isOneLink := unlinked(b) <= int32(len("← ")) && b.Linked > 0 && addresses(b) <= 1
-	if !isOneLink || len(b.Text) > lineSize || isHeading(b) {
-		return false
-	}
-	return lexicon.BackLinks.Starts(b.Text) || lexicon.BackWords.Has(b.Text)
-}
-
-func namesPrompt(b *page.Block) bool { return lexicon.PromptTopics.StartsWordOf(b.Text) }

@@ -7,39 +7,6 @@ import (
 	"github.com/cif/cif/internal/value"
 )
 
-// signatureSize is more bytes than the notice of copyright that ends a page has.
-const signatureSize = 300
-
-// labelUnmarkedFooter labels the short links that end a page along with a
-// notice of copyright. One short line may stand between them, as a heading does,
-// and the version of the site's software may stand after any of them.
-func (l *labeller) labelUnmarkedFooter() {
-	end := l.contentEnd()
-	footer, isSigned := span{end, end}, false
-	first := max(l.headline, 0) + 1
-	for i := end - 1; i >= first && !isBuyButton(&l.Blocks[i]); i-- {
-		b := &l.Blocks[i]
-		if len(b.Text) < signatureSize && isCopyright(b) {
-			footer.first, isSigned = i, true
-			first = max(first, l.footerStart(i))
-			continue
-		}
-		if l.labels[i] != Content || l.isMenuItem(b) || l.isBuildLine(i, isSigned) {
-			footer.first = i
-			continue
-		}
-		if len(b.Text) > menuItemSize || i < footer.first-1 || l.isOffer(b) {
-			break
-		}
-	}
-	// A line or two at the end of the declared content are its own credit.
-	const creditLines = 2
-	isCredit := l.declared && l.main.holds(end-1) && footer.blocks() <= creditLines
-	if isSigned && !isCredit {
-		l.set(footer, Footer)
-	}
-}
-
 // footerStart returns where the element starts that holds block i and the
 // links to legal pages, and not the headline. It is zero if there is none. The
 // links before such an element are the content's.
@@ -88,13 +55,6 @@ func (l *labeller) followsPage(s span) bool {
 	return false
 }
 
-// isBuildLine reports whether block i names the version of the site's software.
-// Above the notice of copyright it must follow legal links, since a page of downloads
-// may end with a version of its own.
-func (l *labeller) isBuildLine(i int32, isAboveSignature bool) bool {
-	return !l.main.holds(i) && namesBuild(&l.Blocks[i]) && (!isAboveSignature || isLegalLink(&l.Blocks[i-1]))
-}
-
 // smallPrintLines is the most lines that follow a footer's legal links.
 const smallPrintLines = 5
 
@@ -115,25 +75,10 @@ func (l *labeller) labelLegalFooter() {
 		}
 		menu := l.menuAround(i)
 		if l.links(menu) > 1 && l.isLessThanHalf(span{menu.first, end}) {
-			l.set(l.withBuildLine(span{menu.first, end}), Footer)
+			l.set(span{menu.first, end}, Footer)
 		}
 		return
 	}
-}
-
-// withBuildLine adds the version that opens a footer's own element. Outside that,
-// it may be the last line of a page of downloads.
-func (l *labeller) withBuildLine(footer span) span {
-	wider := span{footer.first - 1, footer.end}
-	if !namesBuild(&l.Blocks[wider.first]) || l.main.holds(wider.first) {
-		return footer
-	}
-	for _, r := range l.Regions[l.firstRegionEnding(footer.end):] {
-		if r.First == wider.first && l.isBox(span{r.First, r.End}) {
-			return wider
-		}
-	}
-	return footer
 }
 
 // isSmallPrint reports whether b may be a line of a footer. The date of the last

@@ -45,7 +45,6 @@ type labeller struct {
 	main     span
 	declared bool
 	footer   span  // the largest
-	bottom   int32 // where the dialogs start that end the page, or else its end
 	headline int32 // the first h1 that is no logo, or -1
 	// outermost is made when first needed; see findOutermost.
 	outermost []span
@@ -71,18 +70,7 @@ func newLabeller(p *page.Page, distances []grade.Distance) *labeller {
 	l.findMain()
 	l.findHeadline()
 	l.findTop()
-	l.findBottom()
 	return l
-}
-
-func (l *labeller) findBottom() {
-	l.bottom = l.all.end
-	for i := len(l.Regions) - 1; i >= 0 && l.Regions[i].End >= l.bottom; i-- {
-		r := &l.Regions[i]
-		if r.First > l.headline && landmarkOf(r) == dialogLandmark {
-			l.bottom = min(l.bottom, r.First)
-		}
-	}
 }
 
 func (l *labeller) findMain() {
@@ -140,7 +128,7 @@ const (
 	unasked grade.Distance = 0
 	// likely is for a place on the page.
 	likely = grade.Even + 1
-	// confident is for a class, an id or a heading: odds of twelve to one.
+	// confident is for a class or an id: odds of twelve to one.
 	confident = grade.Even + 5
 )
 
@@ -257,7 +245,7 @@ func (l *labeller) isAtTop(s span) bool {
 // isAtBottom is the like of isAtTop for what comes after s.
 func (l *labeller) isAtBottom(s span) bool {
 	afterMain := l.declared && s.first >= l.main.end
-	return afterMain || s.first > l.headline && l.isSlight(span{s.end, max(s.end, l.bottom)})
+	return afterMain || s.first > l.headline && l.isSlight(span{s.end, l.all.end})
 }
 
 // isSlight reports whether s holds at most a quarter of the page's prose.

@@ -37,16 +37,11 @@ var passes = [...]struct {
 }{
 	{"notices", (*labeller).keepNotices, unasked},
 	{"regions", (*labeller).labelRegions, unasked},
-	{"unmarked consent", (*labeller).labelUnmarkedConsent, unasked},
-	{"unmarked prompt", (*labeller).labelUnmarkedPrompts, unasked},
 	{"named suggestions", (*labeller).labelNamedSuggestions, confident},
-	{"under a heading", (*labeller).labelByHeading, confident},
 	{"outside main", (*labeller).labelOutsideMain, unasked},
 	{"after the footer", (*labeller).labelAfterFooter, likely},
 	{"top menus", (*labeller).labelTopMenus, likely},
 	{"legal footer", (*labeller).labelLegalFooter, unasked},
-	{"unmarked footer", (*labeller).labelUnmarkedFooter, unasked},
-	{"back links", (*labeller).labelBackLinks, unasked},
 }
 
 // Label tells a page's content from its chrome. It leaves p as it is, and takes over the distances.

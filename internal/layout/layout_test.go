@@ -58,43 +58,25 @@ var chrome = []struct{ rule, markup string }{
 	{"aside element", declared + "<aside>" + cards + "</aside>"},
 	{"consent dialog", story + `<div role=dialog><p>X: sitemizde çerezler kullanılır.<p><button>Kabul et</button></div>`},
 	{"named consent", `<div class=cookie-bar><p class=notice>X, and some more words.<p>We use cookies.<p><a href=#>OK</a></div>` + story},
-	{"prompt in a dialog", declared + `<div role=dialog class=a8Xk><h2>Wybierz kraj</h2><p>X` + prose + `<button>Dalej</button></div>`},
 	{"prompt in a dialog", story + `<div aria-modal=true><h2>Hvar ertu?</h2><p>X<select><option>Ísland<option>Noregur<option>Írland</select></div>`},
-	{"prompt in a dialog", story + `<div class=popup><h2>Join our newsletter</h2><p>X: $10 off<p><button>Send</button></div>`},
 	{"named advert", story + `<div class=ad-slot><a href="/buy">X</a></div>`},
 	{"named advert", "<main>" + story + `<div class=ad><a href="/buy">X for £5</a></div></main>`},
 	{"named suggestions", "<main>" + story + `<div class=sidebar>` + cards + "</div></main>"},
 	{"named footer", story + `<div id=footer>` + links + "</div>"},
 	{"named menu", story + `<div class=sideMenu>` + links + "</div>" + prose},
 	{"named header", `<div class=masthead>` + links + "</div>" + story},
-	{"named sidebar", `<h1>Sailing club</h1><div class=share>` + links + "</div>" + prose + prose},
+	{"named suggestions", `<h1>Sailing club</h1><div class=share>` + links + "</div>" + prose + prose},
 	{"named bar", `<div class=promo><p>X is on, with boats for all. <a href="/sale">Look</a></div>` + story},
-	{"unmarked consent", story + `<div class=k3j><h3>X</h3><p>Käytämme evästeitä sivuston toimintaan.<p><button>Hyväksy</button></div>`},
-	{"unmarked consent", `<div><p>X uses cookies to count its visitors.</p><button>Accept</button></div>` + story},
-	{"unmarked consent", `<div><p>X uses cookies to count its visitors.</p><button>Suits me</button></div>` + story},
-	{"unmarked consent", `<div><p>X uses cookies to count its visitors.</p><a href=#>Got it</a></div>` + story},
-	{"unmarked prompt", story + `<p>© Club<div class=u8><h3>Ertu í Noregi?</h3><p>X á sér verslun þar.</p><button>Já</button><button>Nei</button></div>`},
-	{"prompt in a dialog", story + `<dialog open><h3>Ertu í Noregi?</h3><p>X á sér verslun þar, með öðru verði.</p><a href=/no>Já</a></dialog>`},
 	{"prompt in a dialog", story + `<div role=dialog><h2>Club</h2><p>X á sér verslun í hverju landi, með öðru verði.<p><a href=/is>Ísland</a><p><a href=/no>Noregur</a><p><button>Loka</button></div>`},
-	{"legal footer", story + `<div class=q6><p>X version 4.18.2<p><a href=/p>Privacy</a> <a href=/t>Terms</a><p>© Club</div>`},
-	{"under a heading", story + "<h2>С этим товаром покупают</h2>" + links},
 	{"top menus", links + "<h2>Sailing club</h2>" + prose},
-	{"under a heading", story + `<div><h2>Similar items</h2><p><a href=/a>Oar X</a> Currently sold out<p><a href=/b>Cleat</a> Currently sold out</div>`},
 	{"named suggestions", story + `<div class=related>` + cards + "</div>"},
 	{"named suggestions", `<main><h1>Paddle</h1><p>£30<div class=related>` + cards + "</div>" + prose + "</main>"},
 	{"named suggestions", `<h1>Sailing club</h1><div class=trending>` + links + "</div>" + prose + prose},
-	{"under a heading", story + "<h2>Lue myös</h2>" + links},
 	{"outside main", "<p>X</p>" + declared},
-	{"outside main", declared + `<div><h2>Choisissez votre pays</h2><p>X: vous semblez nous rendre visite depuis un autre endroit du monde, où nos prix et nos délais diffèrent.<p><button>Rester</button></div>`},
 	{"after the footer", story + "<footer><p>a<p>b<p>c</footer><p>X"},
 	{"top menus", links + story},
 	{"legal footer", story + `<div><a href="/i">Impressum</a> · <a href="/d">Datenschutz</a></div><div>Bürgerportal X, Stand der Technik 7731</div>`},
 	{"legal footer", story + `<ul><li><a href="/a">X</a><li><a href="/p">プライバシーポリシー</a></ul><p>東京都港区1-2-3`},
-	{"unmarked footer", story + links + "<p>© 2026 The club"},
-	{"unmarked footer", story + "<p>© 2026 Siglingaklúbbur<p>Gátt X v4.18.2 (9f3c1ab)"},
-	{"back links", `<main><p><a href="/news">← X</a>` + story + "</main>"},
-	{"back links", "<main>" + story + `<p><a href="/news">Zurück zur Übersicht X</a></main>`},
-	{"back links", story + `<p><a href="#top">Back to top X</a>` + prose},
 }
 
 func TestEachRuleFindsItsChrome(t *testing.T) {
@@ -115,39 +97,35 @@ func TestContentThatLooksLikeChrome(t *testing.T) {
 	const shut = "X: the yard is shut until Monday."
 	options := strings.Repeat("<p>A colour", boxBlocks)
 	for why, markup := range map[string]string{
-		"a grid that is called a menu":        "<main><h1>Boats</h1><div class=menu>" + strings.Repeat("<a href=/b><h3>Boat X</h3></a><p>Mon", 3) + "</div></main>",
-		"a short alert in a span":             `<nav><span role=alert>X shut today</span>` + menu + "</nav>" + declared,
-		"an alert above main":                 menu + `<div role=alert>` + shut + "</div>" + declared,
-		"an alert in the header":              `<header>` + menu + `<p aria-live=assertive>` + shut + "</header>" + declared,
-		"an alert that is a link":             `<div class="banner" role=alert><a href="/n">` + shut + "</a></div>" + declared,
-		"a notice by its class":               menu + `<section class="site-warning"><p>` + shut + "</section>" + declared,
-		"a notice in a dialog":                declared + `<div role=dialog><h2>Storm</h2><p>` + shut + prose + "<button>OK</button></div>",
-		"a long text with links in a dialog":  declared + `<div role=dialog><h2>Terms of hire</h2><p>` + shut + strings.Repeat(prose, 4) + links + "<button>OK</button></div>",
-		"a buy box in a dialog":               declared + `<div role=dialog><h2>Language course</h2><p>X £40<p><button>Add to cart</button></div>`,
-		"a grid that leads":                   menu + `<main><h1>Gear</h1><p>All we sell.<div class="grid related">` + cards + "</div>" + prose + prose + "</main>",
-		"stories that lead":                   menu + `<h2>Nachrichten</h2><div class="trending">` + links + "</div><footer>" + menu + menu + "</footer>",
-		"one popular card of many":            story + `<div>` + strings.Replace(cards, "<div>", `<div class=popular>`, 1) + "</div>",
-		"a count in a toolbar":                `<main><h1>Boats</h1><div class=list-header>74 X boats <a href="?a">Newest first</a> <a href="?b">Cheapest first</a></div>` + prose + "</main>",
-		"a count in a nav":                    `<main><h1>Bateaux</h1><nav><p>74 résultats X</p><a href="?a">Récents</a> <a href="?b">Prix</a></nav>` + prose + "</main>",
-		"a count with no main":                `<h1>Boote</h1><div class=filter-menu><p>74 Treffer X</p><a href="?a">Neueste zuerst</a> <a href="?b">Günstigste</a></div>` + prose,
-		"a directory under its heading":       "<main>" + story + `<div class=pictureNav><h2>Browse by class</h2>` + links + "</div>" + prose + "</main>",
-		"a grid beside a sidebar":             `<main><h1>Gear</h1><div class="grid sidebar-left">` + cards + "</div>" + prose + prose + "</main>",
-		"classifieds":                         `<main><h1>For sale</h1><div class=ads>` + strings.ReplaceAll(cards, "<div>", `<div class=ad-item>`) + "</div>" + prose + "</main>",
-		"a list that leads under its heading": `<main><h1>Gear</h1><section><h2>Most popular</h2>` + cards + "</section>" + prose + "</main>",
-		"a count above the headline":          `<main><p>74 X boats <a href="?a">Newest first</a> <a href="?b">Cheapest</a> <a href="?c">Map</a>` + story + "</main>",
-		"cards called a menu":                 "<main>" + story + `<div class=navCards><a href="/a">X` + prose + `</a><a href="/b">` + prose + "</a></div>" + prose + prose + "</main>",
-		"goods above the headline":            `<main><p><a href="/a"><img src=a.jpg></a><a href="/a">Oar X</a> <a href="/a#r">Reviews</a><p>£40` + story + "</main>",
-		"a hash that holds a word":            story + `<div id="cf-9ad2f0">` + links + "</div>",
-		"a post's tag":                        story + `<div class="post tag-advertising has-sidebar">` + links + "</div>",
-		"a price beside its button":           declared + `<aside><span>X 1 290 Kč</span> <button>Vložit do nákupního košíku</button></aside>`,
-		"a price beside a link":               declared + `<aside>X 49,90 zł <a href="/koszyk">Dodaj do koszyka teraz</a></aside>`,
-		"a sign that is a letter":             declared + `<aside><p>X<p>R 199<p><button>Koop</button></aside>`,
-		"a buy box with many lines":           declared + `<aside><p>X<p>4 990 ₸` + options + `<p><button>Купить</button></aside>`,
-		"a policy's last words":               story + `<p>X sets cookies for thirty days.<p><a href="/aup">Acceptable use</a>`,
-		"a policy's own button":               "<h1>Policy</h1>" + prose + `<p>X sets cookies for thirty days.<p><button>Accept</button>` + prose + prose,
-		"a download's version":                story + `<p>Version 4.2.1 X<p><a href="/get">Download</a><p>© 2026 The club`,
-		"the date of the last edit":           story + `<p><a href="/p">Privacy</a> <a href="/t">Terms of use</a><p>X last updated 3 March 2026`,
-		"a title that starts so":              story + `<ul><li><a href="/a">Blue Train</a><li><a href="/b">Back to Black X</a></ul>`,
+		"a grid that is called a menu":       "<main><h1>Boats</h1><div class=menu>" + strings.Repeat("<a href=/b><h3>Boat X</h3></a><p>Mon", 3) + "</div></main>",
+		"a short alert in a span":            `<nav><span role=alert>X shut today</span>` + menu + "</nav>" + declared,
+		"an alert above main":                menu + `<div role=alert>` + shut + "</div>" + declared,
+		"an alert in the header":             `<header>` + menu + `<p aria-live=assertive>` + shut + "</header>" + declared,
+		"an alert that is a link":            `<div class="banner" role=alert><a href="/n">` + shut + "</a></div>" + declared,
+		"a notice by its class":              menu + `<section class="site-warning"><p>` + shut + "</section>" + declared,
+		"a notice in a dialog":               declared + `<div role=dialog><h2>Storm</h2><p>` + shut + prose + "<button>OK</button></div>",
+		"a long text with links in a dialog": declared + `<div role=dialog><h2>Terms of hire</h2><p>` + shut + strings.Repeat(prose, 4) + links + "<button>OK</button></div>",
+		"a buy box in a dialog":              declared + `<div role=dialog><h2>Language course</h2><p>X £40<p><button>Add to cart</button></div>`,
+		"a grid that leads":                  menu + `<main><h1>Gear</h1><p>All we sell.<div class="grid related">` + cards + "</div>" + prose + prose + "</main>",
+		"stories that lead":                  menu + `<h2>Nachrichten</h2><div class="trending">` + links + "</div><footer>" + menu + menu + "</footer>",
+		"one popular card of many":           story + `<div>` + strings.Replace(cards, "<div>", `<div class=popular>`, 1) + "</div>",
+		"a count in a toolbar":               `<main><h1>Boats</h1><div class=list-header>74 X boats <a href="?a">Newest first</a> <a href="?b">Cheapest first</a></div>` + prose + "</main>",
+		"a count in a nav":                   `<main><h1>Bateaux</h1><nav><p>74 résultats X</p><a href="?a">Récents</a> <a href="?b">Prix</a></nav>` + prose + "</main>",
+		"a count with no main":               `<h1>Boote</h1><div class=filter-menu><p>74 Treffer X</p><a href="?a">Neueste zuerst</a> <a href="?b">Günstigste</a></div>` + prose,
+		"a directory under its heading":      "<main>" + story + `<div class=pictureNav><h2>Browse by class</h2>` + links + "</div>" + prose + "</main>",
+		"a grid beside a sidebar":            `<main><h1>Gear</h1><div class="grid sidebar-left">` + cards + "</div>" + prose + prose + "</main>",
+		"classifieds":                        `<main><h1>For sale</h1><div class=ads>` + strings.ReplaceAll(cards, "<div>", `<div class=ad-item>`) + "</div>" + prose + "</main>",
+		"a count above the headline":         `<main><p>74 X boats <a href="?a">Newest first</a> <a href="?b">Cheapest</a> <a href="?c">Map</a>` + story + "</main>",
+		"cards called a menu":                "<main>" + story + `<div class=navCards><a href="/a">X` + prose + `</a><a href="/b">` + prose + "</a></div>" + prose + prose + "</main>",
+		"goods above the headline":           `<main><p><a href="/a"><img src=a.jpg></a><a href="/a">Oar X</a> <a href="/a#r">Reviews</a><p>£40` + story + "</main>",
+		"a hash that holds a word":           story + `<div id="cf-9ad2f0">` + links + "</div>",
+		"a post's tag":                       story + `<div class="post tag-advertising has-sidebar">` + links + "</div>",
+		"a price beside its button":          declared + `<aside><span>X 1 290 Kč</span> <button>Vložit do nákupního košíku</button></aside>`,
+		"a price beside a link":              declared + `<aside>X 49,90 zł <a href="/koszyk">Dodaj do koszyka teraz</a></aside>`,
+		"a sign that is a letter":            declared + `<aside><p>X<p>R 199<p><button>Koop</button></aside>`,
+		"a buy box with many lines":          declared + `<aside><p>X<p>4 990 ₸` + options + `<p><button>Купить</button></aside>`,
+		"a download's version":               story + `<p>Version 4.2.1 X<p><a href="/get">Download</a><p>© 2026 The club`,
+		"the date of the last edit":          story + `<p><a href="/p">Privacy</a> <a href="/t">Terms of use</a><p>X last updated 3 March 2026`,
 	} {
 		assert.Empty(t, ruleOf(t, markup), why)
 	}
@@ -179,13 +157,6 @@ func TestNoticesAndAnswersAreNoPrompts(t *testing.T) {
 	}
 }
 
-func TestAnAdvertsLabelStaysInItsCard(t *testing.T) {
-	const list = `<h1>Boats</h1><ul><li><h3><a href=/a>Dinghy</a></h3><p>£400<p>Ely</li>
-		<li><h3><a href=/b>Canoe</a></h3><p>£300<p>Sponsored</li><li><h3><a href=/c>Punt</a></h3><p>£200<p>Hull</li></ul>`
-	assert.Equal(t, "under a heading", ruleOf(t, strings.Replace(list, "Canoe", "X", 1)))
-	assert.Empty(t, ruleOf(t, strings.Replace(list, "Punt", "X", 1)))
-}
-
 func TestAnUnmarkedFooterLeavesTheContentsLastLines(t *testing.T) {
 	const footer = `<div class=q8><a href=/p>Privacy</a> <a href=/t>Terms</a><div>© Club</div></div>`
 	assert.Empty(t, ruleOf(t, "<div class=z9>"+story+links+"</div>"+footer))
@@ -194,11 +165,4 @@ func TestAnUnmarkedFooterLeavesTheContentsLastLines(t *testing.T) {
 
 func TestACountUnderTheHeadlineIsContent(t *testing.T) {
 	assert.Empty(t, ruleOf(t, `<h1>Boats</h1><nav><b>74 X boats</b> <a href="?p=2">2</a> <a href="?p=3">3</a></nav>`+prose))
-}
-
-func TestDialogsThatEndAShortPage(t *testing.T) {
-	const short = `<h1>Oar</h1><p>Made of ash, by hand.`
-	assert.Equal(t, "named footer", ruleOf(t, short+`<div id=footer>`+links+`</div><div role=dialog><h2>Language</h2>`+prose+`<button>Go</button></div>`))
-	assert.Equal(t, "prompt in a dialog", ruleOf(t, short+`<div role=dialog><h2>Language X</h2>`+prose+`<button>Go</button></div>`))
-	assert.Equal(t, "unmarked prompt", ruleOf(t, story+`<p>© Club<div class=u8><h3>Ertu í Noregi?</h3><p>X, viltu skipta?</p><a href=/no>Já</a></div>`))
 }

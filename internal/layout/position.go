@@ -50,8 +50,7 @@ func (l *labeller) readsAsContent(s span) bool {
 	if l.any(s, speaksOfCookies) || l.any(s, isCopyright) {
 		return false
 	}
-	isPrompt := s.blocks() <= boxBlocks && l.any(s, isControl) && l.opensAsPrompt(s)
-	isSection := m.prose() >= lineSize && l.any(s, isHeading) && !isPrompt
+	isSection := m.prose() >= lineSize && l.any(s, isHeading)
 	return isSection || l.any(s, l.isShortOffer) || s.blocks() <= buyBoxBlocks && l.any(s, l.isPriceTag)
 }
 
@@ -75,6 +74,9 @@ func (l *labeller) labelTopMenus() {
 	}
 }
 
+// cardBlocks is the most blocks in a card: its link, a price, a date, a button.
+const cardBlocks = 5
+
 func (l *labeller) topEnd() int32 {
 	for i := l.main.first; i < min(l.top, l.main.end); i++ {
 		if l.isOpen(i) && l.isOffer(&l.Blocks[i]) {
@@ -90,24 +92,6 @@ func (l *labeller) menuEnd(s span) int32 {
 		s.first++
 	}
 	return s.first
-}
-
-// labelBackLinks labels a link such as "← Back to the list" where it stands
-// alone: above the headline, at the end, or leading to a place on the page.
-// Amid a list, "Back to Black" is a record.
-func (l *labeller) labelBackLinks() {
-	end := l.contentEnd()
-	for i := range end {
-		b := &l.Blocks[i]
-		if b.Linked == 0 || !l.isOpen(i) {
-			continue
-		}
-		isLast := i == end-1 && (i == 0 || l.Blocks[i-1].Path != b.Path || !isLink(&l.Blocks[i-1]))
-		isAtEdge := i <= 1 || i < l.top || isLast
-		if (isAtEdge || l.staysOnPage(b)) && isBackLink(b) {
-			l.set(span{i, i + 1}, Navigation)
-		}
-	}
 }
 
 // contentEnd returns the position after the last block that is still content.

@@ -166,8 +166,7 @@ const (
 // isThePage reports whether r holds the declared content or most of the prose,
 // and so is the page, whatever it is called.
 func (l *labeller) isThePage(r *region) bool {
-	isOverPage := r.first >= l.bottom && l.headline >= 0
-	hasMostProse := 2*r.prose() > l.total.prose() && r.prose() > pageProse && !isOverPage
+	hasMostProse := 2*r.prose() > l.total.prose() && r.prose() > pageProse
 	if !l.declared {
 		return hasMostProse
 	}

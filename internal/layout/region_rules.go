@@ -29,7 +29,6 @@ var regionRules = [...]regionRule{
 	{name: "named footer", hints: hintFooter, holds: (*labeller).isNamedFooter, label: Footer},
 	{name: "named menu", hints: hintNavigation, holds: (*labeller).isNamedMenu, label: Navigation},
 	{name: "named header", hints: hintHeader, holds: (*labeller).isTopMenu, label: Navigation},
-	{name: "named sidebar", hints: hintSidebar, holds: (*labeller).isNamedSidebar, label: Sidebar},
 	{name: "named bar", hints: hintBar, holds: (*labeller).isTopBar, label: Announcement},
 }
 
@@ -40,7 +39,7 @@ const (
 	adSize, barSize = 1000, 400
 	// storyProse is the most prose, in bytes, on a page that exists for its links.
 	storyProse = 500
-	// openingBlocks say what a dialog is for: a button to close it, a heading and a line.
+	// openingBlocks is how far after the headline a list or its toolbar may start.
 	openingBlocks = 3
 	// leastChoices is more controls than a notice has, with a cross and an "OK".
 	leastChoices = 3
@@ -93,9 +92,6 @@ func (l *labeller) isPrompt(r *region) bool {
 	if r.linked == 0 || r.blocks() > maxBlocksRead || l.any(r.span, isBuyButton) {
 		return false
 	}
-	if l.opensAsPrompt(r.span) {
-		return true
-	}
 	offersChoices := l.count(r.span, isControl)+l.count(r.span, l.isPlainMenuItem) >= leastChoices || r.isLinkDense()
 	tellsLittle := r.prose() < noticeSize
 	return r.isOuter() && offersChoices && tellsLittle && !l.any(r.span, l.isOffer)
@@ -140,9 +136,6 @@ func (l *labeller) isMinorMenu(r *region) bool {
 	otherProse := l.total.prose() - r.prose()
 	return l.isMenu(r) && (l.isLessThanHalf(r.span) || otherProse > storyProse)
 }
-
-// isNamedSidebar leaves a list of goods to labelNamedSuggestions, since it may lead the page.
-func (l *labeller) isNamedSidebar(r *region) bool { return l.isMinorMenu(r) && !l.isGoods(r) }
 
 // isGoods reports whether r is one of a list of priced things amid the content, or several.
 func (l *labeller) isGoods(r *region) bool {

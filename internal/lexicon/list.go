@@ -38,17 +38,12 @@ const (
 	// The text of chrome.
 
 	AdLabels
-	RelatedHeadings
 	ConsentTopics
 	ConsentAnswers
 	Copyrights
 	CopyrightYears
 	CartItems
-	BackLinks    // the start of a link: "back to"
-	BackWords    // a whole link: "back"
-	LegalLinks   // "privacy"
-	BuildWords   // "version"
-	PromptTopics // what a dialog asks of any visitor: "language"
+	LegalLinks // "privacy"
 
 	// Headings that name a section of the content.
 
@@ -62,14 +57,11 @@ const (
 
 	BotChecks
 	Queues
-	SignIns        // a headline: "log in"
-	SignInRequests // "please log in"
-	SignInWays     // on a button: "continue with"
+	SignIns // a headline: "log in"
 	Failures
 	Outages    // what a real notice says too: "down for maintenance"
 	Apologies  // headlines with no subject: "oops"
 	BareErrors // errors only as the whole content
-	ErrorKeys
 	NeedsScript
 	Placeholders // a shell only as the whole content
 
@@ -106,17 +98,16 @@ var listNames = [numLists]string{
 	SuggestionNames: "suggestion-name", NoticeNames: "notice-name", DialogNames: "dialog-name",
 	LoaderNames: "loader-name", ModifierNames: "modifier-name",
 
-	AdLabels: "ad-label", RelatedHeadings: "related-heading", ConsentTopics: "consent-topic",
+	AdLabels: "ad-label", ConsentTopics: "consent-topic",
 	ConsentAnswers: "consent-answer", Copyrights: "copyright", CopyrightYears: "copyright-year", CartItems: "cart-item",
-	BackLinks: "back-link", BackWords: "back-word", LegalLinks: "legal-link", BuildWords: "build-word",
-	PromptTopics: "prompt-topic",
+	LegalLinks: "legal-link",
 
 	PricingHeadings: "pricing-heading", EnterpriseHeadings: "enterprise-heading",
 	TestimonialsHeadings: "testimonials-heading", FeaturesHeadings: "features-heading", ActionHeadings: "action-heading",
 
-	BotChecks: "bot-check", Failures: "failure", BareErrors: "bare-error", ErrorKeys: "error-key",
+	BotChecks: "bot-check", Failures: "failure", BareErrors: "bare-error",
 	NeedsScript: "needs-script", Placeholders: "placeholder", Queues: "queue",
-	SignIns: "sign-in", SignInRequests: "sign-in-request", SignInWays: "sign-in-way",
+	SignIns: "sign-in",
 	Outages: "outage", Apologies: "apology",
 
 	PriceKeys: "price-key", AmountKeys: "amount-key", NotPriceKeys: "not-price-key",
