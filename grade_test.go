@@ -89,7 +89,9 @@ func TestAnyEntryCanBeSaidToMatter(t *testing.T) {
 		opts cif.Options
 		page func(n int) string
 	}{
-		"chrome":      {page: func(n int) string { return strings.Replace(terms("", returns, ""), "desk 2", fmt.Sprintf("desk %d", 2+n), 1) }},
+		"chrome": {page: func(n int) string {
+			return strings.Replace(terms("", returns, ""), "desk 2", fmt.Sprintf("desk %d", 2+n), 1)
+		}},
 		"hidden text": {page: func(n int) string { return site(fmt.Sprintf("<p hidden>$%d a year</p>", 400+n)) }},
 		"a clock":     {page: func(n int) string { return site(fmt.Sprintf("<p>Updated %d minutes ago", 3+n)) }},
 		"an address":  {page: func(n int) string { return site(fmt.Sprintf(`<p><a href="/race/%d">Results</a>`, n)) }},
