@@ -89,7 +89,7 @@ func TestAKilledProcessLosesNoHeldAlert(t *testing.T) {
 		for _, a := range digests[0].Alerts {
 			edits = append(edits, a.URL[len(r.target.URL):]+" "+a.Edits[0].After)
 		}
-		assert.Equal(t, []string{"/b Opening hours", "/c Opening hours", "/b OPENING HOURS"}, edits, n)
+		assert.Equal(t, []string{"/b Opening hours", "/b OPENING HOURS", "/c Opening hours"}, edits, n)
 		assert.LessOrEqual(t, len(digests), 2, n)
 		for _, again := range digests[1:] {
 			assert.Subset(t, digests[0].Alerts, again.Alerts, n)

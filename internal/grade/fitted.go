@@ -8,7 +8,7 @@ package grade
 // histories of the Open Terms Archive (ODC-By 1.0) with the labels that follow from its
 // contributors' rules, and on model-labelled histories of other public pages.
 var Fitted = &Model{
-	Weights: Weights{729, -47, -92, -1057, -1024, -330, 31, 92},
+	Weights: Weights{721, -48, -92, -1056, -1024, -329, 32, 92},
 	Trees: []Tree{
 		{[...]Split{{26, 2}, {41, 20}, {36, 11}, {40, 24}, {19, 29}, {35, 0}, {43, 24}, {36, 30}, {44, 7}, {23, 0}, {48, 18}, {41, 16}, {1, 4}, {41, 19}, {47, 4}}, [...]int16{1, -64, -114, -17, 46, -45, 16, -80, -21, 52, 109, 33, -56, 2, -22, 29}},
 		{[...]Split{{26, 2}, {41, 18}, {17, 4}, {40, 17}, {36, 21}, {35, 0}, {0, 9}, {46, 9}, {44, 23}, {40, 23}, {44, 6}, {43, 24}, {41, 16}, {41, 19}, {19, 28}}, [...]int16{-29, 23, -93, 1, 52, -11, -70, 22, 0, 48, 2, 87, -48, 6, 44, -6}},

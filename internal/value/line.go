@@ -57,19 +57,6 @@ func MayBePrice(text string) bool {
 	})
 }
 
-// HasVersion reports whether text holds a version such as "v2.3" or "4.18.2".
-func HasVersion(text string) bool {
-	return anyTerm(text, "", func(c *Cell, i int) bool {
-		dots := strings.Count(c.Digits(i), ".")
-		if dots > 0 && c.At(i).Glued && strings.EqualFold(c.At(i-1).Text, "v") {
-			return true
-		}
-		isDate := len(c.Digits(i))-strings.LastIndexByte(c.Digits(i), '.')-1 == yearDigits
-		const longest = "10.10.100"
-		return dots == strings.Count(longest, ".") && !isDate && len(c.Digits(i)) <= len(longest)
-	})
-}
-
 // IsByline reports whether text is like "Last updated 3 March 2026".
 func IsByline(text, language string) bool {
 	return anyTerm(text, language, func(c *Cell, i int) bool {

@@ -14,7 +14,6 @@ func TestWhatALineHolds(t *testing.T) {
 		yes, nots []string
 	}{
 		{MayBePrice, []string{"R 199", "1299 Ft", "€5"}, []string{"Room 199", "R 199 is closed", "199"}},
-		{HasVersion, []string{"Portal v2.3", "4.18.2 (stable)"}, []string{"2.3 litres", "02.03.2026", "030.1234.5678"}},
 		{isByline, []string{"Last updated 3 March 2026"}, []string{"3 March 2026", "Updated 3 times"}},
 	} {
 		for _, text := range c.yes {
