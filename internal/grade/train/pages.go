@@ -200,7 +200,8 @@ func labelByEdit(p, other *page.Page, truth eval.Truth) (labels []label) {
 		wordings[withoutDigits(b.Text)] = true
 	}
 	for _, i := range differing {
-		text, l := p.Blocks[i].Text, unknown
+		text := p.Blocks[i].Text
+		var l label
 		switch {
 		case truth.Label == eval.LabelChanged && (len(differing) == 1 || isNamed(text, truth)):
 			l = inCore
