@@ -6,7 +6,7 @@ import (
 	"image"
 	"slices"
 
-	"github.com/cif/cif/internal/history"
+	"github.com/cif/cif/internal/memory"
 	"github.com/cif/cif/internal/visual"
 )
 
@@ -87,9 +87,9 @@ func (p *pending) pictureFinding() *visual.Finding {
 	return p.finding
 }
 
-func (p *pending) pictureVisit() *history.Visit {
+func (p *pending) pictureVisit() *memory.Visit {
 	occasion := p.doc.occasion()
-	config := history.NewConfig(0, cmp.Or(p.opts.Learning, DefaultLearning()).Window)
+	config := memory.NewConfig(0, cmp.Or(p.opts.Learning, DefaultLearning()).Window)
 	v := p.state.nextVisit()
 	v.Config, v.Repeat, v.Review = &config, occasion.Repeat, occasion.Review
 	if v.Repeat {
@@ -98,7 +98,7 @@ func (p *pending) pictureVisit() *history.Visit {
 	return v
 }
 
-func (s State) nextVisit() *history.Visit { return &history.Visit{Number: int32(s.known.Visits()) + 1} }
+func (s State) nextVisit() *memory.Visit { return &memory.Visit{Number: int32(s.known.Visits()) + 1} }
 
 func (p *pending) pictureNews() visual.News {
 	if found := p.pictureFinding(); found != nil {

@@ -2,8 +2,8 @@ package engine
 
 import (
 	"github.com/cif/cif/internal/document"
-	"github.com/cif/cif/internal/history"
 	"github.com/cif/cif/internal/layout"
+	"github.com/cif/cif/internal/memory"
 )
 
 // An advert is chrome, but a listing marks its own entries as adverts for a while.
@@ -11,8 +11,8 @@ import (
 // that came or got another price under the mark is reported when it loses the mark,
 // and one that was content is reported when it leaves.
 
-func isAdvert(slot *history.Slot) bool {
-	return document.SectionID(slot.Section).Type() == layout.Ad && !slot.Is(history.Excluded)
+func isAdvert(slot *memory.Slot) bool {
+	return document.SectionID(slot.Section).Type() == layout.Ad && !slot.Is(memory.Excluded)
 }
 
 // decideUnwatched keeps what may yet matter of a slot that is out of scope.
@@ -38,8 +38,8 @@ func (c *Comparison) decideUnwatched(k int) {
 	}
 }
 
-func (c *Comparison) leftWithRecord(slot *history.Slot) bool {
+func (c *Comparison) leftWithRecord(slot *memory.Slot) bool {
 	return slot.Record != 0 && c.lists.presence[slot.Record]&inNow == 0
 }
 
-func statesOffer(b *history.Block) bool { return b.Get().Prices|b.Get().Stock != 0 }
+func statesOffer(b *memory.Block) bool { return b.Get().Prices|b.Get().Stock != 0 }

@@ -3,14 +3,14 @@ package engine
 import (
 	"slices"
 
-	"github.com/cif/cif/internal/history"
+	"github.com/cif/cif/internal/memory"
 	"github.com/cif/cif/internal/noise"
 	"github.com/cif/cif/internal/reason"
 )
 
 // markAllowances marks the counts that a price plan includes. The slots have been read.
-func (c *Comparison) markAllowances(slots []history.Slot) {
-	hasPrice := func(s history.Slot) bool { return s.Now.Get().Prices != 0 }
+func (c *Comparison) markAllowances(slots []memory.Slot) {
+	hasPrice := func(s memory.Slot) bool { return s.Now.Get().Prices != 0 }
 	isWholePage := len(slots) == len(c.doc.Page.Blocks) // a Field may be given some sections
 	if c.doc.Feed || !isWholePage || !slices.ContainsFunc(slots, hasPrice) {
 		return
@@ -18,8 +18,8 @@ func (c *Comparison) markAllowances(slots []history.Slot) {
 	for j := range slots {
 		slot := &slots[j]
 		hasCount := slot.Now.Get().Noise[reason.Counter] != 0
-		if hasCount && !slot.Is(history.Keyed) && noise.IsAllowance(&c.doc.Page, j) {
-			slot.Role |= history.Wanted
+		if hasCount && !slot.Is(memory.Keyed) && noise.IsAllowance(&c.doc.Page, j) {
+			slot.Role |= memory.Wanted
 		}
 	}
 }

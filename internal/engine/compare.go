@@ -5,7 +5,7 @@ import (
 
 	"github.com/cif/cif/internal/document"
 	"github.com/cif/cif/internal/form"
-	"github.com/cif/cif/internal/history"
+	"github.com/cif/cif/internal/memory"
 	"github.com/cif/cif/internal/page"
 	"github.com/cif/cif/internal/reason"
 	"github.com/cif/cif/internal/sections"
@@ -21,7 +21,7 @@ type Comparison struct {
 
 	engine *Engine
 	before *Knowledge
-	visit  history.Visit
+	visit  memory.Visit
 	// doc is what was judged, and successor what takes its place after an
 	// upgrade. Either may be nil.
 	doc, successor *document.Document
@@ -44,7 +44,7 @@ type Comparison struct {
 
 // A mark is what a comparison knows about a slot besides what is stored.
 type mark struct {
-	was *history.Slot // on the last visit
+	was *memory.Slot // on the last visit
 	// from is the position of was, and block that of the block in the visit. Either
 	// may be match.None.
 	from, block int32
@@ -54,13 +54,13 @@ type mark struct {
 	// muteKey names that mute if it is not the slot's own.
 	ignored    reason.Reason
 	muteKey    uint32
-	motion     history.Motion
+	motion     memory.Motion
 	isStatus   bool // see markStatuses
 	inRotation bool // in a list that is muted whole
 }
 
 // noSlot is what a new slot was. Nothing writes to it.
-var noSlot history.Slot
+var noSlot memory.Slot
 
 // Compare judges a visit. It leaves k as it is.
 func (e *Engine) Compare(k *Knowledge, v Visit) *Comparison {
@@ -72,8 +72,8 @@ func (e *Engine) Compare(k *Knowledge, v Visit) *Comparison {
 		c.next.visits++
 	}
 	c.isBaseline = k.visits == 0 && !v.WasAbsent
-	c.visit = history.Visit{
-		Config: &e.history, Number: c.next.visits, At: v.At, Last: k.Sections.LastTime(),
+	c.visit = memory.Visit{
+		Config: &e.learning, Number: c.next.visits, At: v.At, Last: k.Sections.LastTime(),
 		Repeat: v.Repeat, Review: v.Review, Learns: !v.Review && k.visits > 0,
 	}
 	c.matchSections()
@@ -94,7 +94,7 @@ func (e *Engine) Compare(k *Knowledge, v Visit) *Comparison {
 
 // restsOn reports whether seeing the last capture again changes nothing in its
 // slots. Most visits end here.
-func (c *Comparison) restsOn(slots []history.Slot) bool {
+func (c *Comparison) restsOn(slots []memory.Slot) bool {
 	if len(c.before.lessons) > 0 {
 		return false
 	}

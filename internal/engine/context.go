@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/cif/cif/internal/history"
 	"github.com/cif/cif/internal/match"
+	"github.com/cif/cif/internal/memory"
 	"github.com/cif/cif/internal/page"
 )
 
@@ -55,7 +55,7 @@ func (c *Comparison) wordlessTitles() []bool {
 		wordless[r+1] = isWordless(c.next.records[r].Name)
 	}
 	for k := range c.next.slots {
-		if slot := &c.next.slots[k]; slot.Is(history.Title) {
+		if slot := &c.next.slots[k]; slot.Is(memory.Title) {
 			wordless[slot.Record] = isWordless(slot.Text())
 		}
 	}
@@ -104,7 +104,7 @@ func (c *Comparison) addRecords() {
 		record.Texts = append(record.Texts, block.Text)
 		subject := subjects[slot.Record]
 		namesSubject := subject == slot.Record || uint32(block.Hash) == c.next.records[subject-1].Title
-		if record.Title == "" && slot.Is(history.Title) && namesSubject {
+		if record.Title == "" && slot.Is(memory.Title) && namesSubject {
 			record.Title = block.Text
 		}
 	}
@@ -172,7 +172,7 @@ func (c *Comparison) addItems() {
 }
 
 // nameOfItem finds the title and the link of an item that has gone in its text.
-func (c *Comparison) nameOfItem(text string, item history.Item) (title, link string) {
+func (c *Comparison) nameOfItem(text string, item memory.Item) (title, link string) {
 	cells := strings.Split(text, "\t")
 	for _, cell := range cells {
 		if uint32(page.Hash(cell)) == item.Identities[0] {

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/cif/cif/internal/grade"
-	"github.com/cif/cif/internal/history"
+	"github.com/cif/cif/internal/memory"
 )
 
 // A core is what the page exists for.
@@ -62,12 +62,12 @@ func (c *Comparison) distances() []grade.Distance {
 			distance = min(distance, was.Distance)
 		}
 		distances[k] = distance - min(distance, excess)
-		isShownContent := slot.IsContent() && slot.Now.Present() && !slot.Is(history.Hidden)
+		isShownContent := slot.IsContent() && slot.Now.Present() && !slot.Is(memory.Hidden)
 		if !isShownContent && c.marks[k].edit == 0 {
 			distances[k] = grade.Farthest
 		}
 	}
-	headline := slices.IndexFunc(c.next.slots, func(s history.Slot) bool { return s.Is(history.Headline) && s.IsContent() })
+	headline := slices.IndexFunc(c.next.slots, func(s memory.Slot) bool { return s.Is(memory.Headline) && s.IsContent() })
 	if headline >= 0 && c.marks[headline].edit == 0 {
 		distances[headline] = min(distances[headline], usualNearest) // the core starts here, however little prose follows
 	}
@@ -98,7 +98,7 @@ func (c *Comparison) findMainList(slotSizes []int, total int) []bool {
 		}
 	}
 	inMain := make([]bool, len(sizes))
-	first := slices.IndexFunc(records, func(r history.Record) bool { return mainListPart*lists[r.List] > total })
+	first := slices.IndexFunc(records, func(r memory.Record) bool { return mainListPart*lists[r.List] > total })
 	if first < 0 {
 		return inMain
 	}

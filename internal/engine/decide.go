@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/cif/cif/internal/document"
-	"github.com/cif/cif/internal/history"
+	"github.com/cif/cif/internal/memory"
 	"github.com/cif/cif/internal/page"
 	"github.com/cif/cif/internal/reason"
 )
@@ -20,11 +20,11 @@ type Ignored struct {
 }
 
 // whyUnwatched returns the reason for ignoring a slot that is out of scope.
-func whyUnwatched(s *history.Slot) reason.Reason {
-	if s.Is(history.Excluded) {
+func whyUnwatched(s *memory.Slot) reason.Reason {
+	if s.Is(memory.Excluded) {
 		return reason.Selector
 	}
-	if s.Is(history.Hidden) {
+	if s.Is(memory.Hidden) {
 		return reason.Hidden
 	}
 	return reason.Chrome
@@ -72,11 +72,11 @@ func (c *Comparison) decideSlot(k int) {
 		}
 		return
 	}
-	if isAdvert(slot) && !m.was.Is(history.Watched) {
+	if isAdvert(slot) && !m.was.Is(memory.Watched) {
 		slot.Past = nil // the caller has widened the scope, which is no edit of the page
 	}
 	verdict := c.judge(k)
-	if isAdvert(slot) && !slot.Is(history.Watched) {
+	if isAdvert(slot) && !slot.Is(memory.Watched) {
 		slot.Remember(&c.visit)
 	}
 	if verdict.Ignored != reason.None {
@@ -91,21 +91,21 @@ func (c *Comparison) decideSlot(k int) {
 
 // outOfScope reports whether a slot is not watched, or is a rotating link that
 // has only been given another address, or none.
-func (c *Comparison) outOfScope(was, now *history.Slot) bool {
+func (c *Comparison) outOfScope(was, now *memory.Slot) bool {
 	if was.IsContent() || now.IsContent() {
 		return false
 	}
 	// What an earlier release watched is watched once more, whatever today's label.
 	isUpgrade := c.successor != nil
-	staysWatched := was.Is(history.Watched) && (now.Is(history.Watched) || isUpgrade)
+	staysWatched := was.Is(memory.Watched) && (now.Is(memory.Watched) || isUpgrade)
 	return !staysWatched || was.Now.Target != now.Now.Target
 }
 
-func (c *Comparison) judge(k int) history.Verdict {
+func (c *Comparison) judge(k int) memory.Verdict {
 	slot, m := &c.next.slots[k], &c.marks[k]
 	was := &m.was.Now
 	if c.hasOtherAddress(k) {
-		return history.Verdict{Edit: true}
+		return memory.Verdict{Edit: true}
 	}
 	if was.Hash == slot.Now.Hash {
 		verdict := slot.JudgeStill(&c.visit)
@@ -115,16 +115,16 @@ func (c *Comparison) judge(k int) history.Verdict {
 		return verdict
 	}
 	m.muteKey = 0
-	if c.next.Feed && !slot.Is(history.Mattered) && c.rollsOverFeed(slot, m) {
-		return history.Verdict{Ignored: reason.Dropped}
+	if c.next.Feed && !slot.Is(memory.Mattered) && c.rollsOverFeed(slot, m) {
+		return memory.Verdict{Ignored: reason.Dropped}
 	}
 	return slot.JudgeChange(was, c.clues(k), &c.visit)
 }
 
 // clues returns what the page around slot k says of its change.
-func (c *Comparison) clues(k int) history.Clues {
+func (c *Comparison) clues(k int) memory.Clues {
 	slot, m := &c.next.slots[k], &c.marks[k]
-	clues := history.Clues{
+	clues := memory.Clues{
 		Guessed:    m.guessed,
 		Shared:     c.sharedMotion(k),
 		IsThePoint: c.isThePoint(slot),
@@ -133,7 +133,7 @@ func (c *Comparison) clues(k int) history.Clues {
 	if slot.Now.Present() {
 		clues.Text = c.blocks[m.block].Text
 	}
-	if slot.Is(history.Keyed) { // data has no quotation of the day
+	if slot.Is(memory.Keyed) { // data has no quotation of the day
 		clues.IsThePoint = clues.IsThePoint || !c.visit.Repeat && isPhrase(page.KeyedValue(clues.Text))
 	}
 	return clues

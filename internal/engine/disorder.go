@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/cif/cif/internal/form"
-	"github.com/cif/cif/internal/history"
 	"github.com/cif/cif/internal/match"
+	"github.com/cif/cif/internal/memory"
 	"github.com/cif/cif/internal/reason"
 )
 
@@ -65,7 +65,7 @@ func (o *reordering) runAround(j, from int, crossed []bool) (first, end int) {
 const rankedLength = 5
 
 // disorder says how much the order of a run changed.
-func (o *reordering) disorder(first, end int, crossed []bool, moved []int) history.Disorder {
+func (o *reordering) disorder(first, end int, crossed []bool, moved []int) memory.Disorder {
 	from, _ := slices.BinarySearch(moved, first)
 	to, _ := slices.BinarySearch(moved, end)
 	moved = moved[from:to]
@@ -84,14 +84,14 @@ func (o *reordering) disorder(first, end int, crossed []bool, moved []int) histo
 	}
 	switch {
 	case entries > 1:
-		return history.Shuffled
+		return memory.Shuffled
 	case rankedLength*len(moved) <= end-first && passed <= 2*len(moved):
-		return history.Swapped
+		return memory.Swapped
 	}
-	return history.Shifted
+	return memory.Shifted
 }
 
-func (o *reordering) reordered(first, end int, d history.Disorder) {
+func (o *reordering) reordered(first, end int, d memory.Disorder) {
 	run := o.New[first:end]
 	var key uint32
 	for k := range run {
@@ -100,8 +100,8 @@ func (o *reordering) reordered(first, end int, d history.Disorder) {
 	key = cmp.Or(key, max(uint32(form.Mix(run[0].Now.Hash, uint64(o.visit.Number))), 1))
 	for k := range run {
 		order := &run[k].Order
-		if run[k].Is(history.Ranked) { // its order is its content
-			order.Reordered(history.Nudged, &o.visit)
+		if run[k].Is(memory.Ranked) { // its order is its content
+			order.Reordered(memory.Nudged, &o.visit)
 		} else {
 			order.Reordered(d, &o.visit)
 		}

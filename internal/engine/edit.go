@@ -4,8 +4,8 @@ import (
 	"github.com/cif/cif/internal/document"
 	"github.com/cif/cif/internal/form"
 	"github.com/cif/cif/internal/grade"
-	"github.com/cif/cif/internal/history"
 	"github.com/cif/cif/internal/match"
+	"github.com/cif/cif/internal/memory"
 )
 
 // A Kind is a kind of edit. The zero Kind is none.
@@ -19,7 +19,7 @@ const (
 	Moved
 )
 
-func kindOf(before, after *history.Block) Kind {
+func kindOf(before, after *memory.Block) Kind {
 	switch {
 	case !before.Present():
 		return Added
@@ -98,14 +98,14 @@ func (c *Comparison) listEdits() {
 			endOfOtherEntry = c.endOfLoneEntry(k)
 		}
 		if m.edit == Modified && (k < endOfOtherEntry || c.isReplacement(k) || c.isOtherOffer(k)) {
-			c.Edits = append(c.Edits, c.newEdit(k, Removed, before, &history.Block{}), c.newEdit(k, Added, &history.Block{}, after))
+			c.Edits = append(c.Edits, c.newEdit(k, Removed, before, &memory.Block{}), c.newEdit(k, Added, &memory.Block{}, after))
 			continue
 		}
 		edit := c.newEdit(k, m.edit, before, after)
 		if m.edit == Modified && before.Hash == after.Hash {
 			edit.After += c.addressesOf(k)
 		}
-		edit.rewritten = m.edit == Modified && history.Likeness(before, after) < history.Alike
+		edit.rewritten = m.edit == Modified && memory.Likeness(before, after) < memory.Alike
 		c.Edits = append(c.Edits, edit)
 	}
 	if count > 0 {
@@ -121,23 +121,23 @@ func (c *Comparison) name(k int) {
 	}
 }
 
-func newID(slot *history.Slot, visit int32, position int) uint32 {
+func newID(slot *memory.Slot, visit int32, position int) uint32 {
 	text := slot.Now.Hash ^ slot.Accepted().Hash<<1
 	occasion := uint64(visit)<<32 | uint64(position)
 	return max(uint32(form.Mix(text, occasion)), 1)
 }
 
-func (c *Comparison) newEdit(k int, kind Kind, before, after *history.Block) Edit {
+func (c *Comparison) newEdit(k int, kind Kind, before, after *memory.Block) Edit {
 	slot, x, y := &c.next.slots[k], before.Get(), after.Get()
 	otherCurrency := kind == Modified && x.Currency != y.Currency
 	e := Edit{
 		Kind: kind, Before: before.Text, After: after.Text, Section: document.SectionID(slot.Section), Key: slot.ID,
 		Protected:  x.Prices != y.Prices && !otherCurrency || x.Stock != y.Stock,
 		beforeSize: int(before.Size), afterSize: int(after.Size), hash: before.Hash | after.Hash,
-		structural: slot.Is(history.Opens) && c.takesSection(k),
+		structural: slot.Is(memory.Opens) && c.takesSection(k),
 		Novel:      kind != Moved && slot.Unreported(&c.visit), slot: int32(k), Mattered: c.matters(k) || kind == Moved && slot.Order.IsWished(),
 	}
-	isParagraph := !slot.Is(history.Keyed) && (isProse(before) || isProse(after))
+	isParagraph := !slot.Is(memory.Keyed) && (isProse(before) || isProse(after))
 	if home := c.homeOf(slot, isParagraph); home != 0 {
 		e.hash = form.Mix(e.hash, c.identityInPage(home))
 	}
@@ -150,7 +150,7 @@ func (c *Comparison) newEdit(k int, kind Kind, before, after *history.Block) Edi
 // homeOf returns the record that a block cannot move out of, or 0. A paragraph may
 // move from one clause to another. A field does not leave its record, and a dish
 // that goes to another day is off one menu and on another.
-func (c *Comparison) homeOf(slot *history.Slot, isProse bool) int32 {
+func (c *Comparison) homeOf(slot *memory.Slot, isProse bool) int32 {
 	if slot.Record == 0 {
 		return 0
 	}
@@ -178,15 +178,15 @@ func (c *Comparison) identityInPage(r int32) uint64 {
 	return hash
 }
 
-func isProse(b *history.Block) bool { return match.IsDistinctive(b) && b.Get().Prices == 0 }
+func isProse(b *memory.Block) bool { return match.IsDistinctive(b) && b.Get().Prices == 0 }
 
 // takesSection reports whether the edit at k takes its section along.
 func (c *Comparison) takesSection(k int) bool {
 	kind, slots := c.marks[k].edit, c.next.slots
 	if kind == Modified || kind == Moved {
-		return kind == Moved && slots[k].Is(history.Heading)
+		return kind == Moved && slots[k].Is(memory.Heading)
 	}
-	for k++; k < len(slots) && !slots[k].Is(history.Opens); k++ {
+	for k++; k < len(slots) && !slots[k].Is(memory.Opens); k++ {
 		if c.marks[k].edit != kind && slots[k].Now.Present() && slots[k].IsContent() {
 			return kind == Removed && c.marks[k].edit == Added
 		}

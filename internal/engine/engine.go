@@ -10,7 +10,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/cif/cif/internal/grade"
-	"github.com/cif/cif/internal/history"
+	"github.com/cif/cif/internal/memory"
 	"github.com/cif/cif/internal/reason"
 	"github.com/cif/cif/internal/sections"
 )
@@ -42,7 +42,7 @@ type Options struct {
 // An Engine judges captures under one set of options. It is immutable.
 type Engine struct {
 	Options
-	history history.Config
+	learning memory.Config
 	// rules is a hash of all that decides how a block's text is read.
 	rules uint64
 }
@@ -51,8 +51,8 @@ type Engine struct {
 func New(o Options) *Engine {
 	o.Off = o.Model.switchesOff(o.Off)
 	return &Engine{
-		Options: o,
-		history: history.NewConfig(o.Off, o.Params.Window),
-		rules:   xxhash.Sum64(fmt.Appendf(nil, "%d %d %q", RulesVersion, o.Off, o.Patterns)),
+		Options:  o,
+		learning: memory.NewConfig(o.Off, o.Params.Window),
+		rules:    xxhash.Sum64(fmt.Appendf(nil, "%d %d %q", RulesVersion, o.Off, o.Patterns)),
 	}
 }

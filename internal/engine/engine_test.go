@@ -5,7 +5,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/cif/cif/internal/history"
+	"github.com/cif/cif/internal/memory"
 	"github.com/cif/cif/internal/page"
 )
 
@@ -39,12 +39,12 @@ func TestWhichTurnoverLooksDrawn(t *testing.T) {
 func TestWhichTallyShowsAMotion(t *testing.T) {
 	for why, c := range map[string]struct {
 		tally  fieldTally
-		motion history.Motion
+		motion memory.Motion
 		want   bool
 	}{
-		"counts grow":       {fieldTally{moved: 3}, history.CountGrows, true},
-		"one of them falls": {fieldTally{moved: 9, fell: 1}, history.CountGrows, false},
-		"two grow":          {fieldTally{moved: 2}, history.CountGrows, false},
+		"counts grow":       {fieldTally{moved: 3}, memory.CountGrows, true},
+		"one of them falls": {fieldTally{moved: 9, fell: 1}, memory.CountGrows, false},
+		"two grow":          {fieldTally{moved: 2}, memory.CountGrows, false},
 	} {
 		assert.Equal(t, c.want, c.tally.shows(c.motion), why)
 	}

@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/cif/cif/internal/document"
-	"github.com/cif/cif/internal/history"
+	"github.com/cif/cif/internal/memory"
 	"github.com/cif/cif/internal/page"
 	"github.com/cif/cif/internal/recent"
 )
@@ -21,7 +21,7 @@ type feedFacts struct {
 // identifyItems gives each item of a feed the identities by which an edit of it
 // is known: its link, if no other item has that, and its id with its title.
 // An id alone will not do, since feeds regenerate and reuse them.
-func (c *Comparison) identifyItems(slots []history.Slot) {
+func (c *Comparison) identifyItems(slots []memory.Slot) {
 	for _, s := range c.doc.Sections {
 		for k := range s.Blocks {
 			c.feed.items = append(c.feed.items, &c.doc.Items[s.First+k])
@@ -88,7 +88,7 @@ func (w *feedWindow) withdrawn(m *mark) bool {
 
 // rollsOverFeed reports whether an item drops off the end of a feed, or comes
 // back after it did.
-func (c *Comparison) rollsOverFeed(slot *history.Slot, m *mark) bool {
+func (c *Comparison) rollsOverFeed(slot *memory.Slot, m *mark) bool {
 	was := &m.was.Now
 	if slot.Now.Present() {
 		return !was.Present() && c.next.dropped.Has(slot.Now.Key())

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/cif/cif/internal/history"
+	"github.com/cif/cif/internal/memory"
 )
 
 // MarkNoise returns knowledge that mutes the smallest thing that explains each
@@ -19,10 +19,10 @@ func (e *Engine) MarkNoise(k *Knowledge, edits []Edit) (next *Knowledge, unknown
 			positions[id] = i
 		}
 	}
-	reader, visit := e.lastReader(k), &history.Visit{Config: &e.history, Number: k.visits}
+	reader, visit := e.lastReader(k), &memory.Visit{Config: &e.learning, Number: k.visits}
 	for i, edit := range edits {
 		at, found := positions[edit.Key]
-		if found && next.slots[at].Is(history.Mattered) {
+		if found && next.slots[at].Is(memory.Mattered) {
 			next.slots[at].Withdraw(visit)
 		}
 		switch {
@@ -38,11 +38,11 @@ func (e *Engine) MarkNoise(k *Knowledge, edits []Edit) (next *Knowledge, unknown
 }
 
 // markOrder mutes the order of the run that a slot is in.
-func markOrder(slots []history.Slot, at int) {
+func markOrder(slots []memory.Slot, at int) {
 	key := cmp.Or(slots[at].Order.Key, ^slots[at].ID)
-	first, end := history.OrderRun(slots, at)
+	first, end := memory.OrderRun(slots, at)
 	for i := first; i < end; i++ {
-		slots[i].Order = history.Order{Told: true, Key: key}
+		slots[i].Order = memory.Order{Told: true, Key: key}
 	}
 }
 
@@ -56,11 +56,11 @@ func (k *Knowledge) Pin(section string) (*Knowledge, bool) {
 	next := *k
 	next.Sections, next.slots = table, slices.Clone(k.slots)
 	for i := range next.slots {
-		if s := &next.slots[i]; s.Section == uint32(id) && !s.Is(history.Excluded) {
-			if !s.Is(history.Watched) && s.Now.Present() {
+		if s := &next.slots[i]; s.Section == uint32(id) && !s.Is(memory.Excluded) {
+			if !s.Is(memory.Watched) && s.Now.Present() {
 				s.Past = nil // the call itself raises no alert
 			}
-			s.Role = s.Role&^history.Rotates | history.Watched | history.Pinned
+			s.Role = s.Role&^memory.Rotates | memory.Watched | memory.Pinned
 		}
 	}
 	return &next, true
@@ -69,10 +69,10 @@ func (k *Knowledge) Pin(section string) (*Knowledge, bool) {
 // Inherit returns knowledge that starts with what another page of the same site has learned.
 func (k *Knowledge) Inherit(sibling *Knowledge) *Knowledge {
 	next := *k
-	next.slots = history.Inherit(k.slots, &history.Visit{Number: k.visits}, sibling.slots, sibling.nextVisit())
+	next.slots = memory.Inherit(k.slots, &memory.Visit{Number: k.visits}, sibling.slots, sibling.nextVisit())
 	next.nameLearners()
 	if len(k.lessons) == 0 {
-		next.lessons = history.InheritLessons(sibling.lessons, k.visits)
+		next.lessons = memory.InheritLessons(sibling.lessons, k.visits)
 	}
 	return &next
 }

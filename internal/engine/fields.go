@@ -4,17 +4,17 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/cif/cif/internal/history"
+	"github.com/cif/cif/internal/memory"
 )
 
 // fieldOf returns the list and field of slot k, with no motion.
-func (c *Comparison) fieldOf(k int) history.Topic {
+func (c *Comparison) fieldOf(k int) memory.Topic {
 	slot := &c.next.slots[k]
-	return history.Topic{List: c.next.records[slot.Record-1].List, Field: slot.Field}
+	return memory.Topic{List: c.next.records[slot.Record-1].List, Field: slot.Field}
 }
 
 // fieldTopic returns the topic of a slot's motion on this visit.
-func (c *Comparison) fieldTopic(k int) history.Topic {
+func (c *Comparison) fieldTopic(k int) memory.Topic {
 	topic := c.fieldOf(k)
 	topic.Motion = c.marks[k].motion
 	return topic
@@ -31,8 +31,8 @@ type fieldTally struct {
 const leastMoved = 3
 
 // shows reports whether the tally is evidence for a motion of a field.
-func (t fieldTally) shows(motion history.Motion) bool {
-	if motion == history.IDRenews { // what a machine does to one record's id, it does to the next one's
+func (t fieldTally) shows(motion memory.Motion) bool {
+	if motion == memory.IDRenews { // what a machine does to one record's id, it does to the next one's
 		return t.moved > 0
 	}
 	return t.moved >= leastMoved && t.fell == 0
@@ -69,15 +69,15 @@ func (c *Comparison) changedFields() (changed []int) {
 	return changed
 }
 
-func (c *Comparison) tallyMotions(changed []int) map[history.Topic]fieldTally {
-	tallies := map[history.Topic]fieldTally{}
+func (c *Comparison) tallyMotions(changed []int) map[memory.Topic]fieldTally {
+	tallies := map[memory.Topic]fieldTally{}
 	for _, k := range changed {
 		was, now, topic := &c.marks[k].was.Now, &c.next.slots[k].Now, c.fieldTopic(k)
-		fell := topic.Motion == history.NoMotion && history.CountFell(was, now)
+		fell := topic.Motion == memory.NoMotion && memory.CountFell(was, now)
 		if fell {
-			topic.Motion = history.CountGrows
+			topic.Motion = memory.CountGrows
 		}
-		if topic.Motion == history.NoMotion {
+		if topic.Motion == memory.NoMotion {
 			continue
 		}
 		t := tallies[topic]
@@ -93,17 +93,17 @@ func (c *Comparison) tallyMotions(changed []int) map[history.Topic]fieldTally {
 
 // isLastingField reports whether a slot is in a record that was there on the last
 // visit too, and is not what names it.
-func (c *Comparison) isLastingField(slot *history.Slot) bool {
+func (c *Comparison) isLastingField(slot *memory.Slot) bool {
 	lasts := slot.Record != 0 && c.lists.presence[slot.Record].lasts()
-	return lasts && slot.IsContent() && !slot.Is(history.Pinned|history.Title)
+	return lasts && slot.IsContent() && !slot.Is(memory.Pinned|memory.Title)
 }
 
 // sharedMotion returns the motion of slot k if its list has learned that as noise.
-func (c *Comparison) sharedMotion(k int) history.Motion {
+func (c *Comparison) sharedMotion(k int) memory.Motion {
 	m := &c.marks[k]
-	if m.motion != history.NoMotion && c.mutes(c.fieldTopic(k)) {
+	if m.motion != memory.NoMotion && c.mutes(c.fieldTopic(k)) {
 		m.muteKey = c.fieldTopic(k).Key()
 		return m.motion
 	}
-	return history.NoMotion
+	return memory.NoMotion
 }

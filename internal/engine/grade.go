@@ -6,8 +6,8 @@ import (
 
 	"github.com/cif/cif/internal/document"
 	"github.com/cif/cif/internal/grade"
-	"github.com/cif/cif/internal/history"
 	"github.com/cif/cif/internal/layout"
+	"github.com/cif/cif/internal/memory"
 )
 
 // gradeEdits says of each edit whether it is minor.
@@ -37,21 +37,21 @@ func (c *Comparison) gradeEdits() {
 // matters reports whether the caller has said so of slot k, or of its list.
 func (c *Comparison) matters(k int) bool {
 	slot := &c.next.slots[k]
-	if slot.Is(history.Mattered) || slot.Record == 0 {
-		return slot.Is(history.Mattered)
+	if slot.Is(memory.Mattered) || slot.Record == 0 {
+		return slot.Is(memory.Mattered)
 	}
-	isUnmuted := func(t history.Topic) bool { return c.lesson(t) != nil && c.lesson(t).Unmuted() }
-	return isUnmuted(history.Topic{List: c.fieldOf(k).List}) || isUnmuted(c.fieldTopic(k))
+	isUnmuted := func(t memory.Topic) bool { return c.lesson(t) != nil && c.lesson(t).Unmuted() }
+	return isUnmuted(memory.Topic{List: c.fieldOf(k).List}) || isUnmuted(c.fieldTopic(k))
 }
 
 // isAlwaysMajor reports whether an edit is one that no score may demote.
 func (c *Comparison) isAlwaysMajor(e *Edit, core *core) bool {
 	slot := &c.next.slots[e.slot]
 	switch {
-	case e.Mattered || slot.Is(history.Pinned) || c.engine.Selects:
+	case e.Mattered || slot.Is(memory.Pinned) || c.engine.Selects:
 		return true
 	case e.Kind == Moved:
-		return slot.Is(history.Ranked) && core.distances[e.slot] <= grade.Even // its order is its content
+		return slot.Is(memory.Ranked) && core.distances[e.slot] <= grade.Even // its order is its content
 	}
 	isSuggestion := c.doc != nil && c.doc.Offer != nil && c.leadsElsewhere(slot)
 	isRepriced := e.Kind == Modified && !isSuggestion && !isAnnouncement(slot)
@@ -60,7 +60,7 @@ func (c *Comparison) isAlwaysMajor(e *Edit, core *core) bool {
 }
 
 // leadsElsewhere reports whether a slot is in a record with a page of its own.
-func (c *Comparison) leadsElsewhere(slot *history.Slot) bool {
+func (c *Comparison) leadsElsewhere(slot *memory.Slot) bool {
 	return slot.Record != 0 && c.next.records[slot.Record-1].Link != 0
 }
 
@@ -75,12 +75,12 @@ func (c *Comparison) signsOf(e *Edit, core *core) (s grade.Signs) {
 	s[grade.Far], s[grade.FarAround] = uint8(distance), uint8(core.distanceAround(int(e.slot)))
 	s[grade.Length] = uint8(min(bits.Len(uint(max(e.beforeSize, e.afterSize))), sentenceBits))
 	s.Set(grade.OnlyMoved, e.Kind == Moved)
-	s.Set(grade.Cosmetic, e.Kind == Modified && !slot.Is(history.Keyed) && grade.IsCosmetic(e.Before, text))
+	s.Set(grade.Cosmetic, e.Kind == Modified && !slot.Is(memory.Keyed) && grade.IsCosmetic(e.Before, text))
 	s.Set(grade.Recurs, cameOrWent && distance > usualNearest && was.Recurs(&slot.Now, &c.visit))
 	s.Set(grade.Figure, e.Kind == Modified && grade.FiguresDiffer(e.Before, text))
 	return s
 }
 
-func isAnnouncement(slot *history.Slot) bool {
+func isAnnouncement(slot *memory.Slot) bool {
 	return document.SectionID(slot.Section).Type() == layout.Announcement
 }

@@ -5,7 +5,7 @@ import (
 	"encoding/binary"
 
 	"github.com/cif/cif/internal/form"
-	"github.com/cif/cif/internal/history"
+	"github.com/cif/cif/internal/memory"
 	"github.com/cif/cif/internal/reason"
 )
 
@@ -41,16 +41,16 @@ func (c *Comparison) stableHash() [32]byte {
 }
 
 // hashKey returns what a slot adds to the stable hash, if anything.
-func (c *Comparison) hashKey(slot *history.Slot, m *mark) (key uint64, counts bool) {
+func (c *Comparison) hashKey(slot *memory.Slot, m *mark) (key uint64, counts bool) {
 	accepted := m.was.Accepted()
-	if m.was.Is(history.Prose) && accepted.Hash == slot.Now.Hash {
+	if m.was.Is(memory.Prose) && accepted.Hash == slot.Now.Hash {
 		return accepted.Hash, slot.IsContent() || m.edit == Moved
 	}
 	if m.edit == 0 {
 		return m.was.KeyOf(accepted, &c.visit), accepted.Present() && slot.IsContent() && !accepted.Blank
 	}
 	key = m.was.KeyOf(&slot.Now, &c.visit)
-	if m.edit != Moved && (slot.Is(history.Pinned) || key == accepted.Key()) {
+	if m.edit != Moved && (slot.Is(memory.Pinned) || key == accepted.Key()) {
 		key = slot.Now.Hash // the edit is in what the key leaves out
 	}
 	return key, slot.Now.Present()

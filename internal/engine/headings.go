@@ -3,8 +3,8 @@ package engine
 import (
 	"strings"
 
-	"github.com/cif/cif/internal/history"
 	"github.com/cif/cif/internal/match"
+	"github.com/cif/cif/internal/memory"
 	"github.com/cif/cif/internal/offer"
 	"github.com/cif/cif/internal/page"
 )
@@ -44,7 +44,7 @@ func (c *Comparison) addHeadings() {
 			open = open[:len(open)-1]
 		}
 		for ; len(edits) > 0 && int(edits[0].slot) == k; edits = edits[1:] {
-			if !offer.IsLine(slot.Text()) && !slot.Is(history.Hidden) { // those stand last
+			if !offer.IsLine(slot.Text()) && !slot.Is(memory.Hidden) { // those stand last
 				edits[0].Heading = joinHeadings(open, edits[0].Record)
 			}
 		}

@@ -3,17 +3,17 @@ package engine
 import (
 	"slices"
 
-	"github.com/cif/cif/internal/history"
 	"github.com/cif/cif/internal/match"
+	"github.com/cif/cif/internal/memory"
 	"github.com/cif/cif/internal/reason"
 )
 
 // Text that the page does not show has slots too, so that the caller can ask for it.
 // They follow all others, and never pair with those: text that gets hidden is an edit.
 
-func cutHidden(slots []history.Slot) (shown, hidden []history.Slot) {
+func cutHidden(slots []memory.Slot) (shown, hidden []memory.Slot) {
 	at := len(slots)
-	for at > 0 && slots[at-1].Is(history.Hidden) {
+	for at > 0 && slots[at-1].Is(memory.Hidden) {
 		at--
 	}
 	return slots[:at], slots[at:]
@@ -21,9 +21,9 @@ func cutHidden(slots []history.Slot) (shown, hidden []history.Slot) {
 
 // placeHidden adds the slots of the hidden text to those of the comparison. A field
 // lists nothing, so it keeps them only once some may alert.
-func (c *Comparison) placeHidden(old []history.Slot) {
+func (c *Comparison) placeHidden(old []memory.Slot) {
 	in := c.fillHidden()
-	isContent := func(s history.Slot) bool { return s.IsContent() }
+	isContent := func(s memory.Slot) bool { return s.IsContent() }
 	mayAlert := slices.ContainsFunc(old, isContent) || slices.ContainsFunc(in.New, isContent)
 	if !c.engine.KeepText && !mayAlert || len(old)+len(in.New) == 0 {
 		return
@@ -53,10 +53,10 @@ func (c *Comparison) fillHidden() *match.Input {
 		for section+1 < len(c.doc.Sections) && c.doc.Sections[section+1].First < int(b.ShownBefore) {
 			section++
 		}
-		slot := history.Slot{Now: history.Block{Hash: b.Hash, Size: int32(len(b.Text))}, Place: history.Place{Role: history.Hidden}}
+		slot := memory.Slot{Now: memory.Block{Hash: b.Hash, Size: int32(len(b.Text))}, Place: memory.Place{Role: memory.Hidden}}
 		if section < len(c.doc.Sections) {
 			slot.Section = uint32(c.doc.Sections[section].ID)
-			if role := c.sectionRole(section); role&history.Pinned != 0 {
+			if role := c.sectionRole(section); role&memory.Pinned != 0 {
 				slot.Role |= role
 			}
 		}

@@ -1,7 +1,7 @@
 package engine
 
 import (
-	"github.com/cif/cif/internal/history"
+	"github.com/cif/cif/internal/memory"
 	"github.com/cif/cif/internal/pack"
 	"github.com/cif/cif/internal/page"
 	"github.com/cif/cif/internal/recent"
@@ -19,15 +19,15 @@ type Knowledge struct {
 	// Dialect is that of the last capture, if it was a table of CSV or TSV.
 	Dialect *page.Dialect
 
-	slots    []history.Slot   // in page order; an empty slot stays where its block was
-	records  []history.Record // those that the slots are in
-	lessons  []history.Lesson // what whole lists have learned
-	hidden   []history.Block  // the text that the page does not show, from format 2 until it has its text
-	language string           // of the last capture
-	visits   int32            // not counting repeats
-	rules    uint64           // those of the engine that read the blocks' text
-	stable   [32]byte         // the stable hash of the accepted version
-	dropped  recent.Set       // items that left a feed
+	slots    []memory.Slot   // in page order; an empty slot stays where its block was
+	records  []memory.Record // those that the slots are in
+	lessons  []memory.Lesson // what whole lists have learned
+	hidden   []memory.Block  // the text that the page does not show, from format 2 until it has its text
+	language string          // of the last capture
+	visits   int32           // not counting repeats
+	rules    uint64          // those of the engine that read the blocks' text
+	stable   [32]byte        // the stable hash of the accepted version
+	dropped  recent.Set      // items that left a feed
 }
 
 // StoredSize estimates the bytes that Code writes.
@@ -47,7 +47,7 @@ func (k *Knowledge) Code(c *pack.Codec) {
 		dialect.Code(c)
 	}
 	k.dropped.Code(c)
-	history.Code(c, &k.slots, k.visits)
+	memory.Code(c, &k.slots, k.visits)
 	k.Sections.Code(c)
 	if c.Version() == pack.FirstVersion {
 		k.Edition = page.FirstEdition
@@ -56,10 +56,10 @@ func (k *Knowledge) Code(c *pack.Codec) {
 	}
 	pack.Int(c, &k.Edition)
 	c.String(&k.language)
-	history.CodeRecords(c, &k.records)
-	history.CodeLessons(c, &k.lessons, k.visits)
+	memory.CodeRecords(c, &k.records)
+	memory.CodeLessons(c, &k.lessons, k.visits)
 	if c.Version() == pack.SecondVersion {
-		history.CodeBlocks(c, &k.hidden)
+		memory.CodeBlocks(c, &k.hidden)
 	}
 	for i := range k.slots {
 		c.Require(0 <= k.slots[i].Record && int(k.slots[i].Record) <= len(k.records))
@@ -68,18 +68,18 @@ func (k *Knowledge) Code(c *pack.Codec) {
 
 // AppendText appends the text that Code leaves out.
 func (k *Knowledge) AppendText(text []byte) []byte {
-	text = history.AppendText(text, k.slots)
-	return history.AppendRecordText(text, k.records)
+	text = memory.AppendText(text, k.slots)
+	return memory.AppendRecordText(text, k.records)
 }
 
 // SetText gives knowledge that was just read the text of AppendText, and
 // reports whether it fits.
 func (k *Knowledge) SetText(text string) bool {
-	text, slotsFit := history.SetText(k.slots, text)
-	text, recordsFit := history.SetRecordText(k.records, text)
-	text, hiddenFits := history.SetBlockText(k.hidden, text)
+	text, slotsFit := memory.SetText(k.slots, text)
+	text, recordsFit := memory.SetRecordText(k.records, text)
+	text, hiddenFits := memory.SetBlockText(k.hidden, text)
 	for _, b := range k.hidden {
-		k.slots = append(k.slots, history.Slot{Now: b, Place: history.Place{Role: history.Hidden}})
+		k.slots = append(k.slots, memory.Slot{Now: b, Place: memory.Place{Role: memory.Hidden}})
 	}
 	k.hidden = nil
 	return slotsFit && recordsFit && hiddenFits && text == ""

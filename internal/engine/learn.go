@@ -3,7 +3,7 @@ package engine
 import (
 	"slices"
 
-	"github.com/cif/cif/internal/history"
+	"github.com/cif/cif/internal/memory"
 )
 
 // An Outcome is what the caller does with a comparison's edits.
@@ -74,7 +74,7 @@ const leastSpare = 64
 
 // limitSpare drops the spare slots past the limit, the longest empty first. Those
 // that were emptied on this visit stay, since their edits may come back as feedback.
-func limitSpare(slots []history.Slot, visit int32) []history.Slot {
+func limitSpare(slots []memory.Slot, visit int32) []memory.Slot {
 	var times []int32
 	for i := range slots {
 		if since, spare := slots[i].Spare(); spare {
@@ -87,7 +87,7 @@ func limitSpare(slots []history.Slot, visit int32) []history.Slot {
 	}
 	slices.Sort(times)
 	cutoff := times[len(times)-maxSpare-1]
-	return slices.DeleteFunc(slots, func(s history.Slot) bool {
+	return slices.DeleteFunc(slots, func(s memory.Slot) bool {
 		since, spare := s.Spare()
 		return spare && since <= cutoff && since < visit
 	})

@@ -3,7 +3,7 @@ package engine
 import (
 	"cmp"
 
-	"github.com/cif/cif/internal/history"
+	"github.com/cif/cif/internal/memory"
 )
 
 // A list learns two things as a whole: that a field moves in all its records, and
@@ -11,9 +11,9 @@ import (
 
 // listFacts is what a comparison has found out about lists and their records.
 type listFacts struct {
-	presence  []presence            // by the number of the record
-	turnovers map[uint32]*turnover  // by the key of the list
-	lessonAt  map[history.Topic]int // the position of each topic's lesson
+	presence  []presence           // by the number of the record
+	turnovers map[uint32]*turnover // by the key of the list
+	lessonAt  map[memory.Topic]int // the position of each topic's lesson
 
 	// These are made when first needed.
 	blocks    []int32         // by the number of the record
@@ -23,21 +23,21 @@ type listFacts struct {
 }
 
 // lesson returns what is known of a topic, or nil.
-func (c *Comparison) lesson(t history.Topic) *history.Lesson {
+func (c *Comparison) lesson(t memory.Topic) *memory.Lesson {
 	if i, found := c.lists.lessonAt[t]; found {
 		return &c.next.lessons[i]
 	}
 	return nil
 }
 
-func (c *Comparison) mutes(t history.Topic) bool {
+func (c *Comparison) mutes(t memory.Topic) bool {
 	l := c.lesson(t)
 	return l != nil && l.Muted(&c.visit)
 }
 
 func (c *Comparison) openLessons() {
-	c.next.lessons = history.Remembered(c.before.lessons, &c.visit)
-	c.lists.lessonAt = make(map[history.Topic]int, len(c.next.lessons))
+	c.next.lessons = memory.Remembered(c.before.lessons, &c.visit)
+	c.lists.lessonAt = make(map[memory.Topic]int, len(c.next.lessons))
 	for i := range c.next.lessons {
 		c.lists.lessonAt[c.next.lessons[i].Topic] = i
 	}
@@ -45,7 +45,7 @@ func (c *Comparison) openLessons() {
 
 // A showing is a topic that a capture gives evidence for.
 type showing struct {
-	history.Topic
+	memory.Topic
 	mayMute bool
 }
 
@@ -57,7 +57,7 @@ func (c *Comparison) learnLists(shown []showing) {
 	for _, s := range shown {
 		if c.lesson(s.Topic) == nil {
 			c.lists.lessonAt[s.Topic] = len(c.next.lessons)
-			c.next.lessons = append(c.next.lessons, history.Lesson{Topic: s.Topic})
+			c.next.lessons = append(c.next.lessons, memory.Lesson{Topic: s.Topic})
 		}
 		c.lesson(s.Topic).Learn(s.mayMute, &c.visit)
 	}
@@ -68,6 +68,6 @@ func (c *Comparison) learnLists(shown []showing) {
 	}
 }
 
-func compareTopics(a, b history.Topic) int {
+func compareTopics(a, b memory.Topic) int {
 	return cmp.Or(cmp.Compare(a.List, b.List), cmp.Compare(a.Field, b.Field), cmp.Compare(a.Motion, b.Motion))
 }

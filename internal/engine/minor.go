@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/cif/cif/internal/form"
-	"github.com/cif/cif/internal/history"
 	"github.com/cif/cif/internal/match"
+	"github.com/cif/cif/internal/memory"
 )
 
 // A list that is replaced on every visit may be a row of suggestions, or today's
@@ -92,7 +92,7 @@ func (c *Comparison) isMinor(list uint32, plan *pagePlan, drawnSize int) bool {
 
 // minorPercent returns how much of the content may be drawn by chance, if the list is to be minor.
 func (c *Comparison) minorPercent(list uint32, plan *pagePlan) int {
-	t, lesson := c.lists.turnovers[list], c.lesson(history.Topic{List: list})
+	t, lesson := c.lists.turnovers[list], c.lesson(memory.Topic{List: list})
 	isData := 2*t.data > t.came
 	isOnFrontPage := t.holder != 0 && plan.held[t.holder] >= leastBoxes
 	switch {
@@ -135,7 +135,7 @@ func (c *Comparison) isDatum(k int) bool {
 	hasTime := slices.ContainsFunc(values.Numerals, func(n form.Numeral) bool { return n.Measure == form.Minute })
 	isUnlinked := c.next.records[slot.Record-1].Link == 0
 	isUnlinkedValue := isUnlinked && (hasTime || values.Prices != 0)
-	return slot.Is(history.Keyed) || c.isRow(k) || isUnlinkedValue
+	return slot.Is(memory.Keyed) || c.isRow(k) || isUnlinkedValue
 }
 
 // mostSections is how many parts a page has. A longer list is one of entries.
@@ -160,7 +160,7 @@ func groupingsOf(turnovers map[uint32]*turnover) map[uint32]bool {
 	return groupings
 }
 
-func isPriceLine(b *history.Block) bool { return b.Get().Prices != 0 && b.Words <= priceWords }
+func isPriceLine(b *memory.Block) bool { return b.Get().Prices != 0 && b.Words <= priceWords }
 
 // firstOwnPrice returns the position of the first price that is in no card and
 // was there before: the price of what the page is about.
@@ -189,11 +189,11 @@ func (c *Comparison) contentBefore() []int {
 
 // isThePoint reports whether a slot names an entry of a list that the page is for,
 // most of whose entries have just been replaced. A run of headings is such a list.
-func (c *Comparison) isThePoint(slot *history.Slot) bool {
+func (c *Comparison) isThePoint(slot *memory.Slot) bool {
 	if slot.Record == 0 {
-		return slot.Is(history.Heading) && c.visit.HeadingsTurn
+		return slot.Is(memory.Heading) && c.visit.HeadingsTurn
 	}
-	if !slot.Is(history.Title) {
+	if !slot.Is(memory.Title) {
 		return false
 	}
 	t := c.lists.turnovers[c.next.records[slot.Record-1].List]

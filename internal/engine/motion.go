@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/cif/cif/internal/form"
-	"github.com/cif/cif/internal/history"
+	"github.com/cif/cif/internal/memory"
 )
 
 // A count that grows is noise on a card, and news in a row of
@@ -28,7 +28,7 @@ func (c *Comparison) recordContents() []recordContent {
 		}
 		own := &all[slot.Record]
 		own.blocks++
-		if slot.Is(history.Title) {
+		if slot.Is(memory.Title) {
 			continue
 		}
 		own.hasPriceLine = own.hasPriceLine || isPriceLine(&slot.Now)
@@ -39,20 +39,20 @@ func (c *Comparison) recordContents() []recordContent {
 // motionOf returns the slot's motion, if its record is of a kind in which that may
 // be noise. A count is so only beside something that it is about: in a row of
 // figures or of data, it is the point.
-func (c *Comparison) motionOf(k int, content recordContent) history.Motion {
+func (c *Comparison) motionOf(k int, content recordContent) memory.Motion {
 	slot := &c.next.slots[k]
 	record := &c.next.records[slot.Record-1]
 	if record.Loose {
-		return history.NoMotion
+		return memory.NoMotion
 	}
-	motion := history.MotionOf(&c.marks[k].was.Now, &slot.Now, &c.visit)
-	if motion != history.CountGrows {
+	motion := memory.MotionOf(&c.marks[k].was.Now, &slot.Now, &c.visit)
+	if motion != memory.CountGrows {
 		return motion
 	}
 	besidePrice := content.hasPriceLine && !isPriceLine(&slot.Now)
-	isCard := (record.Link != 0 || besidePrice) && !slot.Is(history.Keyed)
+	isCard := (record.Link != 0 || besidePrice) && !slot.Is(memory.Keyed)
 	if !isCard || content.blocks == 1 && c.isRowOfFigures(k) {
-		return history.NoMotion
+		return memory.NoMotion
 	}
 	return motion
 }

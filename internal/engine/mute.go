@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/cif/cif/internal/document"
-	"github.com/cif/cif/internal/history"
+	"github.com/cif/cif/internal/memory"
 	"github.com/cif/cif/internal/reason"
 )
 
@@ -19,7 +19,7 @@ type Mute struct {
 }
 
 // nextVisit is the occasion on which a mute would next apply.
-func (k *Knowledge) nextVisit() *history.Visit { return &history.Visit{Number: k.visits + 1} }
+func (k *Knowledge) nextVisit() *memory.Visit { return &memory.Visit{Number: k.visits + 1} }
 
 // Muted lists all that is muted, in the page's order. What a list mutes as a whole
 // is not listed again for each of its slots.
@@ -27,7 +27,7 @@ func (k *Knowledge) Muted() (mutes []Mute) {
 	v := k.nextVisit()
 	topics := k.mutedTopics(v)
 	listed := map[uint32]bool{}
-	list := func(key uint32, why reason.Reason, slot *history.Slot) {
+	list := func(key uint32, why reason.Reason, slot *memory.Slot) {
 		if why != reason.None && !listed[key] {
 			listed[key] = true
 			mutes = append(mutes, Mute{key, why, slot.Text(), document.SectionID(slot.Section)})
@@ -62,7 +62,7 @@ func (k *Knowledge) Muted() (mutes []Mute) {
 
 // returnsTooRarely reports whether a slot has come and gone with an entry of a
 // listing, and not yet so often that this is muted.
-func (k *Knowledge) returnsTooRarely(slot *history.Slot, v *history.Visit) bool {
+func (k *Knowledge) returnsTooRarely(slot *memory.Slot, v *memory.Visit) bool {
 	if slot.Record == 0 || !isListed(&k.records[slot.Record-1], slot) {
 		return false
 	}
@@ -78,18 +78,18 @@ type listField struct {
 const wholeList = -1
 
 // mutedTopics returns the muted topics by what they cover, or nil.
-func (k *Knowledge) mutedTopics(v *history.Visit) (topics map[listField][]history.Topic) {
+func (k *Knowledge) mutedTopics(v *memory.Visit) (topics map[listField][]memory.Topic) {
 	for i := range k.lessons {
 		l := &k.lessons[i]
 		if !l.Muted(v) {
 			continue
 		}
 		covered := listField{l.List, int64(l.Field)}
-		if l.Motion == history.NoMotion {
+		if l.Motion == memory.NoMotion {
 			covered.field = wholeList
 		}
 		if topics == nil {
-			topics = map[listField][]history.Topic{}
+			topics = map[listField][]memory.Topic{}
 		}
 		topics[covered] = append(topics[covered], l.Topic)
 	}
@@ -117,7 +117,7 @@ func (k *Knowledge) Unmute(key uint32) (*Knowledge, bool) {
 	}
 	next := new(*k)
 	next.slots, next.lessons = slices.Clone(k.slots), slices.Clone(k.lessons)
-	v := &history.Visit{Number: k.visits}
+	v := &memory.Visit{Number: k.visits}
 	for i := range next.lessons {
 		if l := &next.lessons[i]; l.Key() == key {
 			l.Unmute()
@@ -137,7 +137,7 @@ func (k *Knowledge) Unmute(key uint32) (*Knowledge, bool) {
 }
 
 // unmuteSlots undoes what the slots under a topic have learned on their own.
-func (k *Knowledge) unmuteSlots(t history.Topic, v *history.Visit) {
+func (k *Knowledge) unmuteSlots(t memory.Topic, v *memory.Visit) {
 	for i := range k.slots {
 		slot := &k.slots[i]
 		if slot.Record == 0 || k.records[slot.Record-1].List != t.List || !t.Covers(slot) {
@@ -146,7 +146,7 @@ func (k *Knowledge) unmuteSlots(t history.Topic, v *history.Visit) {
 		if slot.Past != nil && (slot.Now.Present() || slot.Accepted().Present()) {
 			slot.Unmute(v)
 		}
-		if t.Motion == history.NoMotion {
+		if t.Motion == memory.NoMotion {
 			slot.Order.Unmute()
 		}
 	}

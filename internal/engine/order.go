@@ -3,8 +3,8 @@ package engine
 import (
 	"slices"
 
-	"github.com/cif/cif/internal/history"
 	"github.com/cif/cif/internal/match"
+	"github.com/cif/cif/internal/memory"
 	"github.com/cif/cif/internal/reason"
 )
 
@@ -61,7 +61,7 @@ func (o *reordering) shuffledLists() map[uint32]bool {
 	lists := map[uint32]bool{}
 	for j := range o.New {
 		slot := &o.New[j]
-		if slot.Is(history.Title) && o.whyFree(j) == reason.Order {
+		if slot.Is(memory.Title) && o.whyFree(j) == reason.Order {
 			lists[o.NewRecords[slot.Record-1].List] = true
 		}
 	}
@@ -76,7 +76,7 @@ func (o *reordering) staysContent(j int) bool {
 func (o *reordering) whyFree(j int) reason.Reason {
 	slot := &o.New[j]
 	switch why := slot.Order.Reason(&o.visit); {
-	case slot.Is(history.Pinned):
+	case slot.Is(memory.Pinned):
 		return reason.None
 	case why == reason.None && slot.Cyclic(&o.visit):
 		return reason.Cyclic
@@ -121,7 +121,7 @@ func (o *reordering) judge(moved []int) {
 
 // shareWithNewBlocks gives each new block the order of a neighbour in the same markup.
 func (o *reordering) shareWithNewBlocks() {
-	paths := map[uint32]*history.Order{}
+	paths := map[uint32]*memory.Order{}
 	for j, i := range o.pairs.OldOf {
 		if order := &o.New[j].Order; order.Key != 0 && i != match.None && o.Old[i].Now.Present() {
 			paths[o.blocks[j].Path] = order

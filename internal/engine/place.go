@@ -4,14 +4,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cif/cif/internal/history"
 	"github.com/cif/cif/internal/match"
+	"github.com/cif/cif/internal/memory"
 	"github.com/cif/cif/internal/page"
 	"github.com/cif/cif/internal/reason"
 )
 
 // place puts the visit's blocks in the old slots, or in new ones.
-func (c *Comparison) place(old []history.Slot) {
+func (c *Comparison) place(old []memory.Slot) {
 	if c.doc != nil {
 		c.next.Feed, c.next.Edition = c.doc.Feed, page.CurrentEdition
 		c.next.Dialect = c.doc.Page.Dialect
@@ -28,7 +28,7 @@ func (c *Comparison) place(old []history.Slot) {
 	c.readWished()
 }
 
-func (c *Comparison) placeShown(old []history.Slot) {
+func (c *Comparison) placeShown(old []memory.Slot) {
 	in := c.fill()
 	in.Old, in.OldRecords, in.Reflows = old, c.before.records, !c.engine.Off.Has(reason.Reflow)
 	c.markProse(in.New, in.Texts)
@@ -46,7 +46,7 @@ func (c *Comparison) placeShown(old []history.Slot) {
 }
 
 // keepBlocks fills the slots with what they held.
-func (c *Comparison) keepBlocks(old []history.Slot) {
+func (c *Comparison) keepBlocks(old []memory.Slot) {
 	c.next.slots, c.marks = slices.Clone(old), make([]mark, len(old))
 	for k := range old {
 		c.marks[k] = mark{was: &old[k], from: int32(k), block: match.None}
@@ -83,13 +83,13 @@ func (c *Comparison) merge(in *match.Input, pairs *match.Pairs, moves []reason.R
 	c.next.records = in.NewRecords
 	var recordNumbers []int32
 	if count > len(in.New) {
-		slots, recordNumbers = make([]history.Slot, 0, count), c.carryRecords(in, pairs)
+		slots, recordNumbers = make([]memory.Slot, 0, count), c.carryRecords(in, pairs)
 	}
 	c.marks = make([]mark, 0, count)
 	addEmptyAfter := func(i int) {
 		for i++; i < len(in.Old) && pairs.NewOf[i] == match.None; i++ {
 			if was := &in.Old[i]; pairs.Emptied(i) {
-				slots = append(slots, history.Slot{Place: was.Place, Past: was.Past, ID: was.ID, Record: recordNumbers[was.Record], Field: was.Field, Distance: was.Distance})
+				slots = append(slots, memory.Slot{Place: was.Place, Past: was.Past, ID: was.ID, Record: recordNumbers[was.Record], Field: was.Field, Distance: was.Distance})
 				c.marks = append(c.marks, mark{was: was, from: int32(i), block: match.None})
 			}
 		}

@@ -1,8 +1,8 @@
 package engine
 
 import (
-	"github.com/cif/cif/internal/history"
 	"github.com/cif/cif/internal/match"
+	"github.com/cif/cif/internal/memory"
 	"github.com/cif/cif/internal/reason"
 )
 
@@ -35,7 +35,7 @@ func (c *Comparison) mayBeInPool(k int) bool {
 		return false
 	}
 	standsAlone := slot.Record == 0 || c.next.records[slot.Record-1].Loose
-	return standsAlone && slot.IsContent() && !slot.Is(history.Pinned)
+	return standsAlone && slot.IsContent() && !slot.Is(memory.Pinned)
 }
 
 // sharesBlocks reports whether a slot of the run holds, or has just held, a
@@ -55,7 +55,7 @@ func (c *Comparison) sharesBlocks(first, end int) bool {
 		}
 	}
 	for k := first; k < end; k++ {
-		for _, b := range [...]*history.Block{&c.next.slots[k].Now, &c.marks[k].was.Now} {
+		for _, b := range [...]*memory.Block{&c.next.slots[k].Now, &c.marks[k].was.Now} {
 			if holder, held := holders[b.Key()]; held && holder != k && match.IsDistinctive(b) {
 				return true
 			}
@@ -65,10 +65,10 @@ func (c *Comparison) sharesBlocks(first, end int) bool {
 }
 
 func (c *Comparison) joinPool(first, end int) {
-	slots, blocks := make([]*history.Slot, 0, end-first), make([]*history.Block, 0, end-first)
+	slots, blocks := make([]*memory.Slot, 0, end-first), make([]*memory.Block, 0, end-first)
 	for k := first; k < end; k++ {
 		slot, was := &c.next.slots[k], &c.marks[k].was.Now
 		slots, blocks = append(slots, slot), append(blocks, was)
 	}
-	history.JoinPool(slots, blocks, &c.visit)
+	memory.JoinPool(slots, blocks, &c.visit)
 }

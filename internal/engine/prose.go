@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/cif/cif/internal/form"
-	"github.com/cif/cif/internal/history"
 	"github.com/cif/cif/internal/match"
+	"github.com/cif/cif/internal/memory"
 )
 
 // Most of a page is long paragraphs that never change, and reading their form
@@ -20,7 +20,7 @@ const proseSpaces = 16
 
 // markProse marks the paragraphs of a first visit that need no reading yet.
 // One that may tell the time must be read at the time of its visit.
-func (c *Comparison) markProse(slots []history.Slot, texts []string) {
+func (c *Comparison) markProse(slots []memory.Slot, texts []string) {
 	if !c.isBaseline || c.doc.Feed || len(c.engine.Patterns) > 0 {
 		return
 	}
@@ -28,7 +28,7 @@ func (c *Comparison) markProse(slots []history.Slot, texts []string) {
 	for j, text := range texts {
 		isLong := strings.Count(text, " ") >= proseSpaces && !strings.Contains(text, "\t")
 		if isLong && !strings.Contains(text, year) && !hasTimeOfDay(text) {
-			slots[j].Role |= history.Prose
+			slots[j].Role |= memory.Prose
 		}
 	}
 }
@@ -48,13 +48,13 @@ func hasTimeOfDay(text string) bool {
 }
 
 // awaitsReading reports whether a slot's text is known, and has yet to be read.
-func awaitsReading(slot *history.Slot) bool {
-	return slot.Is(history.Prose) && slot.Is(history.Watched) && !slot.Now.IsRead() && slot.Now.Text != ""
+func awaitsReading(slot *memory.Slot) bool {
+	return slot.Is(memory.Prose) && slot.Is(memory.Watched) && !slot.Now.IsRead() && slot.Now.Text != ""
 }
 
 // readProse returns slots in which the paragraphs at the wanted positions are read.
 // It leaves the given ones as they are.
-func readProse(slots []history.Slot, reader *form.Reader, wanted func(i int) bool) []history.Slot {
+func readProse(slots []memory.Slot, reader *form.Reader, wanted func(i int) bool) []memory.Slot {
 	isCopy := false
 	for i := range slots {
 		if !awaitsReading(&slots[i]) || !wanted(i) {

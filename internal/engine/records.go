@@ -5,20 +5,20 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/cif/cif/internal/history"
 	"github.com/cif/cif/internal/match"
+	"github.com/cif/cif/internal/memory"
 	"github.com/cif/cif/internal/page"
 )
 
 // listRecords returns the document's records as they are kept, and tells each
 // slot which one it is in. Lists in chrome are left out, as is prose with no title.
 // An advert among entries is kept, since it may be a plain entry on the next visit.
-func (c *Comparison) listRecords(slots []history.Slot) []history.Record {
+func (c *Comparison) listRecords(slots []memory.Slot) []memory.Record {
 	p := &c.doc.Page
 	if len(p.Records) == 0 {
 		return nil
 	}
-	records := make([]history.Record, 0, len(p.Records))
+	records := make([]memory.Record, 0, len(p.Records))
 	numbers := make([]int32, len(p.Records)) // of each record, or of the nearest around it that is kept
 	inContent := make([]bool, len(p.Lists))
 	for r := range p.Records {
@@ -43,7 +43,7 @@ func (c *Comparison) listRecords(slots []history.Slot) []history.Record {
 		for j := first; j < end; j++ {
 			slots[j].Record = numbers[r]
 			if p.Lists[p.Records[r].List].Ordered {
-				slots[j].Role |= history.Ranked
+				slots[j].Role |= memory.Ranked
 			}
 		}
 	})
@@ -53,16 +53,16 @@ func (c *Comparison) listRecords(slots []history.Slot) []history.Record {
 // titleReach is how many of a record's first blocks are tried as its title.
 const titleReach = 8
 
-func (c *Comparison) newRecord(from *page.Record, list uint32, parent int32, own []history.Slot) history.Record {
-	r := history.Record{List: list, Parent: parent, ID: shortHash(from.ID), Link: shortHash(from.Link)}
+func (c *Comparison) newRecord(from *page.Record, list uint32, parent int32, own []memory.Slot) memory.Record {
+	r := memory.Record{List: list, Parent: parent, ID: shortHash(from.ID), Link: shortHash(from.Link)}
 	title := -1
 	if from.Title != "" {
 		hash := page.Hash(from.Title)
 		r.Title = max(uint32(hash), 1)
-		title = slices.IndexFunc(own[:min(len(own), titleReach)], func(s history.Slot) bool { return s.Now.Hash == hash })
+		title = slices.IndexFunc(own[:min(len(own), titleReach)], func(s memory.Slot) bool { return s.Now.Hash == hash })
 	}
 	if title >= 0 {
-		own[title].Role |= history.Title
+		own[title].Role |= memory.Title
 	}
 	r.Loose = len(own) == 1 && title == 0 && r.Link == 0 && r.ID == 0
 	if c.engine.KeepText {
@@ -188,7 +188,7 @@ func (k *Knowledge) dropUnusedRecords() {
 	if !slices.Contains(used[1:], false) {
 		return
 	}
-	var kept []history.Record
+	var kept []memory.Record
 	numbers := make([]int32, len(used))
 	for r, record := range k.records {
 		if used[r+1] {

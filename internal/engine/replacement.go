@@ -1,8 +1,8 @@
 package engine
 
 import (
-	"github.com/cif/cif/internal/history"
 	"github.com/cif/cif/internal/match"
+	"github.com/cif/cif/internal/memory"
 )
 
 // A slot may get a block that is no version of the one it had, but another thing in
@@ -13,10 +13,10 @@ import (
 // another line of a list.
 func (c *Comparison) isReplacement(k int) bool {
 	slot, m := &c.next.slots[k], &c.marks[k]
-	if history.Likeness(slot.Accepted(), &slot.Now) >= history.Alike {
+	if memory.Likeness(slot.Accepted(), &slot.Now) >= memory.Alike {
 		return false
 	}
-	if m.guessed || m.was.Now.Present() && m.was.Is(history.Heading) != slot.Is(history.Heading) {
+	if m.guessed || m.was.Now.Present() && m.was.Is(memory.Heading) != slot.Is(memory.Heading) {
 		return true
 	}
 	return c.isLine(slot) && namesAThing(slot.Accepted()) && namesAThing(&slot.Now)
@@ -33,7 +33,7 @@ func (c *Comparison) isOtherOffer(k int) bool {
 	x, y := before.Get().Prices, after.Get().Prices
 	isRepriced := x != 0 && y != 0 && x != y
 	isLong := min(before.Words, after.Words) >= describingWords
-	return isRepriced && isLong && c.isLine(slot) && history.Likeness(before, after) < history.NearlySame
+	return isRepriced && isLong && c.isLine(slot) && memory.Likeness(before, after) < memory.NearlySame
 }
 
 // opensOtherEntry reports whether slot k is a linked title with other words and another
@@ -44,7 +44,7 @@ func (c *Comparison) opensOtherEntry(k int) bool {
 		return false
 	}
 	before, after := slot.Accepted(), &slot.Now
-	isLinkedTitle := slot.Is(history.Heading) && 2*c.blocks[block].Linked > after.Size
+	isLinkedTitle := slot.Is(memory.Heading) && 2*c.blocks[block].Linked > after.Size
 	return isLinkedTitle && before.Target != after.Target && before.Skeleton != after.Skeleton
 }
 
@@ -54,18 +54,18 @@ const loneEntryBlocks = 12
 // endOfLoneEntry returns the position after the entry whose title is at k.
 func (c *Comparison) endOfLoneEntry(k int) int {
 	end, limit := k+1, min(k+loneEntryBlocks, len(c.next.slots))
-	for end < limit && !c.next.slots[end].Is(history.Heading|history.Opens) {
+	for end < limit && !c.next.slots[end].Is(memory.Heading|memory.Opens) {
 		end++
 	}
 	return end
 }
 
 // isLine reports whether a slot is all of its record, which has no link and no id.
-func (c *Comparison) isLine(slot *history.Slot) bool {
+func (c *Comparison) isLine(slot *memory.Slot) bool {
 	return slot.Record != 0 && c.next.records[slot.Record-1].Loose
 }
 
 // namesAThing reports whether a line is more than a state or a value.
-func namesAThing(b *history.Block) bool {
+func namesAThing(b *memory.Block) bool {
 	return match.IsDistinctive(b) || b.Words > 0 && b.Get().Prices != 0
 }

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/cif/cif/internal/history"
+	"github.com/cif/cif/internal/memory"
 	"github.com/cif/cif/internal/reason"
 )
 
@@ -17,7 +17,7 @@ func (c *Comparison) surveyRotations() []showing {
 	drawnSize := 0
 	for _, list := range slices.Sorted(maps.Keys(turnovers)) {
 		t := turnovers[list]
-		topic := history.Topic{List: list}
+		topic := memory.Topic{List: list}
 		if t.looksDrawn() || t.came+t.went > 0 && c.mutes(topic) {
 			drawn, drawnSize = append(drawn, list), drawnSize+t.size
 		}
@@ -25,7 +25,7 @@ func (c *Comparison) surveyRotations() []showing {
 	c.markMinorLists(drawnSize)
 	shown := make([]showing, len(drawn))
 	for i, list := range drawn {
-		shown[i] = showing{history.Topic{List: list}, turnovers[list].isMinor}
+		shown[i] = showing{memory.Topic{List: list}, turnovers[list].isMinor}
 	}
 	return shown
 }
@@ -39,7 +39,7 @@ func (c *Comparison) decideRotations() {
 	for k := range c.next.slots {
 		slot := &c.next.slots[k]
 		key := keys[slot.Record]
-		if key == 0 || slot.Is(history.Pinned|history.Mattered) || !slot.IsContent() && c.marks[k].edit == 0 {
+		if key == 0 || slot.Is(memory.Pinned|memory.Mattered) || !slot.IsContent() && c.marks[k].edit == 0 {
 			continue
 		}
 		if k > 0 && keys[c.next.slots[k-1].Record] == 0 && c.isLabel(k-1, keys) {
@@ -52,13 +52,13 @@ func (c *Comparison) decideRotations() {
 // rotationKeys returns the key of the mute that covers each record, by its number.
 // It returns nil if no list is muted.
 func (c *Comparison) rotationKeys() []uint32 {
-	isRotation := func(l history.Lesson) bool { return l.Motion == history.NoMotion && l.Muted(&c.visit) }
+	isRotation := func(l memory.Lesson) bool { return l.Motion == memory.NoMotion && l.Muted(&c.visit) }
 	if !slices.ContainsFunc(c.next.lessons, isRotation) {
 		return nil
 	}
 	keys := make([]uint32, len(c.next.records)+1)
 	for r, record := range c.next.records {
-		topic := history.Topic{List: record.List}
+		topic := memory.Topic{List: record.List}
 		keys[r+1] = keys[record.Parent]
 		if t := c.lists.turnovers[record.List]; c.mutes(topic) && (t == nil || t.isMinor) {
 			keys[r+1] = topic.Key()
@@ -83,7 +83,7 @@ const labelWords = 3
 // are there just when the muted list after them is.
 func (c *Comparison) isLabel(k int, keys []uint32) bool {
 	slot, edit := &c.next.slots[k], c.marks[k].edit
-	if edit != Added && edit != Removed || slot.Is(history.Pinned|history.Mattered) {
+	if edit != Added && edit != Removed || slot.Is(memory.Pinned|memory.Mattered) {
 		return false
 	}
 	listIsThere := false

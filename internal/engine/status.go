@@ -3,7 +3,7 @@ package engine
 import (
 	"strings"
 
-	"github.com/cif/cif/internal/history"
+	"github.com/cif/cif/internal/memory"
 	"github.com/cif/cif/internal/page"
 )
 
@@ -15,7 +15,7 @@ import (
 // of data are, since data has no copy under test.
 func (c *Comparison) isStatus(k int) bool {
 	slot := &c.next.slots[k]
-	if slot.Is(history.Keyed) {
+	if slot.Is(memory.Keyed) {
 		return true
 	}
 	if slot.Record == 0 || c.visit.FlipsWhole {
@@ -26,7 +26,7 @@ func (c *Comparison) isStatus(k int) bool {
 
 // A fieldValue is a text that a field of a list holds.
 type fieldValue struct {
-	field history.Topic
+	field memory.Topic
 	key   uint64
 }
 
@@ -64,7 +64,7 @@ func (c *Comparison) mayBeStatus(k int) bool {
 	return b.Flags&page.Control == 0 && int(b.Linked) < len(b.Text)
 }
 
-func (c *Comparison) valueOf(k int, b *history.Block, contents []recordContent) fieldValue {
+func (c *Comparison) valueOf(k int, b *memory.Block, contents []recordContent) fieldValue {
 	if contents[c.next.slots[k].Record].blocks == 1 {
 		return fieldValue{c.fieldOf(k), anyRow}
 	}

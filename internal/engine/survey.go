@@ -1,6 +1,6 @@
 package engine
 
-import "github.com/cif/cif/internal/history"
+import "github.com/cif/cif/internal/memory"
 
 // A census sums up the content of a page, and what has changed in it.
 type census struct {
@@ -18,7 +18,7 @@ type census struct {
 }
 
 // survey measures the page, to see what may be muted on it.
-func (c *Comparison) survey() history.Page {
+func (c *Comparison) survey() memory.Page {
 	var n census
 	for k := range c.next.slots {
 		slot, was := &c.next.slots[k], c.marks[k].was
@@ -30,7 +30,7 @@ func (c *Comparison) survey() history.Page {
 			n.add(was, slot, &c.visit)
 		}
 	}
-	return history.Page{
+	return memory.Page{
 		Anchored:       n.anchored && c.before.visits > 0,
 		NoveltyIsMinor: n.noveltyIsMinor(c.size),
 		FlipsWhole:     n.flipsWhole(c.size),
@@ -39,7 +39,7 @@ func (c *Comparison) survey() history.Page {
 	}
 }
 
-func (n *census) add(was, slot *history.Slot, v *history.Visit) {
+func (n *census) add(was, slot *memory.Slot, v *memory.Visit) {
 	before, now := &was.Now, &slot.Now
 	if slot.KeepsReplacingWords(v) {
 		n.novel++
@@ -55,11 +55,11 @@ func (n *census) add(was, slot *history.Slot, v *history.Visit) {
 	if !before.IsDatum() && !now.IsDatum() && min(before.Words, now.Words) > 0 && before.Skeleton != now.Skeleton {
 		n.replaced++
 		n.replacedSize += int(now.Size)
-		if slot.Is(history.Heading) {
+		if slot.Is(memory.Heading) {
 			n.headings++
 		}
 	}
-	if length, found := history.GrownAge(before, now); found {
+	if length, found := memory.GrownAge(before, now); found {
 		n.ages.add(length)
 	}
 }

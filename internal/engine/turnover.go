@@ -1,6 +1,6 @@
 package engine
 
-import "github.com/cif/cif/internal/history"
+import "github.com/cif/cif/internal/memory"
 
 // A turnover is what became of a list's records since the last capture.
 type turnover struct {
@@ -65,11 +65,11 @@ func (c *Comparison) entries() []entry {
 		e.first, e.isContent = k, true
 		e.hasPrice = e.hasPrice || isPriceLine(&slot.Now)
 		e.isDatum = e.isDatum || !was.Now.Present() && c.isDatum(k)
-		e.isDated = e.isDated || !was.Now.Present() && history.IsFresh(&slot.Now, &c.visit)
+		e.isDated = e.isDated || !was.Now.Present() && memory.IsFresh(&slot.Now, &c.visit)
 		e.isNewcomer = was.Now.Present() && was.ChangedOn(c.visit.Number-1)
 		e.returned = !was.Now.Present() && slot.Now.Present() && was.Past != nil
 		if c.next.records[slot.Record-1].Loose && was.Now.Present() && slot.Now.Present() {
-			e.replaced = history.Likeness(&was.Now, &slot.Now) < history.Alike && slot.Now.Values == nil
+			e.replaced = memory.Likeness(&was.Now, &slot.Now) < memory.Alike && slot.Now.Values == nil
 		}
 	}
 	for r := len(c.next.records); r > 0; r-- {

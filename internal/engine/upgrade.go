@@ -3,7 +3,7 @@ package engine
 import (
 	"slices"
 
-	"github.com/cif/cif/internal/history"
+	"github.com/cif/cif/internal/memory"
 )
 
 // An upgrade can change two things, and neither may raise an alert or hide an edit.
@@ -15,7 +15,7 @@ import (
 // judged as the old edition reads it, and the new reading is adopted afterwards.
 
 // oldSlots returns the slots of the last visit, as today's rules read them.
-func (c *Comparison) oldSlots() []history.Slot {
+func (c *Comparison) oldSlots() []memory.Slot {
 	k, e := c.before, c.engine
 	if k.rules == e.rules {
 		return k.slots
@@ -42,9 +42,9 @@ func (c *Comparison) language() string {
 
 // textSource returns a function that gives the text of a stored block. A field
 // stores none, but the capture has that of all blocks which have not changed.
-func (c *Comparison) textSource() func(*history.Block) string {
+func (c *Comparison) textSource() func(*memory.Block) string {
 	if c.engine.KeepText {
-		return func(b *history.Block) string { return b.Text }
+		return func(b *memory.Block) string { return b.Text }
 	}
 	texts := map[uint64]string{}
 	for _, s := range c.doc.Sections {
@@ -52,7 +52,7 @@ func (c *Comparison) textSource() func(*history.Block) string {
 			texts[b.Hash] = b.Text
 		}
 	}
-	return func(b *history.Block) string { return texts[b.Hash] }
+	return func(b *memory.Block) string { return texts[b.Hash] }
 }
 
 // adoptSuccessor returns knowledge whose slots hold the capture as the current

@@ -6,9 +6,9 @@ import (
 	"github.com/cif/cif/internal/align"
 	"github.com/cif/cif/internal/document"
 	"github.com/cif/cif/internal/form"
-	"github.com/cif/cif/internal/history"
 	"github.com/cif/cif/internal/layout"
 	"github.com/cif/cif/internal/match"
+	"github.com/cif/cif/internal/memory"
 	"github.com/cif/cif/internal/page"
 )
 
@@ -41,16 +41,16 @@ func (c *Comparison) fill() *match.Input {
 	for i := range c.doc.Sections {
 		count += len(c.doc.Sections[i].Blocks)
 	}
-	in := &match.Input{New: make([]history.Slot, 0, count), Texts: make([]string, 0, count)}
+	in := &match.Input{New: make([]memory.Slot, 0, count), Texts: make([]string, 0, count)}
 	c.blocks = make([]*page.Block, 0, count)
 	for i := range c.doc.Sections {
 		s, shared := &c.doc.Sections[i], c.sectionRole(i)
 		for k := range s.Blocks {
 			b := &s.Blocks[k]
-			slot := history.Slot{
-				Now:   history.Block{Hash: b.Hash, Size: int32(len(b.Text)), Target: b.TargetHash},
-				Place: history.Place{Section: uint32(s.ID), Role: blockRole(s, k, shared)},
-				Field: history.FieldOf(b), Distance: s.Distances[k],
+			slot := memory.Slot{
+				Now:   memory.Block{Hash: b.Hash, Size: int32(len(b.Text)), Target: b.TargetHash},
+				Place: memory.Place{Section: uint32(s.ID), Role: blockRole(s, k, shared)},
+				Field: memory.FieldOf(b), Distance: s.Distances[k],
 			}
 			if c.engine.KeepText {
 				slot.Now.Text = b.Text
@@ -59,7 +59,7 @@ func (c *Comparison) fill() *match.Input {
 		}
 	}
 	if count == 1 && c.doc.Selected {
-		in.New[0].Role |= history.Wanted
+		in.New[0].Role |= memory.Wanted
 	}
 	if c.doc.Feed {
 		c.identifyItems(in.New)
@@ -69,30 +69,30 @@ func (c *Comparison) fill() *match.Input {
 	return in
 }
 
-func (c *Comparison) sectionRole(i int) history.Role {
+func (c *Comparison) sectionRole(i int) memory.Role {
 	switch {
 	case c.doc.Hashed, c.before.Sections.Pinned(&c.sections, i):
-		return history.Watched | history.Pinned
+		return memory.Watched | memory.Pinned
 	case c.sections.Sections[i].Watched:
-		return history.Watched
+		return memory.Watched
 	}
 	return 0
 }
 
 // blockRole returns the role of block k of a section that has the given one.
-func blockRole(s *document.Section, k int, role history.Role) history.Role {
+func blockRole(s *document.Section, k int, role memory.Role) memory.Role {
 	b := &s.Blocks[k]
-	add := func(r history.Role, applies bool) {
+	add := func(r memory.Role, applies bool) {
 		if applies {
 			role |= r
 		}
 	}
-	add(history.Watched|history.Rotates, role == 0 && s.Embedded[k])
-	add(history.Excluded, b.Flags&page.Excluded != 0)
-	add(history.Timer, b.Flags&page.Timer != 0)
-	add(history.Keyed, b.Flags&page.Keyed != 0)
-	add(history.Opens, k == 0)
-	return role | history.HeadingRole(b.Heading)
+	add(memory.Watched|memory.Rotates, role == 0 && s.Embedded[k])
+	add(memory.Excluded, b.Flags&page.Excluded != 0)
+	add(memory.Timer, b.Flags&page.Timer != 0)
+	add(memory.Keyed, b.Flags&page.Keyed != 0)
+	add(memory.Opens, k == 0)
+	return role | memory.HeadingRole(b.Heading)
 }
 
 // read gives the new blocks their readings, and both sides their IDs. Only
@@ -111,10 +111,10 @@ func (c *Comparison) read(in *match.Input) {
 		slot := &in.New[j]
 		if i != match.None {
 			slot.Now.Reading, in.NewID[j] = in.Old[i].Now.Reading, in.OldID[i]
-			slot.Role |= in.Old[i].Role & history.Prose
+			slot.Role |= in.Old[i].Role & memory.Prose
 		}
 		needsReading := !slot.Now.IsRead() && !awaitsReading(slot) || slot.Now.DependsOnVisit()
-		if slot.Is(history.Watched) && needsReading {
+		if slot.Is(memory.Watched) && needsReading {
 			slot.Now.Reading = recent.read(reader, c.blocks[j])
 		}
 		if i == match.None {
@@ -145,12 +145,12 @@ func (r *recentReadings) read(reader *form.Reader, b *page.Block) form.Reading {
 func findTwins(in *match.Input) (twins []int, stays []bool) {
 	identities := make([]uint64, len(in.Old))
 	for i := range in.Old {
-		identities[i] = identity(in.Old[i].Now.Hash, in.Old[i].Is(history.Watched))
+		identities[i] = identity(in.Old[i].Now.Hash, in.Old[i].Is(memory.Watched))
 	}
 	index := align.NewIndex(identities)
 	twins, stays = make([]int, len(in.New)), make([]bool, len(in.Old))
 	for j := range in.New {
-		hash, watched := in.New[j].Now.Hash, in.New[j].Is(history.Watched)
+		hash, watched := in.New[j].Now.Hash, in.New[j].Is(memory.Watched)
 		i := index.Find(identity(hash, watched))
 		if i == match.None {
 			i = index.Find(identity(hash, !watched))

@@ -1,7 +1,7 @@
 package engine
 
 import (
-	"github.com/cif/cif/internal/history"
+	"github.com/cif/cif/internal/memory"
 	"github.com/cif/cif/internal/reason"
 )
 
@@ -81,10 +81,10 @@ func (c *Comparison) decideWholes() {
 
 // isListed reports whether a slot's record is a thing that a list offers or reports,
 // whose return is news. A line of plain words may be copy under test.
-func isListed(record *history.Record, slot *history.Slot) bool {
+func isListed(record *memory.Record, slot *memory.Slot) bool {
 	hasFigure := len(slot.Now.Get().Numerals)+len(slot.Accepted().Get().Numerals) > 0
 	return !record.Loose || hasFigure
 }
 
 // differs reports whether a slot's block is not the accepted one.
-func differs(slot *history.Slot) bool { return slot.Accepted().Hash != slot.Now.Hash }
+func differs(slot *memory.Slot) bool { return slot.Accepted().Hash != slot.Now.Hash }

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/cif/cif/internal/document"
-	"github.com/cif/cif/internal/history"
 	"github.com/cif/cif/internal/match"
+	"github.com/cif/cif/internal/memory"
 	"github.com/cif/cif/internal/reason"
 )
 
@@ -18,11 +18,11 @@ import (
 func (e *Engine) Wish(k *Knowledge, key uint32) (*Knowledge, bool) {
 	next, found := k.Unmute(key)
 	if !found {
-		found = slices.ContainsFunc(k.lessons, func(l history.Lesson) bool { return l.Unmuted() && l.Key() == key })
+		found = slices.ContainsFunc(k.lessons, func(l memory.Lesson) bool { return l.Unmuted() && l.Key() == key })
 		next = new(*k)
 		next.slots = slices.Clone(k.slots)
 	}
-	reader, visit := e.lastReader(k), &history.Visit{Config: &e.history, Number: k.visits}
+	reader, visit := e.lastReader(k), &memory.Visit{Config: &e.learning, Number: k.visits}
 	for i := range next.slots {
 		slot := &next.slots[i]
 		switch {
@@ -32,7 +32,7 @@ func (e *Engine) Wish(k *Knowledge, key uint32) (*Knowledge, bool) {
 			slot.Wish(reader, visit)
 		case k.slots[i].Order.Key == key:
 			found = true
-			slot.Order = history.Order{Unmuted: true, Key: key}
+			slot.Order = memory.Order{Unmuted: true, Key: key}
 		}
 	}
 	next.nameLearners()
@@ -43,19 +43,19 @@ func (e *Engine) Wish(k *Knowledge, key uint32) (*Knowledge, bool) {
 func (k *Knowledge) Withdraw(key uint32) (*Knowledge, bool) {
 	next := new(*k)
 	next.slots, next.lessons = slices.Clone(k.slots), slices.Clone(k.lessons)
-	if i := slices.IndexFunc(k.lessons, func(l history.Lesson) bool { return l.Unmuted() && l.Key() == key }); i >= 0 {
+	if i := slices.IndexFunc(k.lessons, func(l memory.Lesson) bool { return l.Unmuted() && l.Key() == key }); i >= 0 {
 		next.lessons = slices.Delete(next.lessons, i, i+1)
 		return next, true
 	}
 	found := false
 	for i := range next.slots {
 		slot := &next.slots[i]
-		if slot.Is(history.Mattered) && slot.ID == key {
+		if slot.Is(memory.Mattered) && slot.ID == key {
 			found = true
-			slot.Withdraw(&history.Visit{Number: k.visits})
+			slot.Withdraw(&memory.Visit{Number: k.visits})
 		}
 		if slot.Order.IsWished() && slot.Order.Key == key {
-			found, slot.Order = true, history.Order{}
+			found, slot.Order = true, memory.Order{}
 		}
 	}
 	return next, found
@@ -63,7 +63,7 @@ func (k *Knowledge) Withdraw(key uint32) (*Knowledge, bool) {
 
 // Wishes lists them, as mutes with the reason Mattered.
 func (k *Knowledge) Wishes() (wishes []Mute) {
-	lists := map[uint32][]history.Topic{}
+	lists := map[uint32][]memory.Topic{}
 	for _, l := range k.lessons {
 		if l.Unmuted() {
 			lists[l.List] = append(lists[l.List], l.Topic)
@@ -73,7 +73,7 @@ func (k *Knowledge) Wishes() (wishes []Mute) {
 	for i := range k.slots {
 		slot := &k.slots[i]
 		wish := Mute{slot.ID, reason.Mattered, slot.Text(), document.SectionID(slot.Section)}
-		if slot.Is(history.Mattered) {
+		if slot.Is(memory.Mattered) {
 			wishes = append(wishes, wish)
 		}
 		if order := slot.Order; order.IsWished() && !orders[order.Key] {
@@ -106,13 +106,13 @@ func (c *Comparison) awaitFeedback(k int) {
 }
 
 // noteMask notes whether a form of noise was the last thing to silence a slot.
-func noteMask(slot *history.Slot, m *mark) {
+func noteMask(slot *memory.Slot, m *mark) {
 	isForm := reason.None < m.ignored && m.ignored <= reason.PriceFormat || m.ignored == reason.Target
 	if m.edit != 0 || m.ignored != reason.None {
-		slot.Role &^= history.Masked
+		slot.Role &^= memory.Masked
 	}
 	if isForm && m.edit == 0 {
-		slot.Role |= history.Masked
+		slot.Role |= memory.Masked
 	}
 }
 
@@ -120,7 +120,7 @@ func noteMask(slot *history.Slot, m *mark) {
 func (c *Comparison) readWished() {
 	for k := range c.next.slots {
 		slot := &c.next.slots[k]
-		if slot.Is(history.Mattered|history.Hidden) && slot.IsContent() && slot.Now.Present() && !slot.Now.IsRead() {
+		if slot.Is(memory.Mattered|memory.Hidden) && slot.IsContent() && slot.Now.Present() && !slot.Now.IsRead() {
 			slot.Now.Reading = c.reader().Read(c.blocks[c.marks[k].block].Text, slot.Flags())
 		}
 	}
@@ -129,7 +129,7 @@ func (c *Comparison) readWished() {
 // hasOtherAddress reports whether slot k is watched to the letter, and only its link has changed.
 func (c *Comparison) hasOtherAddress(k int) bool {
 	slot, was := &c.next.slots[k], c.marks[k].was
-	isExact := slot.Is(history.Mattered) && slot.Is(history.Pinned)
+	isExact := slot.Is(memory.Mattered) && slot.Is(memory.Pinned)
 	accepted := was.Accepted()
 	if !isExact || accepted.Hash != slot.Now.Hash || accepted.Target == slot.Now.Target {
 		return false

@@ -3,13 +3,13 @@ package match
 import (
 	"slices"
 
-	"github.com/cif/cif/internal/history"
+	"github.com/cif/cif/internal/memory"
 )
 
 // A matcher pairs one group of slots with one of blocks: those of a record, or
 // those that are in none. Its fields mean what those of an Input do.
 type matcher struct {
-	Old, New     []*history.Slot
+	Old, New     []*memory.Slot
 	OldID, NewID []uint64
 	Texts        []string
 	Reflows      bool
@@ -17,7 +17,7 @@ type matcher struct {
 }
 
 func newMatcher(in *Input, olds, news []int) *matcher {
-	slots, ids := make([]*history.Slot, len(olds)+len(news)), make([]uint64, len(olds)+len(news))
+	slots, ids := make([]*memory.Slot, len(olds)+len(news)), make([]uint64, len(olds)+len(news))
 	m := &matcher{
 		Old: slots[:len(olds)], New: slots[len(olds):], OldID: ids[:len(olds)], NewID: ids[len(olds):],
 		Texts: make([]string, len(news)), Reflows: in.Reflows, Pairs: newPairs(len(olds), len(news)),
@@ -35,7 +35,7 @@ func newMatcher(in *Input, olds, news []int) *matcher {
 const distinctive = 20
 
 // IsDistinctive reports whether a block says enough to be known by its text alone.
-func IsDistinctive(b *history.Block) bool { return b.Size >= distinctive && !b.IsDatum() }
+func IsDistinctive(b *memory.Block) bool { return b.Size >= distinctive && !b.IsDatum() }
 
 func (m *matcher) pairBlocks() {
 	m.pairUnique()
@@ -79,7 +79,7 @@ func (m *matcher) pairFields(g gap) {
 
 // hasOwnFields reports whether some blocks are fields of a record, and no run of
 // paragraphs or items, which all have the same.
-func hasOwnFields(slots []*history.Slot, blocks []int) bool {
+func hasOwnFields(slots []*memory.Slot, blocks []int) bool {
 	for _, j := range blocks {
 		if slots[j].Field == 0 || j > 0 && slots[j-1].Field == slots[j].Field {
 			return false

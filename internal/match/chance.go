@@ -1,6 +1,6 @@
 package match
 
-import "github.com/cif/cif/internal/history"
+import "github.com/cif/cif/internal/memory"
 
 // In a list such as a playlist, a link or a title recurs, and so names no record.
 // If the list has also turned over, one that both captures have once is chance.
@@ -67,7 +67,7 @@ func (m *recordMatcher) agreeByChance(old, now int32) bool {
 	isOtherRow, isUnlike := false, false
 	if i, j := m.before.namingSlot(old), m.after.namingSlot(now); i != None && j != None {
 		a, b := &m.before.slots[i].Now, &m.after.slots[j].Now
-		isOtherRow, isUnlike = differInWordsAndFigures(a, b), history.Likeness(a, b) < history.Alike
+		isOtherRow, isUnlike = differInWordsAndFigures(a, b), memory.Likeness(a, b) < memory.Alike
 	}
 	record := m.after.record(now)
 	if m.byChance[record.List] {

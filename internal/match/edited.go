@@ -5,7 +5,7 @@ import (
 
 	"github.com/cif/cif/internal/align"
 	"github.com/cif/cif/internal/form"
-	"github.com/cif/cif/internal/history"
+	"github.com/cif/cif/internal/memory"
 )
 
 // pairRemembered pairs blocks with slots that held them before. With onlyDistinctive
@@ -25,7 +25,7 @@ func (m *matcher) pairRemembered(g gap, onlyDistinctive bool) {
 	for _, j := range g.news {
 		b := &m.New[j].Now
 		commonplace := onlyDistinctive && !IsDistinctive(b)
-		if commonplace || onlyDistinctive && !m.New[j].Is(history.Watched) {
+		if commonplace || onlyDistinctive && !m.New[j].Is(memory.Watched) {
 			continue
 		}
 		key := b.Key()
@@ -42,13 +42,13 @@ func (m *matcher) pairRemembered(g gap, onlyDistinctive bool) {
 // are, if no other line has those. One with another price and other figures too may
 // be another offer.
 func (m *matcher) pairLines() {
-	isLine := func(s *history.Slot) bool {
-		return s.Is(history.Title) && s.Now.Get().Prices != 0 && IsDistinctive(&s.Now)
+	isLine := func(s *memory.Slot) bool {
+		return s.Is(memory.Title) && s.Now.Get().Prices != 0 && IsDistinctive(&s.Now)
 	}
 	if !slices.ContainsFunc(m.New, isLine) {
 		return
 	}
-	skeletons := func(slots []*history.Slot) []uint64 {
+	skeletons := func(slots []*memory.Slot) []uint64 {
 		hashes := make([]uint64, len(slots))
 		for k, s := range slots {
 			hashes[k] = s.Now.Skeleton
@@ -79,7 +79,7 @@ func (m *matcher) pairAlike(g gap) {
 	m.pairInOrder(g, Edited, oldSkeleton, newSkeleton)
 
 	olds := slices.DeleteFunc(g.olds, func(i int) bool { return !m.Emptied(i) || !m.Old[i].Now.IsRead() })
-	for _, least := range [...]int{history.NearlySame, history.Alike} {
+	for _, least := range [...]int{memory.NearlySame, memory.Alike} {
 		from := 0
 		for _, j := range g.news {
 			if !m.unplaced(j) {
@@ -98,7 +98,7 @@ func (m *matcher) pairAlike(g gap) {
 func (m *matcher) mostAlike(olds []int, j, least int) (best int) {
 	best = None
 	for k, i := range olds {
-		if likeness := history.Likeness(&m.Old[i].Now, &m.New[j].Now); likeness >= least && m.Emptied(i) {
+		if likeness := memory.Likeness(&m.Old[i].Now, &m.New[j].Now); likeness >= least && m.Emptied(i) {
 			best, least = k, likeness+1
 		}
 	}
@@ -150,7 +150,7 @@ func (m *matcher) misfit(i, j int) int32 {
 	was, now := m.Old[i], m.New[j]
 	growth := now.Now.Size - was.Now.Size
 	misfit := min(max(growth, -growth), mostSizeMisfit)
-	if was.Is(history.Heading) != now.Is(history.Heading) {
+	if was.Is(memory.Heading) != now.Is(memory.Heading) {
 		misfit += otherKindMisfit
 	}
 	if was.Past == nil {

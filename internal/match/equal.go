@@ -5,7 +5,7 @@ import (
 
 	"github.com/cif/cif/internal/align"
 	"github.com/cif/cif/internal/form"
-	"github.com/cif/cif/internal/history"
+	"github.com/cif/cif/internal/memory"
 )
 
 // The directions in which a neighbour lies.
@@ -75,7 +75,7 @@ func (m *matcher) pairInOrder(g gap, t Tie, oldHash, newHash func(int) uint64) {
 // pairMoved pairs equal blocks anywhere; a datum only along with a neighbour.
 func (m *matcher) pairMoved() {
 	for _, side := range [...]int{backward, forward} {
-		id := func(slots []*history.Slot, ids []uint64, at int) uint64 {
+		id := func(slots []*memory.Slot, ids []uint64, at int) uint64 {
 			neighbour := at + side
 			if slots[at].Now.IsDatum() && neighbour >= 0 && neighbour < len(ids) {
 				return form.Mix(ids[at], ids[neighbour])

@@ -3,7 +3,7 @@ package match
 import (
 	"github.com/cif/cif/internal/align"
 	"github.com/cif/cif/internal/form"
-	"github.com/cif/cif/internal/history"
+	"github.com/cif/cif/internal/memory"
 )
 
 // An identity gives a hash by which to know a record, or zero.
@@ -36,24 +36,24 @@ func byContentAndLink(s *side, r int32) uint64 {
 // differ reports whether two records both have an identity of one kind, and not the same.
 func differ(a, b uint32) bool { return a != 0 && b != 0 && a != b }
 
-func anyPair(_, _ *history.Record) bool { return true }
+func anyPair(_, _ *memory.Record) bool { return true }
 
-func bothLinked(a, b *history.Record) bool { return a.Link != 0 && b.Link != 0 && !differ(a.ID, b.ID) }
+func bothLinked(a, b *memory.Record) bool { return a.Link != 0 && b.Link != 0 && !differ(a.ID, b.ID) }
 
-func idOrTitleAgrees(a, b *history.Record) bool {
+func idOrTitleAgrees(a, b *memory.Record) bool {
 	return !differ(a.ID, b.ID) || !differ(a.Title, b.Title)
 }
 
-func linkOrTitleAgrees(a, b *history.Record) bool {
+func linkOrTitleAgrees(a, b *memory.Record) bool {
 	return !differ(a.Link, b.Link) || !differ(a.Title, b.Title)
 }
 
-func nothingDiffers(a, b *history.Record) bool { return !differ(a.Link, b.Link) && !differ(a.ID, b.ID) }
+func nothingDiffers(a, b *memory.Record) bool { return !differ(a.Link, b.Link) && !differ(a.ID, b.ID) }
 
 // titleSuffices returns the test for two records with one title. Another link or
 // id makes them two, unless the page draws those anew for most of its records, or
 // has handed the id on from another record, as it does one that is a position.
-func (m *recordMatcher) titleSuffices(g siblings) func(old, now *history.Record) bool {
+func (m *recordMatcher) titleSuffices(g siblings) func(old, now *memory.Record) bool {
 	hadID := map[uint32]bool{}
 	for _, old := range m.before.unpaired(g.olds) {
 		hadID[m.before.record(old).ID] = true
@@ -71,7 +71,7 @@ func (m *recordMatcher) titleSuffices(g siblings) func(old, now *history.Record)
 	if renewed > max(kept, 1) {
 		return anyPair
 	}
-	return func(old, now *history.Record) bool {
+	return func(old, now *memory.Record) bool {
 		return nothingDiffers(old, now) || hadID[now.ID] && !differ(old.Link, now.Link)
 	}
 }

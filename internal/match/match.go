@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/cif/cif/internal/align"
-	"github.com/cif/cif/internal/history"
+	"github.com/cif/cif/internal/memory"
 )
 
 // None stands for a partner that is lacking.
@@ -16,11 +16,11 @@ const None = align.None
 // Input is the two captures.
 type Input struct {
 	// Old are the slots of the last capture, and New has one for each block of this.
-	Old, New []history.Slot
+	Old, New []memory.Slot
 	// Blocks with the same ID are the same but for noise. An empty slot has 0.
 	OldID, NewID []uint64
 	// OldRecords and NewRecords are those that the slots refer to.
-	OldRecords, NewRecords []history.Record
+	OldRecords, NewRecords []memory.Record
 	// Texts are those of the new blocks.
 	Texts []string
 	// Reflows lets the same words match though they are split into other blocks.
@@ -95,7 +95,7 @@ func Page(in *Input) Pairs {
 
 // linksStay reports whether no record can be another one with the same text.
 func linksStay(in *Input) bool {
-	return slices.EqualFunc(in.OldRecords, in.NewRecords, func(a, b history.Record) bool { return a.Link == b.Link })
+	return slices.EqualFunc(in.OldRecords, in.NewRecords, func(a, b memory.Record) bool { return a.Link == b.Link })
 }
 
 // pairGroup pairs some slots with some blocks.
@@ -163,7 +163,7 @@ func Feed(in *Input) Pairs {
 	all := func(int) bool { return true }
 	m := newMatcher(in, appendWhere(nil, 0, len(in.Old), all), appendWhere(nil, 0, len(in.New), all))
 	m.pairByID(Equal)
-	for k := range len(history.Item{}.Identities) {
+	for k := range len(memory.Item{}.Identities) {
 		oldIdentity := func(i int) uint64 { return uint64(in.Old[i].Item.Identities[k]) }
 		newIdentity := func(j int) uint64 { return uint64(in.New[j].Item.Identities[k]) }
 		m.pairAnywhere(Edited, oldIdentity, newIdentity)

@@ -7,31 +7,31 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/cif/cif/internal/form"
-	"github.com/cif/cif/internal/history"
 	"github.com/cif/cif/internal/match"
+	"github.com/cif/cif/internal/memory"
 	"github.com/cif/cif/internal/page"
 )
 
 // A capture is written as parts with ";" between them. A part is a block, or a
 // record: its link, ">", and its blocks with "|" between them, the title first.
-func capture(script string) (slots []history.Slot, ids []uint64, records []history.Record, texts []string) {
+func capture(script string) (slots []memory.Slot, ids []uint64, records []memory.Record, texts []string) {
 	hash := func(text string) uint32 { return uint32(page.Hash(text)) * uint32(min(len(text), 1)) }
 	for part := range strings.SplitSeq(script, ";") {
 		link, rest, isRecord := strings.Cut(part, ">")
 		blocks, number := []string{part}, 0
 		if isRecord {
 			blocks = strings.Split(rest, "|")
-			records = append(records, history.Record{List: 1, Link: hash(link), Title: hash(blocks[0])})
+			records = append(records, memory.Record{List: 1, Link: hash(link), Title: hash(blocks[0])})
 			number = len(records)
 		}
 		for i, text := range blocks {
-			slot := history.Slot{Record: int32(number), Place: history.Place{Role: history.Watched}}
-			slot.Now = history.Block{Hash: page.Hash(text), Size: int32(len(text)), Reading: new(form.Reader).Read(text, 0)}
+			slot := memory.Slot{Record: int32(number), Place: memory.Place{Role: memory.Watched}}
+			slot.Now = memory.Block{Hash: page.Hash(text), Size: int32(len(text)), Reading: new(form.Reader).Read(text, 0)}
 			if isRecord {
 				slot.Field = uint32(i + 1)
 			}
 			if isRecord && i == 0 {
-				slot.Role |= history.Title
+				slot.Role |= memory.Title
 			}
 			slots, ids, texts = append(slots, slot), append(ids, slot.Now.ID()), append(texts, text)
 		}

@@ -5,7 +5,7 @@ import (
 
 	"github.com/cif/cif/internal/align"
 	"github.com/cif/cif/internal/form"
-	"github.com/cif/cif/internal/history"
+	"github.com/cif/cif/internal/memory"
 )
 
 // A recordMatcher pairs the records of two captures.
@@ -233,7 +233,7 @@ func (m *recordMatcher) pairAnywhere(g siblings, id identity) {
 
 // pairDistinct pairs the records with an identity that no sibling shares, if
 // nothing else says that they are two.
-func (m *recordMatcher) pairDistinct(g siblings, id identity, agree func(old, now *history.Record) bool) {
+func (m *recordMatcher) pairDistinct(g siblings, id identity, agree func(old, now *memory.Record) bool) {
 	for k, at := range align.Unique(m.hashes(m.before, g.olds, id), m.hashes(m.after, g.news, id)) {
 		if at == None {
 			continue

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/cif/cif/internal/align"
-	"github.com/cif/cif/internal/history"
+	"github.com/cif/cif/internal/memory"
 )
 
 // These passes are for records whose title was edited or is not distinct, and
@@ -105,7 +105,7 @@ func (m *recordMatcher) nearlySame(old, now int32) bool {
 	}
 	a, b := &m.before.slots[i].Now, &m.after.slots[j].Now
 	if sameTitle {
-		return 2*differing <= len(news) || history.Likeness(a, b) >= history.Alike && differing == 1
+		return 2*differing <= len(news) || memory.Likeness(a, b) >= memory.Alike && differing == 1
 	}
 	if differing == 1 && (a.Blank || b.Blank) { // "Today" has become a date
 		return true
@@ -115,13 +115,13 @@ func (m *recordMatcher) nearlySame(old, now int32) bool {
 	}
 	samePrices := a.Get().Prices == b.Get().Prices
 	restSuffices := len(news)-differing > mostByChance
-	isRetitled := history.Likeness(a, b) >= history.Alike && !differInWordsAndFigures(a, b)
+	isRetitled := memory.Likeness(a, b) >= memory.Alike && !differInWordsAndFigures(a, b)
 	return differing == 1 && samePrices && (restSuffices || isRetitled)
 }
 
 // differInWordsAndFigures reports whether two rows have other words, and another
 // first figure. That is often the number by which a row is known.
-func differInWordsAndFigures(a, b *history.Block) bool {
+func differInWordsAndFigures(a, b *memory.Block) bool {
 	x, y := a.Get().Numerals, b.Get().Numerals
 	return a.Skeleton != b.Skeleton && len(x) > 0 && len(y) > 0 && x[0].Hash != y[0].Hash
 }

@@ -2,15 +2,15 @@ package match
 
 import (
 	"github.com/cif/cif/internal/form"
-	"github.com/cif/cif/internal/history"
+	"github.com/cif/cif/internal/memory"
 )
 
 // A side is the records of one capture. Its slices go by a record's number, and
 // 0 stands for the page outside all records.
 type side struct {
-	slots   []history.Slot
+	slots   []memory.Slot
 	ids     []uint64
-	records []history.Record
+	records []memory.Record
 
 	// content is a hash of all of a record's blocks. It is zero for a record that
 	// has left the page, and is only remembered.
@@ -28,7 +28,7 @@ type side struct {
 	group []int32
 }
 
-func newSide(slots []history.Slot, ids []uint64, records []history.Record) *side {
+func newSide(slots []memory.Slot, ids []uint64, records []memory.Record) *side {
 	count := len(records) + 1
 	s := &side{slots: slots, ids: ids, records: records, content: make([]uint64, count), targets: make([]uint32, count)}
 	s.holder, s.partners = make([]int32, count), make([]int32, count)
@@ -60,7 +60,7 @@ func newSide(slots []history.Slot, ids []uint64, records []history.Record) *side
 	return s
 }
 
-func (s *side) record(r int32) *history.Record { return &s.records[r-1] }
+func (s *side) record(r int32) *memory.Record { return &s.records[r-1] }
 
 func (s *side) parent(r int32) int32 { return s.holder[s.record(r).Parent] }
 
@@ -80,7 +80,7 @@ func (s *side) namingSlot(r int32) int {
 	for _, i := range s.own.of(r) {
 		switch {
 		case s.ids[i] == 0:
-		case s.slots[i].Is(history.Title):
+		case s.slots[i].Is(memory.Title):
 			return i
 		case first == None:
 			first = i

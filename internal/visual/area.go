@@ -4,7 +4,7 @@ import (
 	"image"
 	"slices"
 
-	"github.com/cif/cif/internal/history"
+	"github.com/cif/cif/internal/memory"
 )
 
 // An area is a part of the screenshot that has changed lately. It is muted on the
@@ -14,7 +14,7 @@ type area struct {
 	id int32
 	// flips is the evidence that it goes between known looks by request, and
 	// novelty that it has a new look on every request.
-	flips, novelty history.Evidence
+	flips, novelty memory.Evidence
 	// looks are those it has had since it last grew. The last is the latest.
 	looks     []look
 	changedAt int32
@@ -64,18 +64,18 @@ func (a *area) see(now look) (isNew bool) {
 func (a *area) latest() look { return a.looks[len(a.looks)-1] }
 
 // change counts a change of look.
-func (a *area) change(isNew bool, v *history.Visit) {
+func (a *area) change(isNew bool, v *memory.Visit) {
 	a.changedAt = v.Number
 	if a.unmuted {
 		return
 	}
-	a.proven = v.Repeat || a.proven && a.flips.Score(&history.Flips, v) > 0
+	a.proven = v.Repeat || a.proven && a.flips.Score(&memory.Flips, v) > 0
 	a.returned = a.returned || v.Repeat || !isNew
-	a.flips.Change(&history.Flips, v)
+	a.flips.Change(&memory.Flips, v)
 	if isNew {
-		a.novelty.Change(&history.Novelty, v)
+		a.novelty.Change(&memory.Novelty, v)
 	} else {
-		a.novelty.Add(0, &history.Novelty, v) // a large pool repeats itself, and that is no still visit
+		a.novelty.Add(0, &memory.Novelty, v) // a large pool repeats itself, and that is no still visit
 	}
 }
 
@@ -84,24 +84,24 @@ func (a *area) change(isNew bool, v *history.Visit) {
 const provenAgreed = -2
 
 // confirm counts a repeat that agrees on a change of this visit.
-func (a *area) confirm(v *history.Visit) {
-	flips := history.Flips
+func (a *area) confirm(v *memory.Visit) {
+	flips := memory.Flips
 	if a.proven {
 		flips.Agreed = provenAgreed
 	}
 	a.flips.Confirm(&flips, v)
-	a.novelty.Confirm(&history.Novelty, v)
+	a.novelty.Confirm(&memory.Novelty, v)
 }
 
-func (a *area) mutesReturns(v *history.Visit) bool {
-	return a.returned && a.flips.Muted(&history.Flips, v)
+func (a *area) mutesReturns(v *memory.Visit) bool {
+	return a.returned && a.flips.Muted(&memory.Flips, v)
 }
 
-func (a *area) mutesAll(v *history.Visit) bool { return a.novelty.Muted(&history.Novelty, v) }
+func (a *area) mutesAll(v *memory.Visit) bool { return a.novelty.Muted(&memory.Novelty, v) }
 
-func (a *area) isMuted(v *history.Visit) bool { return a.mutesReturns(v) || a.mutesAll(v) }
+func (a *area) isMuted(v *memory.Visit) bool { return a.mutesReturns(v) || a.mutesAll(v) }
 
 // mutesLatest reports whether the latest look is noise.
-func (a *area) mutesLatest(v *history.Visit) bool {
+func (a *area) mutesLatest(v *memory.Visit) bool {
 	return a.mutesAll(v) || a.mutesReturns(v) && a.latest().accepted
 }

@@ -4,7 +4,7 @@ import (
 	"image"
 	"math/bits"
 
-	"github.com/cif/cif/internal/history"
+	"github.com/cif/cif/internal/memory"
 	"github.com/cif/cif/internal/pack"
 )
 
@@ -71,16 +71,16 @@ func (a *area) startFrom(changes uint8, visits int32) {
 	const lastOne, lastTwo, lastFive, most = 0b1, 0b11, 0b11111, 3
 	a.changedAt = max(visits-int32(bits.TrailingZeros8(changes)), 1)
 	count := bits.OnesCount8(changes)
-	score := count * history.Flips.Changed
+	score := count * memory.Flips.Changed
 	switch {
 	case changes&lastTwo == lastTwo || bits.OnesCount8(changes&lastFive) >= most:
 		a.returned = true
-		a.flips = history.StartingAt(history.MuteFrom+score, visits)
+		a.flips = memory.StartingAt(memory.MuteFrom+score, visits)
 		a.novelty = a.flips
 	case changes&lastOne != 0:
-		a.flips = history.StartingAt(score, visits)
-		a.novelty = history.StartingAt(history.Novelty.Start+history.Novelty.Changed, visits)
+		a.flips = memory.StartingAt(score, visits)
+		a.novelty = memory.StartingAt(memory.Novelty.Start+memory.Novelty.Changed, visits)
 	default:
-		a.flips = history.StartingAt(score, a.changedAt)
+		a.flips = memory.StartingAt(score, a.changedAt)
 	}
 }

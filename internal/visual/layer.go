@@ -4,7 +4,7 @@ import (
 	"image"
 	"slices"
 
-	"github.com/cif/cif/internal/history"
+	"github.com/cif/cif/internal/memory"
 )
 
 // A State is what the visual layer remembers.
@@ -39,7 +39,7 @@ type Mute struct {
 }
 
 // Muted lists the areas in which a change may be ignored on a visit, from the top down.
-func (s State) Muted(v *history.Visit) (mutes []Mute) {
+func (s State) Muted(v *memory.Visit) (mutes []Mute) {
 	for _, a := range s.areas {
 		if a.isMuted(v) {
 			mutes = append(mutes, Mute{a.id, a.Rectangle})
@@ -85,7 +85,7 @@ type Finding struct {
 }
 
 // Compare compares a screenshot with the accepted one, outside the masks.
-func (s State) Compare(accepted image.Image, shot *Shot, masks []image.Rectangle, v *history.Visit) *Finding {
+func (s State) Compare(accepted image.Image, shot *Shot, masks []image.Rectangle, v *memory.Visit) *Finding {
 	boxesBefore, boxesNow := s.pairBoxes(shot.Boxes)
 	pair := alignParts(accepted, shot.Image, boxesBefore, boxesNow)
 	f := &Finding{before: s, pair: pair, masks: slices.Clone(masks)}
@@ -109,7 +109,7 @@ func (s State) Compare(accepted image.Image, shot *Shot, masks []image.Rectangle
 	return f
 }
 
-func (f *Finding) setNoiseAside(v *history.Visit) {
+func (f *Finding) setNoiseAside(v *memory.Visit) {
 	masks := slices.Clone(f.masks)
 	for _, region := range f.Regions {
 		a := f.areaOf(region)

@@ -5,14 +5,14 @@ import (
 	"image"
 	"slices"
 
-	"github.com/cif/cif/internal/history"
+	"github.com/cif/cif/internal/memory"
 )
 
 // maxAreas bounds the state, and the work for each region.
 const maxAreas = 64
 
 // learn gives the regions of the diff their areas, and each area its latest look.
-func (f *Finding) learn(v *history.Visit) {
+func (f *Finding) learn(v *memory.Visit) {
 	if !v.Review {
 		for _, region := range f.Regions {
 			f.enclose(region, v)
@@ -56,7 +56,7 @@ func (a *area) acceptedHash(pixels uint32) uint32 {
 }
 
 // enclose makes an area hold a region, by growing one or adding one.
-func (f *Finding) enclose(region image.Rectangle, v *history.Visit) {
+func (f *Finding) enclose(region image.Rectangle, v *memory.Visit) {
 	if f.areaOf(region) != nil || f.isMostOfThePicture(region) {
 		return
 	}
@@ -85,7 +85,7 @@ func (f *Finding) isMostOfThePicture(r image.Rectangle) bool {
 }
 
 // dropStalest forgets the area that has kept still the longest, if any has.
-func (f *Finding) dropStalest(v *history.Visit) bool {
+func (f *Finding) dropStalest(v *memory.Visit) bool {
 	changedAt := func(a area) int32 {
 		if a.unmuted || a.isMuted(v) {
 			return v.Number

@@ -1,10 +1,10 @@
-// Package history knows what each slot of a page has done, and whether that
+// Package memory knows what each slot of a page has done, and whether that
 // earns it silence.
 //
 // A slot is a place in the page together with the block that fills it now.
 // Every decision rests on hashes. Text is carried along only to be shown, so
 // slots without text give the same verdicts.
-package history
+package memory
 
 import (
 	"cmp"

@@ -1,4 +1,4 @@
-package history
+package memory
 
 // smallBlock is the largest block, in bytes, whose words can be noise. A longer
 // one that keeps being replaced is an article.
