@@ -58,11 +58,12 @@ func (e *entry) value() ([]byte, error) {
 
 // replace stores the next version. It takes effect with the renaming of one file.
 func (e *entry) replace(key string, value []byte) error {
-	_, err := os.Stat(e.stem + keyEnding)
-	if e.base.version == 0 || errors.Is(err, fs.ErrNotExist) {
-		return e.start(key, value)
+	if e.base.version == 0 { // a patch of a deleted value would seem later than the new one
+		if err := remove(e.stem + patchEnding); err != nil {
+			return err
+		}
 	}
-	if err != nil {
+	if err := e.keepKey(key); err != nil {
 		return err
 	}
 	if patch := delta.Make(e.base.data, value); patch != nil {
@@ -71,19 +72,14 @@ func (e *entry) replace(key string, value []byte) error {
 	return e.writeBase(value)
 }
 
-// start stores a new key, or one of the first release. That release would not see
-// a patch, so none is ever put on a base that it can read. The key goes before the
-// value, so that no value is left unlisted.
-func (e *entry) start(key string, value []byte) error {
-	if e.base.version == 0 { // a patch of a deleted value would seem later than the new one
-		if err := remove(e.stem + patchEnding); err != nil {
-			return err
-		}
+// keepKey writes the key, unless it is there. It goes before the value, so that no
+// value is left unlisted.
+func (e *entry) keepKey(key string) error {
+	_, err := os.Stat(e.stem + keyEnding)
+	if errors.Is(err, fs.ErrNotExist) {
+		return atomic.WriteFile(e.stem+keyEnding, strings.NewReader(key))
 	}
-	if err := atomic.WriteFile(e.stem+keyEnding, strings.NewReader(key)); err != nil {
-		return err
-	}
-	return e.writeBase(value)
+	return err
 }
 
 // writeBase leaves the old patch, which is now out of date. If it were removed, a

@@ -149,11 +149,20 @@ func TestOnlyTheChangesOfALargeValueAreWritten(t *testing.T) {
 	assert.NoFileExists(t, filepath.Join(dir, patchFile))
 }
 
-func TestAValueOfTheFirstReleaseIsReplacedWhole(t *testing.T) {
+func TestAValueOfTheFirstReleaseOpensAndTakesAPatch(t *testing.T) {
 	dir := t.TempDir()
-	require.NoError(t, os.WriteFile(filepath.Join(dir, stateFile), append([]byte("7\n"), largeValue(6)...), 0o600))
-	saveLarge(t, open(t, dir), 7)
-	assert.Equal(t, "8\n"+string(largeValue(7)), string(readFile(t, dir, stateFile)))
+	old := append([]byte("7\n"), largeValue(6)...)
+	require.NoError(t, os.WriteFile(filepath.Join(dir, stateFile), old, 0o600))
+	store := open(t, dir)
+	for _, want := range []int{7, 8} {
+		value, version, err := store.Load(t.Context(), "key")
+		require.NoError(t, err)
+		assert.Equal(t, largeValue(want-1), value)
+		assert.EqualValues(t, want, version)
+		saveLarge(t, store, want)
+		assert.Equal(t, []string{"key"}, keys(t, store))
+	}
+	assert.True(t, bytes.Equal(old, readFile(t, dir, stateFile)), "the base was written again")
 }
 
 func TestThePatchOfAHalfDeletedValueIsNotUsed(t *testing.T) {

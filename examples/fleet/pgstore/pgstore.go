@@ -68,18 +68,16 @@ func (s *Store) Save(ctx context.Context, key string, value []byte, version int6
 			INSERT INTO cif_state (key_hash, version, value, key, patch)
 			VALUES ($1, 1, coalesce($2, ''::bytea), $3, '') ON CONFLICT DO NOTHING`, hash(key), value, []byte(key))
 	}
-	// The first release leaves the patch null. Its workers would not see one, so none
-	// is put on a value that they can read.
 	var base []byte
 	var writer uint32 // tells this row from one that has been deleted and made again
-	row := s.pool.QueryRow(ctx, `SELECT value, xmin FROM cif_state WHERE key_hash = $1 AND patch IS NOT NULL`, hash(key))
+	row := s.pool.QueryRow(ctx, `SELECT value, xmin FROM cif_state WHERE key_hash = $1`, hash(key))
 	if err := row.Scan(&base, &writer); err != nil && !errors.Is(err, pgx.ErrNoRows) {
 		return err
 	}
 	if patch := delta.Make(base, value); patch != nil {
 		return s.write(ctx, `
-			UPDATE cif_state SET version = version + 1, patch = $3
-			WHERE key_hash = $1 AND version = $2 AND xmin = $4`, hash(key), version, patch, writer)
+			UPDATE cif_state SET version = version + 1, patch = $3, key = coalesce(key, $5)
+			WHERE key_hash = $1 AND version = $2 AND xmin = $4`, hash(key), version, patch, writer, []byte(key))
 	}
 	return s.write(ctx, `
 		UPDATE cif_state SET version = version + 1, value = coalesce($3, ''::bytea), key = coalesce(key, $4), patch = ''

@@ -69,12 +69,19 @@ func TestOnlyTheChangesOfALargeValueAreWritten(t *testing.T) {
 	_, err = pool.Exec(t.Context(), `INSERT INTO cif_state VALUES (sha256('old'), 1, $1)`, text)
 	require.NoError(t, err)
 
-	// The row is of the first release, so it is first replaced whole.
+	// The row is of the first release, so it has neither a key nor a patch.
+	want := text
 	for i := range 3 {
-		require.NoError(t, store.Save(t.Context(), "old", append([]byte{'a' + byte(i)}, text...), int64(i+1)))
-		var base, patch []byte
-		require.NoError(t, pool.QueryRow(t.Context(), `SELECT value, patch FROM cif_state`).Scan(&base, &patch))
-		require.Equal(t, "a"+string(text), string(base))
+		value, version, err := store.Load(t.Context(), "old")
+		require.NoError(t, err)
+		require.Equal(t, want, value)
+
+		want = append([]byte{'a' + byte(i)}, text...)
+		require.NoError(t, store.Save(t.Context(), "old", want, version))
+		var key, base, patch []byte
+		require.NoError(t, pool.QueryRow(t.Context(), `SELECT key, value, patch FROM cif_state`).Scan(&key, &base, &patch))
+		require.Equal(t, "old", string(key))
+		require.True(t, bytes.Equal(text, base), "the base was written again")
 		require.Less(t, len(patch), 50)
 	}
 }
