@@ -14,6 +14,11 @@ import (
 	"time"
 )
 
+// Records are framed here, and not by github.com/nlnwa/gowarc. Its v3.1.0 loses a
+// URI in angle brackets, as wget writes it, and has no limit on a header or a block.
+// Its reader and its builder both switch on the random pool of package uuid, for the
+// whole program and without a lock.
+
 // The fields of a record's header. Those that start with "Cif" are our own.
 const (
 	fieldType          = "WARC-Type"

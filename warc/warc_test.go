@@ -152,6 +152,7 @@ func TestFilesOfOtherWriters(t *testing.T) {
 		"an error":            {record("response", "HTTP/1.1 503 Busy\r\n\r\n"), "503"},
 		"a resource":          {record("resource", "one", "Content-Type: text/plain"), "one"},
 		"a long field":        {record("response", message("one"), "Note: "+strings.Repeat("x", 9000)), "one"},
+		"an unknown digest":   {record("response", message("one"), "WARC-Block-Digest: blake3:abcd"), "one"},
 		"no pages": {record("request", "GET / HTTP/1.1\r\n\r\n") + image + record("response", "HTTP/1.1 301 Moved\r\n\r\n") +
 			record("response", "HTTP/1.1 200 OK\r\n\r\n\x00\x01") + record("resource", "log", "WARC-Target-URI: metadata://log"), ""},
 
