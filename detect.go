@@ -9,7 +9,6 @@ import (
 
 	"github.com/cif/cif/internal/document"
 	"github.com/cif/cif/internal/health"
-	"github.com/cif/cif/internal/page"
 )
 
 // A Detector judges captures under one set of options. It is immutable and safe
@@ -91,7 +90,7 @@ func (d *Detector) read(ctx context.Context, s State, c *Capture) (*Document, er
 	}
 	doc.body = xxhash.Sum64(c.Body)
 	if !s.saw(doc) || d.opts.Visual != "" && s.opts.Visual == "" {
-		content, err := n.normalize(ctx, c, page.CurrentEdition, s.sumFor(doc))
+		content, err := n.normalize(ctx, c, s.sumFor(doc))
 		if err != nil {
 			return nil, err
 		}

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/cif/cif/internal/engine"
-	"github.com/cif/cif/internal/page"
 )
 
 // inDialectOf returns a table with the delimiter and the header of the one that is
@@ -15,7 +14,7 @@ func (d *Document) inDialectOf(known *engine.Knowledge) *Document {
 	}
 	// The body has been read once within the limits, so this needs no context.
 	ctx, n := context.Background(), d.detector.normalizer
-	src := n.source(ctx, d.capture, page.CurrentEdition)
+	src := n.source(ctx, d.capture)
 	src.Dialect = known.Dialect
 	content, err := n.read(ctx, src)
 	if err != nil {

@@ -1,7 +1,6 @@
 package cif
 
 import (
-	"context"
 	"slices"
 
 	"github.com/cif/cif/internal/document"
@@ -56,18 +55,9 @@ func (d *Document) occasion() engine.Visit {
 	return engine.Visit{At: d.capture.Time, Repeat: d.capture.Repeat || d.review, Review: d.review}
 }
 
-// visit returns the document as the engine takes it, to compare with known.
-func (d *Document) visit(known *engine.Knowledge) engine.Visit {
+// visit returns the document as the engine takes it.
+func (d *Document) visit() engine.Visit {
 	v := d.occasion()
 	v.Document = d.content
-	if known.Edition == 0 || known.Edition == page.CurrentEdition || d.content.Fault != "" {
-		return v
-	}
-	// If the earlier edition cannot read the page, then the page has changed, and
-	// any difference counts. The limits bound the work, so it needs no context.
-	former, err := d.detector.normalizer.normalize(context.Background(), d.capture, known.Edition, 0)
-	if err == nil && former.Fault == "" {
-		v.Former = former
-	}
 	return v
 }

@@ -125,18 +125,17 @@ func (n *normalizer) fingerprint(rendered bool) uint64 {
 	return n.selection
 }
 
-// normalize reads a capture's body in the given edition. A document whose Sum is
+// normalize reads a capture's body. A document whose Sum is
 // known has nothing else.
-func (n *normalizer) normalize(ctx context.Context, c *Capture, edition page.Edition, known uint64) (*document.Document, error) {
-	ctx = input.WithEdition(ctx, edition)
-	src := n.source(ctx, c, edition)
+func (n *normalizer) normalize(ctx context.Context, c *Capture, known uint64) (*document.Document, error) {
+	src := n.source(ctx, c)
 	src.Known = known
 	return n.read(ctx, src)
 }
 
-func (n *normalizer) source(ctx context.Context, c *Capture, edition page.Edition) *input.Source {
+func (n *normalizer) source(ctx context.Context, c *Capture) *input.Source {
 	return &input.Source{
-		Body: c.Body, ContentType: c.ContentType, URL: c.URL, Edition: edition,
+		Body: c.Body, ContentType: c.ContentType, URL: c.URL,
 		Extract: bind(ctx, n.extract, c), ExtractFeed: bind(ctx, n.feed, c),
 		ExtractPDF: bind(ctx, n.pdf, c), ExtractBinary: bind(ctx, n.binary, c),
 	}

@@ -43,15 +43,15 @@ func (d *Detector) compareText(s State, doc *Document) *pending {
 	nothing := &engine.Knowledge{}
 	switch {
 	case !s.hasBaseline():
-		first := doc.visit(nothing)
+		first := doc.visit()
 		first.WasAbsent = p.appears()
 		p.comparison = d.engine.Compare(nothing, first)
 	case p.renews():
-		p.comparison = d.engine.Compare(s.known, doc.visit(nothing))
+		p.comparison = d.engine.Compare(s.known, doc.visit())
 	case s.saw(doc) || s.readsAs(doc):
 		p.comparison = d.engine.Compare(s.known, doc.occasion())
 	default:
-		p.comparison = d.engine.Compare(s.known, doc.visit(s.known))
+		p.comparison = d.engine.Compare(s.known, doc.visit())
 	}
 	return p
 }

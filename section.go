@@ -83,7 +83,7 @@ func visitOf(sections []Section, known *engine.Knowledge) engine.Visit {
 		return engine.Visit{Document: &document.Document{Feed: known.Feed}}
 	}
 	last := sections[len(sections)-1]
-	v := last.doc.inDialectOf(known).visit(known)
+	v := last.doc.inDialectOf(known).visit()
 	v.At = last.Time
 	whole := slices.EqualFunc(sections, v.Document.Sections, func(s Section, part document.Section) bool {
 		return s.doc == last.doc && s.part.ID == part.ID
@@ -93,14 +93,10 @@ func visitOf(sections []Section, known *engine.Knowledge) engine.Visit {
 	}
 	picked := *v.Document
 	picked.Sections = make([]document.Section, len(sections))
-	ids := map[document.SectionID]bool{}
 	for i, s := range sections {
-		picked.Sections[i], ids[s.part.ID] = *s.part, true
+		picked.Sections[i] = *s.part
 		picked.Feed = picked.Feed && s.doc == last.doc
 	}
 	v.Document = &picked
-	if v.Former != nil {
-		v.Former.Sections = slices.DeleteFunc(v.Former.Sections, func(s document.Section) bool { return !ids[s.ID] })
-	}
 	return v
 }

@@ -53,7 +53,7 @@ func (s State) Unusable() int { return s.unusable }
 func (s State) hasBaseline() bool { return s.known != nil }
 
 // outdated reports whether an earlier release read the baseline, and in another way.
-func (s State) outdated() bool { return s.hasBaseline() && s.known.Edition != page.CurrentEdition }
+func (s State) outdated() bool { return s.hasBaseline() && s.known.Edition != page.Reading }
 
 // saw reports whether the document is the last usable one over again.
 func (s *State) saw(doc *Document) bool {

@@ -25,9 +25,8 @@ var errNoFeed = errors.New("the body is no RSS, Atom or JSON feed")
 
 // A reader reads the items of one feed.
 type reader struct {
-	edition page.Edition
-	limits  cif.Limits
-	base    page.Base // the feed's own address
+	limits cif.Limits
+	base   page.Base // the feed's own address
 }
 
 // Compile implements [cif.Engine].
@@ -35,9 +34,9 @@ func (Engine) Compile(expr string, limits cif.Limits) (cif.Extractor, error) {
 	if expr != "" {
 		return nil, errors.New("a feed takes no expression")
 	}
-	return func(ctx context.Context, c cif.Capture) ([]cif.Fragment, error) {
-		src := input.SourceOf(ctx, c.Body, c.ContentType)
-		r := reader{edition: src.Edition, limits: limits, base: page.NewBase(c.URL)}
+	return func(_ context.Context, c cif.Capture) ([]cif.Fragment, error) {
+		src := &input.Source{Body: c.Body, ContentType: c.ContentType}
+		r := reader{limits: limits, base: page.NewBase(c.URL)}
 		read := r.readXML
 		if format := input.Sniff(src).Format; format == input.JSON || format == input.MaybeJSON {
 			read = r.readJSON

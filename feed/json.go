@@ -53,9 +53,6 @@ func (r *reader) readJSONItem(source []byte) (cif.Item, error) {
 	text := passage(f.Summary)
 	text.add(cmp.Or(f.Text, r.plain(f.HTML)))
 	item := cif.Item{ID: strings.Trim(string(f.ID), `"`), Title: f.Title, Link: f.URL, Published: f.Published, Text: string(text)}
-	if !r.edition.ReadsAllOfItems() {
-		return item, nil
-	}
 	values, err := input.DecodeJSON(source, r.limits.MaxJSONDepth)
 	if err != nil {
 		return cif.Item{}, err

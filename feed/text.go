@@ -49,7 +49,7 @@ func (r *reader) plain(source string) string {
 // flatten returns all that write sends, on one line. The body's size bounds it,
 // so it needs no limits of its own and cannot fail.
 func (r *reader) flatten(write func(markup.Sink)) string {
-	return page.Fold(input.ShownText(r.edition, write))
+	return page.Fold(input.ShownText(write))
 }
 
 // A passage is texts put together.

@@ -60,9 +60,6 @@ func (r *reader) readItem(n *html.Node, base page.Base) cif.Item {
 	}
 	e.summary.add(string(e.content))
 	e.Text = string(e.summary)
-	if !r.edition.ReadsAllOfItems() {
-		return e.Item
-	}
 	e.Link = cmp.Or(e.Link, e.permalink)
 	e.Published = cmp.Or(e.Published, e.updated)
 	if e.updated != e.Published {
@@ -112,9 +109,7 @@ func (e *entry) readID(n *html.Node) {
 
 func (e *entry) readLink(n *html.Node) {
 	address := cmp.Or(markup.Attribute(n, "href"), e.text(n))
-	if e.edition.ReadsAllOfItems() {
-		address = within(e.base, n).Resolve(strings.TrimSpace(address))
-	}
+	address = within(e.base, n).Resolve(strings.TrimSpace(address))
 	switch rel := markup.Attribute(n, "rel"); rel {
 	case "", "alternate":
 		e.Link = cmp.Or(e.Link, address)

@@ -37,7 +37,7 @@ func (Engine) Compile(expr string, limits cif.Limits) (cif.Extractor, error) {
 		return nil, err
 	}
 	return func(ctx context.Context, c cif.Capture) ([]cif.Fragment, error) {
-		root, isXML, err := parse(input.SourceOf(ctx, c.Body, c.ContentType), limits.MaxNesting)
+		root, isXML, err := parse(&input.Source{Body: c.Body, ContentType: c.ContentType}, limits.MaxNesting)
 		if err != nil {
 			return nil, err
 		}

@@ -86,7 +86,7 @@ func labelsOf(d *document.Document, reader offer.TextReader) (labels []string) {
 	const longestLabel = 200
 	for _, section := range d.Sections {
 		for _, b := range section.Blocks {
-			isProse := len(b.Text) > longestLabel && !reader.Data && !strings.Contains(b.Text, "\t")
+			isProse := len(b.Text) > longestLabel && !reader.Data && !b.IsRow()
 			if section.ID.Type().Main() && !isProse {
 				labels = append(labels, b.Text)
 			}

@@ -33,9 +33,7 @@ func Read(ctx context.Context, src *input.Source, opts *input.Options, model *gr
 		labels = labelPart(reading.Part, model)
 		d.watchPart(reading.Part)
 	}
-	if src.Edition.ReadsOffers() {
-		d.readOffer(reading, labels, opts.MaxNesting)
-	}
+	d.readOffer(reading, labels, opts.MaxNesting)
 	d.Page.Regions = nil // they end with the reading
 	d.Sections = divide(d.Page.Blocks, labels)
 	d.Digest = digest(d.Sections, d.Page.Hidden)

@@ -10,7 +10,6 @@ import (
 	"github.com/cif/cif/internal/document"
 	"github.com/cif/cif/internal/grade"
 	"github.com/cif/cif/internal/input"
-	"github.com/cif/cif/internal/page"
 )
 
 const notice = `<title>Club</title><nav><a href="/">Home</a></nav><main><h1>Notices</h1><p id=gate>The gate is shut.</main>`
@@ -23,7 +22,7 @@ func read(t *testing.T, body, selector string) *document.Document {
 		opts.CSS, err = css.Compile(selector)
 		require.NoError(t, err)
 	}
-	d, err := document.Read(t.Context(), &input.Source{Body: []byte(body), Edition: page.CurrentEdition}, opts, grade.Fitted)
+	d, err := document.Read(t.Context(), &input.Source{Body: []byte(body)}, opts, grade.Fitted)
 	require.NoError(t, err)
 	return d
 }

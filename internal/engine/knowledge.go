@@ -13,7 +13,7 @@ import (
 type Knowledge struct {
 	Sections sections.Table
 	// Edition is the way in which the blocks were read from their bytes.
-	Edition page.Edition
+	Edition uint8
 	// Feed says that the last capture was a feed.
 	Feed bool
 	// Dialect is that of the last capture, if it was a table of CSV or TSV.
@@ -50,7 +50,7 @@ func (k *Knowledge) Code(c *pack.Codec) {
 	memory.Code(c, &k.slots, k.visits)
 	k.Sections.Code(c)
 	if c.Version() == pack.FirstVersion {
-		k.Edition = page.FirstEdition
+		k.Edition = 1
 		k.nameLearners()
 		return
 	}

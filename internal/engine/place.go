@@ -13,7 +13,7 @@ import (
 // place puts the visit's blocks in the old slots, or in new ones.
 func (c *Comparison) place(old []memory.Slot) {
 	if c.doc != nil {
-		c.next.Feed, c.next.Edition = c.doc.Feed, page.CurrentEdition
+		c.next.Feed, c.next.Edition = c.doc.Feed, page.Reading
 		c.next.Dialect = c.doc.Page.Dialect
 		c.next.language = strings.Clone(c.doc.Page.Language)
 	}

@@ -42,7 +42,7 @@ const numeralMark, priceMark = "\x01", "\x02"
 // Read takes a block apart.
 func (r *Reader) Read(text string, flags page.Flags) Reading {
 	r.reset(flags)
-	for cell := range strings.SplitSeq(r.mask(text), "\t") {
+	for cell := range page.Cells(r.mask(text)) {
 		r.readCell(cell)
 		r.skeleton = append(r.skeleton, '\t')
 	}

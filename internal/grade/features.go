@@ -120,7 +120,7 @@ func describeBlock(f *Features, b *page.Block) {
 	f[hasFigure] = flag(len(b.Text) < paragraphSize && words.HasNumber(b.Text))
 	f[isSentence] = flag(endsSentence(b.Text))
 	f[isQuestion] = flag(strings.HasSuffix(b.Text, "?"))
-	f[isRow] = flag(strings.IndexByte(b.Text, '\t') >= 0)
+	f[isRow] = flag(b.IsRow())
 }
 
 func (s *survey) describeNeighbours(f *Features, i int32) {

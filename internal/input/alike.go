@@ -3,7 +3,6 @@ package input
 import (
 	"math/bits"
 	"slices"
-	"strings"
 
 	"golang.org/x/net/html/atom"
 
@@ -54,7 +53,7 @@ func (f *listFinder) mayBeRecord(b *box) bool {
 	case atom.Dl: // a small one may hold the fields of one entry
 		return b.blocks() < layoutRow
 	case atom.Table: // and so may one of labels and values
-		return b.blocks() < layoutRow && strings.Count(f.page.Blocks[b.end-1].Text, "\t") <= 1
+		return b.blocks() < layoutRow && page.CellCount(f.page.Blocks[b.end-1].Text) <= 2
 	}
 	return bits.OnesCount64(b.shape) <= mostKinds
 }

@@ -22,9 +22,6 @@ func (h *htmlSink) writeAlt(alt string, f *frame) {
 		return
 	}
 	h.Text(alt)
-	if !h.edition.MendsText() {
-		return
-	}
 	h.altStart, h.altEnd = f.start, h.w.Mark()
 	before, text := h.w.Around(f.start)
 	switch {

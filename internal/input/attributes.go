@@ -25,8 +25,8 @@ type attributes struct {
 	clickable bool
 	// statesOffer says that it is metadata of a price or of availability.
 	statesOffer bool
-	// These are the marks of a renderer.
-	hiddenByStyleSheet, isFrame bool
+	// hiddenByStyleSheet is the mark of a renderer.
+	hiddenByStyleSheet bool
 }
 
 func (a *attributes) read(e *markup.Element) {
@@ -93,8 +93,6 @@ func (a *attributes) read(e *markup.Element) {
 			a.statesOffer = a.statesOffer || namesOffer(attr.Raw())
 		case "data-cif-hidden":
 			a.hiddenByStyleSheet = true
-		case "data-cif-frame":
-			a.isFrame = true
 		}
 	}
 }

@@ -19,7 +19,7 @@ func (h *htmlSink) countParts(f *frame) {
 // a name and a price, or is called an item.
 func (h *htmlSink) isCard(f *frame) bool {
 	isInLine := f.inCell || f.inItem || f.heading != 0
-	if f.ends&endsLink == 0 || isInLine || !h.edition.FindsRecords() {
+	if f.ends&endsLink == 0 || isInLine {
 		return false
 	}
 	return f.parts > 1 || containsAny(f.class, cardClasses)

@@ -40,7 +40,7 @@ const longestPrice = 32
 func tail(text []byte) []byte { return text[max(len(text)-longestPrice, 0):] }
 
 // letterSigns are the signs of currencies that are made of letters. They are not
-// taken from the lexicon, since an edition's text must not change when that grows.
+// taken from the lexicon, since a page's text must not change when that grows.
 var letterSigns = strings.Fields("kr Kr zł Kč Ft lei Lei лв руб р грн din kn Fr TL Rs Rp RM Dh Ksh 円 元 원 đ")
 
 // isCurrency reports whether a word is the sign or the code of a currency.

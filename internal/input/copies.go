@@ -20,9 +20,6 @@ type copies struct {
 }
 
 func (h *htmlSink) openPrice(e *markup.Element, a *attributes, f *frame) {
-	if !h.edition.MendsText() {
-		return
-	}
 	if a.ariaHidden {
 		f.ends |= endsAriaHidden
 	}

@@ -19,12 +19,6 @@ func (h *htmlSink) flagCountdown(r *page.Region) {
 	if !isNamed || h.w.Finished(first).Linked > 0 {
 		return
 	}
-	if !h.edition.ChecksCountdowns() {
-		for i := first; i < end; i++ {
-			h.w.Finished(i).Flags |= page.Timer
-		}
-		return
-	}
 	var times []int
 	numbers, isPadded := 0, false
 	for i := first; i < end; i++ {

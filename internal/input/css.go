@@ -55,7 +55,7 @@ func (r *reader) selectIn(root *html.Node, selector css.Selector) ([]*html.Node,
 	m := r.newMatcher()
 	defer m.cancel()
 	isClosed := func(n *html.Node) bool {
-		return n.DataAtom == atom.Template && !markup.IsShadowRoot(n) && r.src.Edition.BuildsAsBrowsers()
+		return n.DataAtom == atom.Template && !markup.IsShadowRoot(n)
 	}
 	found := m.outermost(nil, root, selector, isClosed)
 	return found, m.err()

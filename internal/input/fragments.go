@@ -25,8 +25,8 @@ type fragmentWriter struct {
 }
 
 func newFragmentWriter(sink *htmlSink, m *matcher, base page.Base) *fragmentWriter {
-	w := &fragmentWriter{dataWriter: &dataWriter{Writer: sink.w, edition: sink.edition, base: base}, sink: sink, matcher: m}
-	w.walker = markup.Walker{Sink: sink, Skip: w.exclude, Compose: sink.edition.BuildsAsBrowsers()}
+	w := &fragmentWriter{dataWriter: &dataWriter{Writer: sink.w, base: base}, sink: sink, matcher: m}
+	w.walker = markup.Walker{Sink: sink, Skip: w.exclude, Compose: true}
 	return w
 }
 
@@ -105,9 +105,9 @@ func (w *fragmentWriter) writeNode(n *html.Node) {
 	case n.DataAtom == atom.Script && n.FirstChild != nil:
 		w.writeScript(n.FirstChild.Data)
 	case n.Type == html.ElementNode && w.exclude(n):
-	case n.DataAtom == atom.Meta && w.edition.ReadsSelectedMeta():
+	case n.DataAtom == atom.Meta:
 		w.Lines(markup.Attribute(n, "content"))
-	case n.DataAtom == atom.Link && w.edition.ReadsSelectedMeta():
+	case n.DataAtom == atom.Link:
 		w.Lines(page.CleanTarget(markup.Attribute(n, "href")))
 	default:
 		w.walker.Walk(n)

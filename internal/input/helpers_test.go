@@ -21,7 +21,7 @@ func options() *input.Options {
 }
 
 func source(contentType, body string) *input.Source {
-	return &input.Source{Body: []byte(body), ContentType: contentType, URL: "https://example.com/shop/", Edition: page.CurrentEdition}
+	return &input.Source{Body: []byte(body), ContentType: contentType, URL: "https://example.com/shop/"}
 }
 
 // watched returns the page that is watched of a source.

@@ -12,9 +12,8 @@ import (
 // An htmlSink is the markup.Sink that writes the text which a browser would
 // show. It is the one normalizer for both a stream and a selector's tree.
 type htmlSink struct {
-	w       *page.Writer
-	opts    *Options
-	edition page.Edition
+	w    *page.Writer
+	opts *Options
 	// isWatched says that the page will be compared, and not only checked for health.
 	isWatched bool
 
@@ -187,7 +186,7 @@ const longCell = 200
 
 // isBlock takes an alert for a block, whatever its element, so that it can be told from the chrome around it.
 func (h *htmlSink) isBlock(e *markup.Element, a *attributes) bool {
-	return e.Block() || a.role == "alert" && h.edition.SetsAlertsApart()
+	return e.Block() || a.role == "alert"
 }
 
 // lay places the element in the flow of text.
@@ -245,7 +244,7 @@ func (h *htmlSink) openCell(a *attributes, f *frame) {
 	}
 	f.after, f.inCell = joined, true
 	h.firstCell, h.cellHasText, h.breakDue, h.spanned = false, false, false, 0
-	if a.columns > 1 && h.edition.FindsRecords() {
+	if a.columns > 1 {
 		h.spanned = min(a.columns, widestSpan) - 1
 	}
 	if containsAny(a.class, headerClasses) {
@@ -307,7 +306,8 @@ func (h *htmlSink) openLink(a *attributes, f *frame) {
 	target := page.CleanTarget(a.href.Value())
 	h.addTarget(target, f)
 	leavesPage := target != "" && target[0] != '#'
-	if leavesPage && h.outline.openLink(target) {
+	if leavesPage {
+		h.outline.openLink(target)
 		f.ends |= endsLink
 	}
 }
@@ -386,7 +386,7 @@ func (h *htmlSink) write(s string, f *frame) {
 func (h *htmlSink) prepare(s string, f *frame) string {
 	if h.breakDue {
 		h.endBlock()
-		h.cellIsLines = h.edition.FindsRecords()
+		h.cellIsLines = true
 	}
 	if h.centsDue {
 		h.settleCents(s)

@@ -179,20 +179,3 @@ func TestSelectorsSeeWhatABrowserBuilds(t *testing.T) {
 		assert.Equal(t, c.want, joined(watched(t, source(htmlType, c.html), selecting(t, c.selector)).Blocks), c.selector)
 	}
 }
-
-// The first release gave these blocks, and its baselines are compared with them.
-func TestTheFirstEditionReadsAsItDid(t *testing.T) {
-	for _, c := range []struct{ contentType, body, want string }{
-		{htmlType, `<p><s>$9</s> $5<sup>99</sup><span aria-hidden=true>$5.99</span><button disabled>Buy</button>`, "$9 $599$5.99 Buy"},
-		{htmlType, `<div><img alt=Stove></div><h3>Stove</h3><div class=collapse hidden>x</div><table><td>1<td><i class=fa-check></i></table>`, "Stove|Stove|1"},
-		{"application/json", `[{"b": 2, "a": {"c": 1}}]`, "[]\ta.c: 1\tb: 2"},
-		{"application/xml", `<r><flag/><p>a <b>b</b> c</p></r>`, "p: a c|b: b"},
-		{"text/tab-separated-values", "a\t\tb", "a b"},
-	} {
-		src := source(c.contentType, c.body)
-		src.Edition = page.FirstEdition
-		p := watched(t, src, options())
-		assert.Equal(t, c.want, joined(p.Blocks))
-		assert.Empty(t, p.Records)
-	}
-}

@@ -16,7 +16,7 @@ func ParseHTML(src *Source, maxDepth int) (*html.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := markup.NewBuilder(src.Edition.BuildsAsBrowsers())
+	b := markup.NewBuilder()
 	_, err = markup.Dialect{MaxDepth: maxDepth, XHTML: Sniff(src).IsXHTML}.Scan(source, b)
 	return b.Root(), err
 }
@@ -48,7 +48,6 @@ func (r *reader) scan(sink markup.Sink) (err error) {
 
 // readWhole sets r.Whole. It returns the tree if that is wanted, or else may return nil.
 func (r *reader) readWhole(wantsTree bool) (root *html.Node, err error) {
-	asBrowsers := r.src.Edition.BuildsAsBrowsers()
 	build := func() error {
 		b := r.newBuilder()
 		err := r.scan(b)
@@ -69,7 +68,7 @@ func (r *reader) readWhole(wantsTree bool) (root *html.Node, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if sink.needsTree && asBrowsers {
+	if sink.needsTree {
 		if root == nil {
 			_ = build() // the same source has just been scanned
 		}
@@ -91,7 +90,7 @@ func (r *reader) readWhole(wantsTree bool) (root *html.Node, err error) {
 
 // newBuilder returns a builder whose tree lasts until releaseTree.
 func (r *reader) newBuilder() *markup.Builder {
-	r.builder = markup.NewBuilder(r.src.Edition.BuildsAsBrowsers())
+	r.builder = markup.NewBuilder()
 	return r.builder
 }
 
@@ -126,7 +125,7 @@ var sinks = sync.Pool{New: func() any { return new(htmlSink) }}
 // spares itself the hidden text.
 func (r *reader) newSink(isWatched bool) *htmlSink {
 	h := sinks.Get().(*htmlSink)
-	h.opts, h.edition, h.isWatched = r.opts, r.src.Edition, isWatched
+	h.opts, h.isWatched = r.opts, isWatched
 	r.restart(h, reveal{})
 	r.sinks = append(r.sinks, h)
 	return h
@@ -142,11 +141,11 @@ func (h *htmlSink) reset(w *page.Writer, revealed reveal) {
 		h.hidden.Release()
 	}
 	*h = htmlSink{
-		w: w, opts: h.opts, edition: h.edition, isWatched: h.isWatched, firstCell: true,
+		w: w, opts: h.opts, isWatched: h.isWatched, firstCell: true,
 		stack: append(h.stack[:0], frame{}), regions: h.regions[:0], outline: h.outline, lists: h.lists,
 		visibility: visibility{reveal: revealed, hidden: page.NewWriter(math.MaxInt)},
 	}
-	h.outline.reset(!h.edition.FindsRecords())
+	h.outline.reset()
 }
 
 // release gives up the sink, but not its writer.
@@ -192,12 +191,12 @@ func (h *htmlSink) page() (*page.Page, error) {
 
 // ShownText returns the text of the markup that produce sends, a block to a
 // line. The size of that markup bounds it, so it has no limits and cannot fail.
-func ShownText(edition page.Edition, produce func(markup.Sink)) string {
+func ShownText(produce func(markup.Sink)) string {
 	w := page.NewWriter(math.MaxInt)
 	defer w.Release()
 	h := sinks.Get().(*htmlSink)
 	defer h.release()
-	h.opts, h.edition = &unlimited, edition
+	h.opts = &unlimited
 	h.reset(w, reveal{})
 	produce(h)
 	p, _ := h.page()

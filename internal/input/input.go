@@ -44,8 +44,6 @@ type Options struct {
 type Source struct {
 	Body             []byte
 	ContentType, URL string
-	// Edition is the way to read it.
-	Edition page.Edition
 	// Dialect is the one in which to write a table of CSV or TSV, or nil for its own.
 	Dialect *page.Dialect
 	// Known is the Sum of a reading that the caller has no use for again, or zero.
@@ -139,7 +137,7 @@ func Read(ctx context.Context, src *Source, opts *Options) (*Reading, error) {
 		r.Sum = r.sum()
 	}
 	isKnown := r.Sum != 0 && r.Sum == src.Known
-	if !isKnown && src.Edition.FindsRecords() {
+	if !isKnown {
 		for _, o := range r.outlined {
 			o.sink.lists.findLists(o.page, &o.sink.outline, r.base)
 		}
@@ -172,7 +170,7 @@ func (r *reader) read() error {
 	switch {
 	case r.Format == PDF || r.Format == Binary:
 		return r.readBinary()
-	case hasCSS && r.Format == XML && r.src.Edition.ReadsAllOfXML():
+	case hasCSS && r.Format == XML:
 		return r.readSelectedXML()
 	case hasCSS || r.Format == HTML:
 		r.Format = HTML
@@ -190,7 +188,7 @@ func (r *reader) newWriter() *page.Writer {
 }
 
 func (r *reader) newDataWriter() *dataWriter {
-	return &dataWriter{Writer: r.newWriter(), edition: r.src.Edition, base: r.base}
+	return &dataWriter{Writer: r.newWriter(), base: r.base}
 }
 
 func (r *reader) readData() error {

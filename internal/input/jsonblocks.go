@@ -114,11 +114,7 @@ type member struct {
 // objects inside it. Its fields count as one block.
 func (w jsonWriter) element(path string, v JSONValue, at spot) {
 	fields, arrays := flatten("", v, nil, nil)
-	if w.edition.FindsRecords() {
-		w.fieldBlocks(path, fields, at)
-	} else {
-		w.row(path, fields)
-	}
+	w.fieldBlocks(path, fields, at)
 	for _, m := range arrays {
 		w.value(pathOf(path, m.name), m.value, at.at(m.name))
 	}
@@ -134,17 +130,6 @@ func (w jsonWriter) fieldBlocks(path string, fields []member, at spot) {
 		w.field(pathOf(path, m.name), m.value)
 		w.endField(at.at(m.name))
 	}
-}
-
-// row writes fields as the cells of one block.
-func (w jsonWriter) row(path string, fields []member) {
-	w.Current().Path = uint32(page.Hash(path))
-	w.Write(path)
-	for _, m := range fields {
-		w.Cell()
-		w.field(m.name, m.value)
-	}
-	w.Break()
 }
 
 // flatten appends the members of v that fit on a line to fields, and the others to arrays.

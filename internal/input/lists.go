@@ -2,7 +2,6 @@ package input
 
 import (
 	"slices"
-	"strings"
 
 	"golang.org/x/net/html/atom"
 
@@ -150,7 +149,7 @@ func (f *listFinder) listOf(r *run, parent *box, at place) int32 {
 	key := mix(mix(at.key, f.heading), uint32(r.sample.atom))
 	list := page.List{Key: f.listsAlike.distinguish(key, at.record), Parent: at.record, Ordered: parent.atom == atom.Ol}
 	if r.header != nil {
-		list.Columns = strings.Split(f.page.Blocks[r.header.first].Text, "\t")
+		list.Columns = slices.Collect(f.page.Blocks[r.header.first].Cells())
 	}
 	r.list = int32(len(f.page.Lists))
 	f.page.Lists = append(f.page.Lists, list)

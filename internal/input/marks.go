@@ -34,9 +34,6 @@ type marks struct {
 }
 
 func (h *htmlSink) openMarks(e *markup.Element, a *attributes, f *frame) {
-	if !h.edition.MarksState() {
-		return
-	}
 	if !f.struck && strikes(e, a) {
 		f.struck = true
 		f.ends |= endsStruck
@@ -222,7 +219,7 @@ var (
 func (h *htmlSink) markSlot(mark string, f *frame) {
 	const longestSlot = len(" 10:00 am - 11:00 am ")
 	before, text := h.w.Around(f.start)
-	if len(text) == 0 || len(text) > longestSlot || !h.edition.MarksState() {
+	if len(text) == 0 || len(text) > longestSlot {
 		return
 	}
 	standsAlone := len(before) == 0 || text[0] == '\t'

@@ -12,21 +12,20 @@ import (
 	"github.com/cif/cif/eval"
 	"github.com/cif/cif/internal/input"
 	"github.com/cif/cif/internal/markup"
-	"github.com/cif/cif/internal/page"
 	"github.com/cif/cif/internal/testenv"
 )
 
 // These tests hold our scanner to html.Parse, which follows the standard in full.
 
-func streamed(t *testing.T, e page.Edition, source string) string {
-	return input.ShownText(e, func(sink markup.Sink) {
+func streamed(t *testing.T, source string) string {
+	return input.ShownText(func(sink markup.Sink) {
 		_, err := markup.Scan(source, sink, 1<<20)
 		require.NoError(t, err)
 	})
 }
 
-func walked(e page.Edition, root *html.Node) string {
-	return input.ShownText(e, func(sink markup.Sink) { (&markup.Walker{Sink: sink}).Walk(root) })
+func walked(root *html.Node) string {
+	return input.ShownText(func(sink markup.Sink) { (&markup.Walker{Sink: sink}).Walk(root) })
 }
 
 func agreeOn(t *testing.T, dirs ...string) {
@@ -49,9 +48,9 @@ func agreeOn(t *testing.T, dirs ...string) {
 				require.NoError(t, err)
 				ours, _, err := markup.Tree(source, 1<<20)
 				require.NoError(t, err)
-				want := walked(page.CurrentEdition, theirs)
-				require.Equal(t, want, streamed(t, page.CurrentEdition, source), "%s as a stream", s.Name)
-				require.Equal(t, want, walked(page.CurrentEdition, ours), "%s as a tree", s.Name)
+				want := walked(theirs)
+				require.Equal(t, want, streamed(t, source), "%s as a stream", s.Name)
+				require.Equal(t, want, walked(ours), "%s as a tree", s.Name)
 			}
 		})
 	}
@@ -65,8 +64,7 @@ func TestCorpusReadsAsParsed(t *testing.T) {
 
 // soupParts are what tag soup is made of. The standard moves stray text out of
 // tables and copies formatting elements, so the tests compare which characters
-// are shown, and not their order. They read in the first edition, which writes
-// nothing that depends on that order.
+// are shown, and not their order.
 var soupParts = strings.Split(`<p>|</p>|<div>|</div>|<b>|</b>|<font size=2>|</font>|<a href=x>|</a>|<ul>|</ul>|<li>|</li>|<h1>|</h2>|`+
 	`<table>|</table>|<tr>|</tr>|<td>|</td>|<th>|<br>|</br>|<span>|</span>|<dl>|<dd>|<dt>|<form>|</form>|<button>|</button>|<pre>|`+
 	`<script>s</script>|<script><!--<script></script>--></script>|<style>p{}</style>|<textarea><i></textarea>|<!-- c -->|<!-->|`+
@@ -89,7 +87,7 @@ func characters(text string) string {
 
 func sameCharacters(t *testing.T, source string) {
 	if root, err := html.Parse(strings.NewReader(source)); err == nil {
-		require.Equal(t, characters(walked(page.FirstEdition, root)), characters(streamed(t, page.FirstEdition, source)), "%q", source)
+		require.Equal(t, characters(walked(root)), characters(streamed(t, source)), "%q", source)
 	}
 }
 

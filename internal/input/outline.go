@@ -13,8 +13,6 @@ import (
 // An outline is the tree of the elements that hold blocks, and the links in
 // them. It is all that the search for lists needs of the markup.
 type outline struct {
-	// off says that nothing more is added.
-	off bool
 	// boxes are in the order of their start tags. The first stands for the
 	// document, so that 0 can also mean "none".
 	boxes    []box
@@ -71,11 +69,11 @@ type link struct {
 }
 
 // reset empties the outline, and keeps its memory.
-func (o *outline) reset(off bool) {
+func (o *outline) reset() {
 	clear(o.links) // they point into the source
 	*o = outline{
-		off: off, started: 1,
-		boxes: append(o.boxes[:0], box{}), path: append(o.path[:0], openBox{}),
+		started: 1,
+		boxes:   append(o.boxes[:0], box{}), path: append(o.path[:0], openBox{}),
 		links: o.links[:0], linkText: o.linkText[:0], openLinks: o.openLinks[:0],
 	}
 }
@@ -83,7 +81,7 @@ func (o *outline) reset(off bool) {
 // open starts a box if the element may be one, and reports whether it did.
 func (o *outline) open(e *markup.Element, class string) bool {
 	mayHoldBlocks := e.Block() || e.Atom == atom.A || isCustom(e)
-	if o.off || !mayHoldBlocks {
+	if !mayHoldBlocks {
 		return false
 	}
 	parent := &o.path[len(o.path)-1]
@@ -160,14 +158,9 @@ func (o *outline) adopt(open *openBox, child int32) {
 	open.lastChild = child
 }
 
-// openLink starts a link, and reports whether it did.
-func (o *outline) openLink(address string) bool {
-	if o.off {
-		return false
-	}
+func (o *outline) openLink(address string) {
 	o.openLinks = append(o.openLinks, int32(len(o.links)))
 	o.links = append(o.links, link{address: address})
-	return true
 }
 
 // closeLink ends the innermost link. text is nil if a block has ended in it.
@@ -190,10 +183,7 @@ func (o *outline) closeLink(text []byte) {
 
 // stop ends the outline. No element may be open.
 func (o *outline) stop() {
-	if !o.off {
-		o.off = true
-		o.boxes[0].end, o.boxes[0].endLink = o.end, int32(len(o.links))
-	}
+	o.boxes[0].end, o.boxes[0].endLink = o.end, int32(len(o.links))
 }
 
 // move renumbers the blocks, after [page.Writer.Drop].

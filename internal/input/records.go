@@ -11,7 +11,6 @@ import (
 // A dataWriter writes formats that name their own fields, and collects their records.
 type dataWriter struct {
 	*page.Writer
-	edition page.Edition
 	base    page.Base
 	lists   []page.List
 	records []page.Record
@@ -21,7 +20,7 @@ type dataWriter struct {
 // Page returns the page with its records.
 func (w *dataWriter) Page() (*page.Page, error) {
 	p, err := w.Writer.Page()
-	if err == nil && w.edition.FindsRecords() {
+	if err == nil {
 		p.Lists, p.Records, p.Dialect = w.lists, w.records, w.dialect
 		nameByInnerText(p)
 	}
@@ -37,7 +36,7 @@ func nameByInnerText(p *page.Page) {
 			continue
 		}
 		for _, b := range p.Blocks[r.First:min(r.End, r.First+titleBlocks)] {
-			cell, _, _ := strings.Cut(b.Text, "\t")
+			cell := page.Cell(b.Text, 0)
 			value := page.KeyedValue(cell)
 			isPhrase := strings.Contains(value, " ") && isWords(value) && !isCode(value) && value[0] != '['
 			if isPhrase && b.Flags&page.Keyed != 0 {
@@ -60,7 +59,7 @@ func (s spot) at(name string) spot { return spot{s.record, mix(s.key, uint32(pag
 
 // endField ends the block of the value at a spot.
 func (w *dataWriter) endField(at spot) {
-	if at.record != page.NoRecord && w.edition.FindsRecords() {
+	if at.record != page.NoRecord {
 		w.Current().Field = max(at.key, 1)
 	}
 	w.Break()

@@ -6,6 +6,8 @@ import (
 	"unicode"
 
 	"golang.org/x/net/html/atom"
+
+	"github.com/cif/cif/internal/page"
 )
 
 // markRows makes a list of the rows below a table's header, unless the table is a layout.
@@ -72,7 +74,7 @@ func (f *listFinder) startsWithBoldHeader(rows []child) bool {
 		return false
 	}
 	text := f.page.Blocks[rows[0].first].Text
-	return strings.Contains(text, "\t") && !strings.ContainsFunc(text, unicode.IsDigit)
+	return page.IsRow(text) && !strings.ContainsFunc(text, unicode.IsDigit)
 }
 
 // isAboveData reports whether a child of a table is its caption or a header. In

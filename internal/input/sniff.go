@@ -61,8 +61,6 @@ func Sniff(src *Source) Kind {
 		return Kind{Format: PDF}
 	case err != nil || isBinary(head):
 		return Kind{Format: Binary}
-	case !src.Edition.SniffsByRoot():
-		return s.kindByTags()
 	}
 	if format, ok := s.tableFormat(src.URL); ok {
 		return Kind{Format: format}
@@ -187,7 +185,7 @@ func (s *sample) tableFormat(address string) (format Format, ok bool) {
 // formatOfText returns the format of a body that starts like JSON and is none.
 func formatOfText(src *Source) Format {
 	s := sample{string(src.Body[:min(len(src.Body), headBytes)]), MediaType(src.ContentType)}
-	if src.Edition.SniffsByRoot() && s.mayBeHTML() {
+	if s.mayBeHTML() {
 		return HTML
 	}
 	return Plain

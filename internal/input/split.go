@@ -25,7 +25,7 @@ var priceParts = pattern(`^(?:([^\d\s]{1,4})\s?)?(\d+(?:[., ]\d{3})*)(?:\n?([.,]
 // noteSplitPrice takes an element that has ended, and notes it if its blocks are one price.
 func (h *htmlSink) noteSplitPrice(f *frame) {
 	first, end := int(f.start.Block), h.w.Len()
-	if end-first > mostPriceParts || !h.edition.MendsText() || !h.hasShortNumber(first, end) {
+	if end-first > mostPriceParts || !h.hasShortNumber(first, end) {
 		return
 	}
 	for first < end && !isPricePart(h.w.Text(first)) {

@@ -102,13 +102,13 @@ func (h *htmlSink) useOf(e *markup.Element, a *attributes) textUse {
 		if h.inNoscript || h.top().text != readText {
 			return noText
 		}
-		return h.ifKept(noscriptText)
+		return noscriptText
 	case atom.Audio, atom.Video, atom.Canvas:
-		return h.ifKept(inertText)
+		return inertText
 	case atom.Template:
 		h.needsTree = h.needsTree || a.shadowRoot || markup.IsPlaceholder(a.id)
 		if !a.shadowRoot {
-			return h.ifKept(inertText)
+			return inertText
 		}
 	case atom.Title:
 		if e.Foreign {
@@ -119,17 +119,10 @@ func (h *htmlSink) useOf(e *markup.Element, a *attributes) textUse {
 		}
 	}
 	isDefinition := e.Foreign && (e.Name == "defs" || e.Name == "symbol" || e.Name == "metadata")
-	if isDefinition || a.isFrame && !h.edition.ReadsRenderersMarks() {
+	if isDefinition {
 		return noText
 	}
 	return readText
-}
-
-func (h *htmlSink) ifKept(use textUse) textUse {
-	if h.edition.KeepsHiddenText() {
-		return use
-	}
-	return noText
 }
 
 // hides reports whether the markup hides the element. The panel of a tab or of
@@ -138,8 +131,7 @@ func (h *htmlSink) hides(e *markup.Element, a *attributes) bool {
 	byAttribute := a.hidden && a.role != "region"
 	isClosedDialog := e.Atom == atom.Dialog && !a.open
 	byStyle := a.style != "" && styleHides(a.style)
-	byStyleSheet := a.hiddenByStyleSheet && h.edition.ReadsRenderersMarks()
-	isHidden := byAttribute || isClosedDialog || byStyle || byStyleSheet
+	isHidden := byAttribute || isClosedDialog || byStyle || a.hiddenByStyleSheet
 	return isHidden && a.role != "tabpanel" && !h.openPanel(e, a)
 }
 
@@ -215,7 +207,7 @@ const collapsedMark = "[collapsed]"
 
 // openPanel reports whether a hidden element is a panel that a click opens.
 func (h *htmlSink) openPanel(e *markup.Element, a *attributes) bool {
-	if !h.edition.KeepsHiddenText() || !h.shows(h.top()) {
+	if !h.shows(h.top()) {
 		return false
 	}
 	isRest := namesRest(a.class) || namesRest(a.id)
@@ -304,7 +296,7 @@ func (h *htmlSink) writeHidden(s string, f *frame) {
 		h.hiddenSize += len(strings.TrimSpace(s))
 	}
 	hasRoom := h.hidden.Len() < h.opts.MaxBlocks // hidden text never makes a page too large
-	if hasRoom && h.isWatched && h.edition.KeepsHiddenText() {
+	if hasRoom && h.isWatched {
 		h.hidden.Current().ShownBefore = int32(h.w.Len() + min(h.w.Pending(), 1))
 		h.hidden.Write(s)
 	}

@@ -68,10 +68,8 @@ func isListOf(parent, entry *html.Node) bool {
 
 func (w xmlWriter) element(n *html.Node, at spot) {
 	text, children := ownText(n), slices.Collect(Elements(n))
-	readsAll := w.edition.ReadsAllOfXML()
-	isMixed := readsAll && text != "" && len(children) > 0
-	isFlag := readsAll && len(children) == 0
-	if text != "" || len(n.Attr) > 0 || isFlag {
+	isMixed := text != "" && len(children) > 0
+	if text != "" || len(n.Attr) > 0 || len(children) == 0 { // an empty element says something by being there
 		w.Current().Flags |= page.Keyed
 		w.Write(n.Data)
 		w.Write(": ")

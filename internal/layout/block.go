@@ -23,7 +23,6 @@ const (
 
 func isLink(b *page.Block) bool    { return measure{}.plus(b).isLinkDense() }
 func isHeading(b *page.Block) bool { return b.Heading != 0 }
-func isRow(b *page.Block) bool     { return strings.Contains(b.Text, "\t") }
 func isControl(b *page.Block) bool { return b.Flags&page.Control != 0 }
 
 func hasDigit(b *page.Block) bool { return words.HasNumber(b.Text) }

@@ -16,7 +16,7 @@ import (
 // label runs the rules on markup, and notes which of them labels each block.
 func label(t testing.TB, markup string) *labeller {
 	t.Helper()
-	src := &input.Source{Body: []byte(markup), ContentType: "text/html; charset=utf-8", Edition: page.CurrentEdition}
+	src := &input.Source{Body: []byte(markup), ContentType: "text/html; charset=utf-8"}
 	reading, err := input.Read(t.Context(), src, &input.Options{MaxBlocks: 1 << 20, MaxNesting: 1 << 10})
 	if err != nil || reading.Format != input.HTML {
 		t.Skip("not a page")

@@ -45,6 +45,8 @@ const (
 	leastChoices = 3
 	// leastGoods is more prices than one product has, with the one that is struck out.
 	leastGoods = 3
+
+	"github.com/cif/cif/internal/page"
 )
 
 func (l *labeller) isNavigation(r *region) bool {
@@ -80,7 +82,7 @@ func (l *labeller) isSidebar(r *region) bool {
 // isConsent reports whether r speaks of cookies and has a button to agree.
 // A table of cookies in the declared content is a policy, buttons or not.
 func (l *labeller) isConsent(r *region) bool {
-	if r.blocks() > maxBlocksRead || r.inMain && l.any(r.span, isRow) {
+	if r.blocks() > maxBlocksRead || r.inMain && l.any(r.span, (*page.Block).IsRow) {
 		return false
 	}
 	return l.any(r.span, isConsentButton) && l.any(r.span, speaksOfCookies)

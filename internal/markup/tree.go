@@ -10,18 +10,17 @@ import (
 // Tree builds the HTML in src for a selector to search. Like a browser, it
 // makes siblings of elements that are nested more than 512 deep.
 func Tree(src string, maxDepth int) (*html.Node, Ending, error) {
-	b := NewBuilder(false)
+	b := NewBuilder()
 	ending, err := Scan(src, b, maxDepth)
 	return b.Root(), ending, err
 }
 
 // A Builder is the Sink that builds a tree.
 type Builder struct {
-	repairs bool
-	open    []*html.Node
-	text    []string
-	nodes   supply[html.Node]
-	attrs   supply[html.Attribute]
+	open  []*html.Node
+	text  []string
+	nodes supply[html.Node]
+	attrs supply[html.Attribute]
 
 	stream stream
 }
@@ -36,11 +35,11 @@ func (b *Builder) Release() {
 	*b = Builder{}
 }
 
-// NewBuilder returns a Builder of an empty tree. With repairs, a late html or
+// NewBuilder returns a Builder of an empty tree. A late html or
 // body tag gives its attributes to the element, and streamed content stands
 // where its script would put it.
-func NewBuilder(repairs bool) *Builder {
-	b := &Builder{repairs: repairs, open: []*html.Node{{Type: html.DocumentNode}}}
+func NewBuilder() *Builder {
+	b := &Builder{open: []*html.Node{{Type: html.DocumentNode}}}
 	b.nodes.pool, b.attrs.pool = &nodeBatches, &attrBatches
 	return b
 }
@@ -91,9 +90,7 @@ func (b *Builder) Open(e *Element) {
 		n.Namespace = "svg"
 	}
 	b.open = append(b.open, n)
-	if b.repairs {
-		b.stream.note(n)
-	}
+	b.stream.note(n)
 }
 
 // Text implements Sink.
@@ -107,7 +104,7 @@ func (b *Builder) Close() {
 
 // Comment implements Repairer. The tree keeps only the marks of streamed content.
 func (b *Builder) Comment(text string) {
-	if b.repairs && isBoundary(text) {
+	if isBoundary(text) {
 		b.flush()
 		b.add(html.CommentNode, text)
 	}
@@ -118,7 +115,7 @@ func (b *Builder) Comment(text string) {
 func (b *Builder) LateTag(e *Element) {
 	const depthOfBody = 2
 	for _, n := range b.open[:min(len(b.open), depthOfBody+1)] {
-		if b.repairs && n.DataAtom == e.Atom {
+		if n.DataAtom == e.Atom {
 			n.Attr = append(n.Attr, b.attributes(e.Attrs)...)
 		}
 	}

@@ -2,7 +2,6 @@ package noise
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/cif/cif/internal/lexicon"
 	"github.com/cif/cif/internal/page"
@@ -30,7 +29,7 @@ func IsAllowance(p *page.Page, i int) bool {
 	if !holdsOnlyTallies(p.Blocks[i].Text, p.Language) || c.isInByline(i) {
 		return false
 	}
-	if strings.Contains(p.Blocks[i].Text, "\t") {
+	if p.Blocks[i].IsRow() {
 		return true
 	}
 	if c.isUnderHeadline() { // one price there is that of the page's own product
@@ -140,7 +139,7 @@ func holdsOnlyTallies(text, language string) bool {
 
 func hasNoise(text, language string, fits func(Match) bool) bool {
 	c := value.Cell{Language: language}
-	for cell := range strings.SplitSeq(text, "\t") {
+	for cell := range page.Cells(text) {
 		c.Split(cell)
 		for i := range c.Terms {
 			if m, end := At(&c, i, 0); end > 0 && fits(m) {

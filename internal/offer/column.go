@@ -42,15 +42,7 @@ func namesStock(header string) bool {
 }
 
 // cellOf returns the cell of a row, or "".
-func (c Column) cellOf(row string) string {
-	for cell := range strings.SplitSeq(row, "\t") {
-		c--
-		if c == 0 {
-			return cell
-		}
-	}
-	return ""
-}
+func (c Column) cellOf(row string) string { return page.Cell(row, int(c)-1) }
 
 // bareAmount reads a cell that is one number, which data may have in quotes.
 func (r TextReader) bareAmount(cell string) Amount {

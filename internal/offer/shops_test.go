@@ -11,14 +11,13 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cif/cif/internal/input"
-	"github.com/cif/cif/internal/page"
 )
 
 // passesGate reports whether [MayHave] lets a source be read.
 func passesGate(t *testing.T, source string) bool {
 	t.Helper()
 	reading, err := input.Read(context.Background(),
-		&input.Source{Body: []byte(source), ContentType: "text/html; charset=utf-8", Edition: page.CurrentEdition},
+		&input.Source{Body: []byte(source), ContentType: "text/html; charset=utf-8"},
 		&input.Options{MaxBlocks: len(source), MaxNesting: maxNesting})
 	require.NoError(t, err)
 	defer reading.Release()

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/cif/cif/internal/lexicon"
+	"github.com/cif/cif/internal/page"
 	"github.com/cif/cif/internal/value"
 	"github.com/cif/cif/internal/words"
 )
@@ -114,7 +115,7 @@ func (r TextReader) all(text string) (all []Price) {
 
 // bareCells returns the cells of a row that are numbers.
 func (r TextReader) bareCells(row string) (numbers []Price) {
-	for cell := range strings.SplitSeq(row, "\t") {
+	for cell := range page.Cells(row) {
 		if amount := r.bareAmount(cell); amount != "" {
 			numbers = append(numbers, Price{Amount: amount})
 		}
@@ -139,7 +140,7 @@ func firstDifference(before, after []Price) (was, now Price, found bool) {
 func (r TextReader) Availability(blocks ...string) (stock value.Stock) {
 	for _, text := range blocks {
 		stock = max(stock, stockOfAnswer(r.StockColumn.cellOf(text)))
-		for cell := range strings.SplitSeq(text, "\t") {
+		for cell := range page.Cells(text) {
 			stock = max(stock, r.availabilityOfCell(cell))
 		}
 	}

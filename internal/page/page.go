@@ -11,6 +11,10 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
+// Reading numbers the way in which bytes become blocks, and is stored with each
+// baseline. It rises when the same bytes may give other blocks.
+const Reading = 3
+
 // ErrTooManyBlocks is returned for a page past a writer's limit.
 var ErrTooManyBlocks = errors.New("page: too many blocks")
 

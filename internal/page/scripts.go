@@ -3,7 +3,7 @@ package page
 import "strings"
 
 // scriptWords are parts of the words for scripts and for browsers, in lower case.
-// They are not taken from the lexicon, since an edition's text must not change
+// They are not taken from the lexicon, since a page's text must not change
 // when that grows.
 var scriptWords = strings.Fields(`javascript scripts scripting skript скрипт 스크립트 スクリプト 脚本 سكريبت اسکریپت
 	browser navigateur navegador przeglądar prohlížeč prehliadač böngésző tarayıcı selain selaim webbläsar nettleser

@@ -39,7 +39,7 @@ type labelledPage struct {
 var unlimited = input.Options{MaxBlocks: math.MaxInt32, MaxNesting: math.MaxInt32, MaxJSONDepth: math.MaxInt32}
 
 func sourceOf(c cif.Capture) *input.Source {
-	return &input.Source{Body: c.Body, ContentType: c.ContentType, URL: c.URL, Edition: page.CurrentEdition}
+	return &input.Source{Body: c.Body, ContentType: c.ContentType, URL: c.URL}
 }
 
 // readHTML returns nil for a capture that is something else.
