@@ -13,9 +13,9 @@ import (
 
 	"github.com/cif/cif/internal/document"
 	"github.com/cif/cif/internal/grade"
-	"github.com/cif/cif/internal/input"
 	"github.com/cif/cif/internal/markup"
 	"github.com/cif/cif/internal/page"
+	"github.com/cif/cif/internal/read"
 )
 
 // Normalize turns a capture into blocks. It fails with [ErrOption], [ErrBinary],
@@ -34,7 +34,7 @@ func Normalize(c Capture, opts Options, engines ...Engine) (*Document, error) {
 // A normalizer holds the compiled options that turn bytes into blocks.
 type normalizer struct {
 	limits Limits
-	reader input.Options
+	reader read.Options
 	// extract is that of a selector that is not CSS. The others read a body that
 	// turns out to be a feed, a PDF or other binary data. Any may be nil.
 	extract, feed, pdf, binary Extractor
@@ -45,7 +45,7 @@ type normalizer struct {
 func newNormalizer(o *Options, engines []Engine) (*normalizer, error) {
 	limits := o.Limits.withDefaults()
 	n := &normalizer{limits: limits, selection: selectionHash(o)}
-	n.reader = input.Options{
+	n.reader = read.Options{
 		InlineTargets: o.Targets, Look: o.Visual != "", HashBinary: o.HashBinary,
 		MaxBlocks: limits.MaxBlocks, MaxNesting: limits.MaxNesting, MaxJSONDepth: limits.MaxJSONDepth,
 		MaxSelectTime: limits.MaxSelectTime,
@@ -133,8 +133,8 @@ func (n *normalizer) normalize(ctx context.Context, c *Capture, known uint64) (*
 	return n.read(ctx, src)
 }
 
-func (n *normalizer) source(ctx context.Context, c *Capture) *input.Source {
-	return &input.Source{
+func (n *normalizer) source(ctx context.Context, c *Capture) *read.Source {
+	return &read.Source{
 		Body: c.Body, ContentType: c.ContentType, URL: c.URL,
 		Extract: bind(ctx, n.extract, c), ExtractFeed: bind(ctx, n.feed, c),
 		ExtractPDF: bind(ctx, n.pdf, c), ExtractBinary: bind(ctx, n.binary, c),
@@ -143,13 +143,13 @@ func (n *normalizer) source(ctx context.Context, c *Capture) *input.Source {
 
 // read gives a document with a fault, and no error, for a body that is text and
 // cannot be read.
-func (n *normalizer) read(ctx context.Context, src *input.Source) (_ *document.Document, err error) {
+func (n *normalizer) read(ctx context.Context, src *read.Source) (_ *document.Document, err error) {
 	defer catchPanic(&err)
 	doc, err := document.Read(ctx, src, &n.reader, grade.Fitted)
 	if cause := cmp.Or(ctx.Err(), n.limits.explain(err)); cause != nil {
 		return nil, cause
 	}
-	if errors.Is(err, input.ErrBinary) || errors.Is(err, input.ErrPDF) {
+	if errors.Is(err, read.ErrBinary) || errors.Is(err, read.ErrPDF) {
 		return nil, fmt.Errorf("%w: %w", ErrBinary, err)
 	}
 	if err != nil {
@@ -159,15 +159,15 @@ func (n *normalizer) read(ctx context.Context, src *input.Source) (_ *document.D
 }
 
 // bind applies an engine's extractor, which may be nil, to one capture.
-func bind(ctx context.Context, extract Extractor, c *Capture) input.Extractor {
+func bind(ctx context.Context, extract Extractor, c *Capture) read.Extractor {
 	if extract == nil {
 		return nil
 	}
-	return func() ([]input.Fragment, error) {
+	return func() ([]read.Fragment, error) {
 		found, err := extract(ctx, *c)
-		fragments := make([]input.Fragment, len(found))
+		fragments := make([]read.Fragment, len(found))
 		for i, f := range found {
-			fragments[i] = input.Fragment{Node: f.Node, JSON: f.JSON, Item: (*input.Item)(f.Item), Text: f.Text, Chrome: f.Chrome}
+			fragments[i] = read.Fragment{Node: f.Node, JSON: f.JSON, Item: (*read.Item)(f.Item), Text: f.Text, Chrome: f.Chrome}
 		}
 		return fragments, err
 	}
@@ -183,9 +183,9 @@ func (l *Limits) explain(err error) error {
 		return limitError("MaxNesting", l.MaxNesting)
 	case errors.Is(err, page.ErrTooManyBlocks):
 		return limitError("MaxBlocks", l.MaxBlocks)
-	case errors.Is(err, input.ErrJSONTooDeep):
+	case errors.Is(err, read.ErrJSONTooDeep):
 		return limitError("MaxJSONDepth", l.MaxJSONDepth)
-	case errors.Is(err, input.ErrSelectTime):
+	case errors.Is(err, read.ErrSelectTime):
 		return fmt.Errorf("%w: Limits.MaxSelectTime is %v", ErrLimit, l.MaxSelectTime)
 	}
 	return nil

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/cif/cif"
-	"github.com/cif/cif/internal/input"
+	"github.com/cif/cif/internal/read"
 )
 
 // A manifest is a series.json.
@@ -32,11 +32,11 @@ type manifest struct {
 	}
 }
 
-func (s *Series) openManifest(read reader) (source, error) {
+func (s *Series) openManifest(from reader) (source, error) {
 	var m manifest
-	data, err := read(manifestName, nil)
+	data, err := from(manifestName, nil)
 	if err == nil {
-		data, err = input.JSONText(data, 100)
+		data, err = read.JSONText(data, 100)
 	}
 	if err == nil {
 		err = json.Unmarshal(data, &m)
@@ -53,7 +53,7 @@ func (s *Series) openManifest(read reader) (source, error) {
 			s.Selector = cif.Selector{Kind: kind, Expr: expr}
 		}
 	}
-	src := source{read: read}
+	src := source{read: from}
 	for _, e := range m.Snapshots {
 		file := path.Clean(strings.ReplaceAll(e.File, `\`, "/"))
 		if !filepath.IsLocal(file) {

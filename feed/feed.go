@@ -11,8 +11,8 @@ import (
 	"errors"
 
 	"github.com/cif/cif"
-	"github.com/cif/cif/internal/input"
 	"github.com/cif/cif/internal/page"
+	"github.com/cif/cif/internal/read"
 )
 
 // Engine is the [cif.Engine] for [cif.SelectFeed].
@@ -35,13 +35,13 @@ func (Engine) Compile(expr string, limits cif.Limits) (cif.Extractor, error) {
 		return nil, errors.New("a feed takes no expression")
 	}
 	return func(_ context.Context, c cif.Capture) ([]cif.Fragment, error) {
-		src := &input.Source{Body: c.Body, ContentType: c.ContentType}
+		src := &read.Source{Body: c.Body, ContentType: c.ContentType}
 		r := reader{limits: limits, base: page.NewBase(c.URL)}
-		read := r.readXML
-		if format := input.Sniff(src).Format; format == input.JSON || format == input.MaybeJSON {
-			read = r.readJSON
+		readItems := r.readXML
+		if format := read.Sniff(src).Format; format == read.JSON || format == read.MaybeJSON {
+			readItems = r.readJSON
 		}
-		items, err := read(c.Body)
+		items, err := readItems(c.Body)
 		fragments := make([]cif.Fragment, len(items))
 		for i := range items {
 			fragments[i].Item = &items[i]

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/cif/cif"
-	"github.com/cif/cif/internal/input"
+	"github.com/cif/cif/internal/read"
 )
 
 // A jsonItem has the keys of a JSON feed's item for which [cif.Item] has fields.
@@ -25,7 +25,7 @@ type jsonItem struct {
 var ownKeys = strings.Fields("id url title summary content_text content_html date_published")
 
 func (r *reader) readJSON(body []byte) ([]cif.Item, error) {
-	body, err := input.JSONText(body, r.limits.MaxJSONDepth)
+	body, err := read.JSONText(body, r.limits.MaxJSONDepth)
 	if err != nil {
 		return nil, err
 	}
@@ -53,12 +53,12 @@ func (r *reader) readJSONItem(source []byte) (cif.Item, error) {
 	text := passage(f.Summary)
 	text.add(cmp.Or(f.Text, r.plain(f.HTML)))
 	item := cif.Item{ID: strings.Trim(string(f.ID), `"`), Title: f.Title, Link: f.URL, Published: f.Published, Text: string(text)}
-	values, err := input.DecodeJSON(source, r.limits.MaxJSONDepth)
+	values, err := read.DecodeJSON(source, r.limits.MaxJSONDepth)
 	if err != nil {
 		return cif.Item{}, err
 	}
-	others, _ := values[0].(map[string]input.JSONValue)
-	maps.DeleteFunc(others, func(key string, _ input.JSONValue) bool { return slices.Contains(ownKeys, strings.ToLower(key)) })
+	others, _ := values[0].(map[string]read.JSONValue)
+	maps.DeleteFunc(others, func(key string, _ read.JSONValue) bool { return slices.Contains(ownKeys, strings.ToLower(key)) })
 	var extra extras
 	extra.addJSON("", "", others)
 	item.Link, item.Extra = r.base.Resolve(item.Link), extra.String()
@@ -66,14 +66,14 @@ func (r *reader) readJSONItem(source []byte) (cif.Item, error) {
 }
 
 // addJSON adds each value inside v, named by its key and the key above that.
-func (e *extras) addJSON(outer, key string, v input.JSONValue) {
+func (e *extras) addJSON(outer, key string, v read.JSONValue) {
 	switch v := v.(type) {
 	case nil:
-	case map[string]input.JSONValue:
+	case map[string]read.JSONValue:
 		for _, inner := range slices.Sorted(maps.Keys(v)) {
 			e.addJSON(key, inner, v[inner])
 		}
-	case []input.JSONValue:
+	case []read.JSONValue:
 		for _, element := range v {
 			e.addJSON(outer, key, element)
 		}

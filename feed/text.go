@@ -8,9 +8,9 @@ import (
 
 	"golang.org/x/net/html"
 
-	"github.com/cif/cif/internal/input"
 	"github.com/cif/cif/internal/markup"
 	"github.com/cif/cif/internal/page"
+	"github.com/cif/cif/internal/read"
 )
 
 // text returns the words in an element that holds text or XHTML.
@@ -49,7 +49,7 @@ func (r *reader) plain(source string) string {
 // flatten returns all that write sends, on one line. The body's size bounds it,
 // so it needs no limits of its own and cannot fail.
 func (r *reader) flatten(write func(markup.Sink)) string {
-	return page.Fold(input.ShownText(write))
+	return page.Fold(read.ShownText(write))
 }
 
 // A passage is texts put together.

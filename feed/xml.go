@@ -8,17 +8,17 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/cif/cif"
-	"github.com/cif/cif/internal/input"
 	"github.com/cif/cif/internal/markup"
 	"github.com/cif/cif/internal/page"
+	"github.com/cif/cif/internal/read"
 )
 
 func (r *reader) readXML(body []byte) ([]cif.Item, error) {
-	root, err := input.ParseXML(body, r.limits.MaxNesting)
+	root, err := read.ParseXML(body, r.limits.MaxNesting)
 	if err != nil {
 		return nil, err
 	}
-	for top := range input.Elements(root) {
+	for top := range read.Elements(root) {
 		if top.Data == "rss" || top.Data == "feed" || top.Data == "RDF" {
 			const levels = 2 // RSS has its items in a channel
 			return r.appendItems(nil, top, r.base, levels), nil
@@ -32,7 +32,7 @@ func within(base page.Base, n *html.Node) page.Base { return base.Within(markup.
 
 func (r *reader) appendItems(items []cif.Item, parent *html.Node, base page.Base, levels int) []cif.Item {
 	base = within(base, parent)
-	for n := range input.Elements(parent) {
+	for n := range read.Elements(parent) {
 		if n.Data == "item" || n.Data == "entry" {
 			items = append(items, r.readItem(n, within(base, n)))
 		}
@@ -55,7 +55,7 @@ type entry struct {
 
 func (r *reader) readItem(n *html.Node, base page.Base) cif.Item {
 	e := entry{reader: r, base: base}
-	for c := range input.Elements(n) {
+	for c := range read.Elements(n) {
 		e.read(c)
 	}
 	e.summary.add(string(e.content))

@@ -13,8 +13,8 @@ import (
 	"github.com/itchyny/gojq"
 
 	"github.com/cif/cif"
-	"github.com/cif/cif/internal/input"
 	"github.com/cif/cif/internal/page"
+	"github.com/cif/cif/internal/read"
 )
 
 // Engine is the [cif.Engine] for [cif.SelectJQ].
@@ -34,7 +34,7 @@ func (Engine) Compile(expr string, limits cif.Limits) (cif.Extractor, error) {
 		return nil, err
 	}
 	return func(ctx context.Context, c cif.Capture) ([]cif.Fragment, error) {
-		inputs, err := input.DecodeJSON(c.Body, limits.MaxJSONDepth)
+		inputs, err := read.DecodeJSON(c.Body, limits.MaxJSONDepth)
 		if err != nil {
 			return nil, err
 		}
@@ -51,7 +51,7 @@ func (Engine) Compile(expr string, limits cif.Limits) (cif.Extractor, error) {
 	}, nil
 }
 
-func run(ctx context.Context, code *gojq.Code, inputs []input.JSONValue, limits cif.Limits) (found []cif.Fragment, err error) {
+func run(ctx context.Context, code *gojq.Code, inputs []read.JSONValue, limits cif.Limits) (found []cif.Fragment, err error) {
 	size := 0
 	for _, value := range inputs {
 		outputs := code.RunWithContext(ctx, value)

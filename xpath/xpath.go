@@ -18,7 +18,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/cif/cif"
-	"github.com/cif/cif/internal/input"
+	"github.com/cif/cif/internal/read"
 )
 
 // Engine is the [cif.Engine] for [cif.SelectXPath].
@@ -37,7 +37,7 @@ func (Engine) Compile(expr string, limits cif.Limits) (cif.Extractor, error) {
 		return nil, err
 	}
 	return func(ctx context.Context, c cif.Capture) ([]cif.Fragment, error) {
-		root, isXML, err := parse(&input.Source{Body: c.Body, ContentType: c.ContentType}, limits.MaxNesting)
+		root, isXML, err := parse(&read.Source{Body: c.Body, ContentType: c.ContentType}, limits.MaxNesting)
 		if err != nil {
 			return nil, err
 		}
@@ -48,12 +48,12 @@ func (Engine) Compile(expr string, limits cif.Limits) (cif.Extractor, error) {
 	}, nil
 }
 
-func parse(src *input.Source, maxDepth int) (root *html.Node, isXML bool, err error) {
-	if input.Sniff(src).Format == input.XML {
-		root, err = input.ParseXML(src.Body, maxDepth)
+func parse(src *read.Source, maxDepth int) (root *html.Node, isXML bool, err error) {
+	if read.Sniff(src).Format == read.XML {
+		root, err = read.ParseXML(src.Body, maxDepth)
 		return root, true, err
 	}
-	root, err = input.ParseHTML(src, maxDepth)
+	root, err = read.ParseHTML(src, maxDepth)
 	return root, false, err
 }
 

@@ -2,7 +2,6 @@ package condition
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/cif/cif/internal/document"
 	"github.com/cif/cif/internal/offer"

@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"github.com/cif/cif/internal/health"
-	"github.com/cif/cif/internal/input"
 	"github.com/cif/cif/internal/offer"
 	"github.com/cif/cif/internal/page"
+	"github.com/cif/cif/internal/read"
 )
 
 // A Document is a capture as a visitor sees it. It is immutable.
@@ -47,7 +47,7 @@ type Document struct {
 }
 
 // An Item is an entry of a feed.
-type Item = input.Item
+type Item = read.Item
 
 // The faults that reading finds.
 const (

@@ -4,17 +4,17 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cif/cif/internal/input"
 	"github.com/cif/cif/internal/layout"
 	"github.com/cif/cif/internal/offer"
 	"github.com/cif/cif/internal/page"
+	"github.com/cif/cif/internal/read"
 )
 
 // readOffer finds the offer of a page of HTML. What the watched blocks do not
 // show of it is added to them, so that its change is an edit like any other.
 // Under a selector nothing is added, since only the selection is watched.
-func (d *Document) readOffer(r *input.Reading, labels layout.Labels, maxNesting int) {
-	if r.Format != input.HTML || !r.StatesOffer && !offer.MayHave(r.Whole) {
+func (d *Document) readOffer(r *read.Reading, labels layout.Labels, maxNesting int) {
+	if r.Format != read.HTML || !r.StatesOffer && !offer.MayHave(r.Whole) {
 		return
 	}
 	d.Sum = 0 // it does not cover all that an offer is read from

@@ -5,15 +5,15 @@ import (
 	"slices"
 
 	"github.com/cif/cif/internal/grade"
-	"github.com/cif/cif/internal/input"
 	"github.com/cif/cif/internal/layout"
 	"github.com/cif/cif/internal/page"
+	"github.com/cif/cif/internal/read"
 )
 
-// Read makes the document of a source. It fails as [input.Read] does. If the
+// Read makes the document of a source. It fails as [read.Read] does. If the
 // document is the one that the source knows, it has only its Sum.
-func Read(ctx context.Context, src *input.Source, opts *input.Options, model *grade.Model) (*Document, error) {
-	reading, err := input.Read(ctx, src, opts)
+func Read(ctx context.Context, src *read.Source, opts *read.Options, model *grade.Model) (*Document, error) {
+	reading, err := read.Read(ctx, src, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -41,8 +41,8 @@ func Read(ctx context.Context, src *input.Source, opts *input.Options, model *gr
 }
 
 // labelWhole finds the chrome of HTML. Other formats have none.
-func labelWhole(r *input.Reading, model *grade.Model) layout.Labels {
-	if r.Format == input.HTML {
+func labelWhole(r *read.Reading, model *grade.Model) layout.Labels {
+	if r.Format == read.HTML {
 		return layout.Label(r.Whole, model.Distances(r.Whole))
 	}
 	labels := layout.AllContent(len(r.Whole.Blocks))
@@ -52,7 +52,7 @@ func labelWhole(r *input.Reading, model *grade.Model) layout.Labels {
 
 // labelPart finds the chrome among the blocks that ignore selectors have left.
 // What a selector picks is content, unless its engine says otherwise.
-func labelPart(part *input.Part, model *grade.Model) layout.Labels {
+func labelPart(part *read.Part, model *grade.Model) layout.Labels {
 	if part.Selected {
 		labels := layout.AllContent(part.Kept)
 		for i := part.Kept - part.Chrome; i < part.Kept; i++ {
@@ -68,7 +68,7 @@ func labelPart(part *input.Part, model *grade.Model) layout.Labels {
 
 // watchPart puts a part in the place of the whole page. How the page looks is
 // still that of the whole, as a screenshot is.
-func (d *Document) watchPart(part *input.Part) {
+func (d *Document) watchPart(part *read.Part) {
 	look := d.Page.Look
 	d.Page = *part.Page
 	if d.Health != nil {

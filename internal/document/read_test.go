@@ -9,20 +9,20 @@ import (
 	"github.com/cif/cif/internal/css"
 	"github.com/cif/cif/internal/document"
 	"github.com/cif/cif/internal/grade"
-	"github.com/cif/cif/internal/input"
+	"github.com/cif/cif/internal/read"
 )
 
 const notice = `<title>Club</title><nav><a href="/">Home</a></nav><main><h1>Notices</h1><p id=gate>The gate is shut.</main>`
 
 func read(t *testing.T, body, selector string) *document.Document {
 	t.Helper()
-	opts := &input.Options{MaxBlocks: 100, MaxNesting: 100, MaxJSONDepth: 100}
+	opts := &read.Options{MaxBlocks: 100, MaxNesting: 100, MaxJSONDepth: 100}
 	if selector != "" {
 		var err error
 		opts.CSS, err = css.Compile(selector)
 		require.NoError(t, err)
 	}
-	d, err := document.Read(t.Context(), &input.Source{Body: []byte(body)}, opts, grade.Fitted)
+	d, err := document.Read(t.Context(), &read.Source{Body: []byte(body)}, opts, grade.Fitted)
 	require.NoError(t, err)
 	return d
 }

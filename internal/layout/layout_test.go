@@ -9,16 +9,16 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cif/cif/internal/grade"
-	"github.com/cif/cif/internal/input"
 	"github.com/cif/cif/internal/page"
+	"github.com/cif/cif/internal/read"
 )
 
 // label runs the rules on markup, and notes which of them labels each block.
 func label(t testing.TB, markup string) *labeller {
 	t.Helper()
-	src := &input.Source{Body: []byte(markup), ContentType: "text/html; charset=utf-8"}
-	reading, err := input.Read(t.Context(), src, &input.Options{MaxBlocks: 1 << 20, MaxNesting: 1 << 10})
-	if err != nil || reading.Format != input.HTML {
+	src := &read.Source{Body: []byte(markup), ContentType: "text/html; charset=utf-8"}
+	reading, err := read.Read(t.Context(), src, &read.Options{MaxBlocks: 1 << 20, MaxNesting: 1 << 10})
+	if err != nil || reading.Format != read.HTML {
 		t.Skip("not a page")
 	}
 	t.Cleanup(reading.Release)

@@ -1,5 +1,7 @@
 package layout
 
+import "github.com/cif/cif/internal/page"
+
 // A regionRule labels the elements that have its landmark or one of its hints,
 // if their text and place bear that out.
 type regionRule struct {
@@ -45,8 +47,6 @@ const (
 	leastChoices = 3
 	// leastGoods is more prices than one product has, with the one that is struck out.
 	leastGoods = 3
-
-	"github.com/cif/cif/internal/page"
 )
 
 func (l *labeller) isNavigation(r *region) bool {

@@ -10,15 +10,15 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/cif/cif/internal/input"
+	"github.com/cif/cif/internal/read"
 )
 
 // passesGate reports whether [MayHave] lets a source be read.
 func passesGate(t *testing.T, source string) bool {
 	t.Helper()
-	reading, err := input.Read(context.Background(),
-		&input.Source{Body: []byte(source), ContentType: "text/html; charset=utf-8"},
-		&input.Options{MaxBlocks: len(source), MaxNesting: maxNesting})
+	reading, err := read.Read(context.Background(),
+		&read.Source{Body: []byte(source), ContentType: "text/html; charset=utf-8"},
+		&read.Options{MaxBlocks: len(source), MaxNesting: maxNesting})
 	require.NoError(t, err)
 	defer reading.Release()
 	return MayHave(reading.Whole)

@@ -16,8 +16,8 @@ import (
 
 	"github.com/cif/cif"
 	"github.com/cif/cif/eval"
-	"github.com/cif/cif/internal/input"
 	"github.com/cif/cif/internal/page"
+	"github.com/cif/cif/internal/read"
 )
 
 // A label says whether a block is in the core.
@@ -36,16 +36,16 @@ type labelledPage struct {
 	labels []label
 }
 
-var unlimited = input.Options{MaxBlocks: math.MaxInt32, MaxNesting: math.MaxInt32, MaxJSONDepth: math.MaxInt32}
+var unlimited = read.Options{MaxBlocks: math.MaxInt32, MaxNesting: math.MaxInt32, MaxJSONDepth: math.MaxInt32}
 
-func sourceOf(c cif.Capture) *input.Source {
-	return &input.Source{Body: c.Body, ContentType: c.ContentType, URL: c.URL}
+func sourceOf(c cif.Capture) *read.Source {
+	return &read.Source{Body: c.Body, ContentType: c.ContentType, URL: c.URL}
 }
 
 // readHTML returns nil for a capture that is something else.
 func readHTML(c cif.Capture) *page.Page {
-	reading, err := input.Read(context.Background(), sourceOf(c), &unlimited)
-	if err != nil || reading.Format != input.HTML {
+	reading, err := read.Read(context.Background(), sourceOf(c), &unlimited)
+	if err != nil || reading.Format != read.HTML {
 		return nil
 	}
 	return reading.Whole // never released, so that it keeps its regions
