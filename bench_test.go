@@ -11,6 +11,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/cif/cif"
+	"github.com/cif/cif/internal/ciftest"
 	"github.com/cif/cif/internal/testenv"
 )
 
@@ -32,12 +33,12 @@ func trials(b *testing.B, selector string) (all []trial) {
 	if _, ok := testenv.CorpusDir(); ok {
 		dirs = testenv.Corpus(b, "terms", "web", "wild")
 	}
-	det := detector(b, cif.Options{Selector: cif.Selector{Expr: selector}})
-	for _, series := range load(b, dirs...) {
+	det := ciftest.Detector(b, cif.Options{Selector: cif.Selector{Expr: selector}})
+	for _, series := range ciftest.Load(b, dirs...) {
 		var state cif.State
 		for i, taken := 0, 0; i < len(series.Snapshots) && taken < 4; i++ {
 			t := trial{capture: series.Snapshots[i].Capture, before: state}
-			r, next, err := det.Detect(background, state, t.capture)
+			r, next, err := det.Detect(ciftest.Background, state, t.capture)
 			require.NoError(b, err)
 			state = next
 			isMarkup := bytes.Contains(t.capture.Body, []byte("</"))
@@ -81,7 +82,7 @@ func BenchmarkDetect(b *testing.B) {
 	// selector picks the content of nearly every page, and so most of its text.
 	const selector = "main, article, h1, p, table"
 	detect := func(det *cif.Detector, s cif.State, t *trial) (cif.State, error) {
-		_, next, err := det.Detect(background, s, t.capture)
+		_, next, err := det.Detect(ciftest.Background, s, t.capture)
 		return next, err
 	}
 	differ := func(det *cif.Detector, t *trial) (cif.State, error) { return detect(det, t.before, t) }
@@ -106,7 +107,7 @@ func BenchmarkDetect(b *testing.B) {
 	} {
 		b.Run(work.name, func(b *testing.B) {
 			all := trials(b, work.selector)
-			det := detector(b, cif.Options{Selector: cif.Selector{Expr: work.selector}})
+			det := ciftest.Detector(b, cif.Options{Selector: cif.Selector{Expr: work.selector}})
 			var ours, theirs time.Duration
 			var ourAllocs, theirAllocs uint64
 			for b.Loop() {
@@ -127,7 +128,7 @@ func BenchmarkDetect(b *testing.B) {
 // detector and two cores, over that of one on one.
 func BenchmarkTwoGoroutines(b *testing.B) {
 	all := trials(b, "")
-	det := detector(b, cif.Options{})
+	det := ciftest.Detector(b, cif.Options{})
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	var elapsed [3]time.Duration
 	for b.Loop() {
@@ -138,7 +139,7 @@ func BenchmarkTwoGoroutines(b *testing.B) {
 			for range n {
 				group.Go(func() {
 					for i := range all {
-						if _, _, err := det.Detect(background, all[i].before, all[i].capture); err != nil {
+						if _, _, err := det.Detect(ciftest.Background, all[i].before, all[i].capture); err != nil {
 							b.Error(err)
 						}
 					}

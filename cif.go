@@ -6,6 +6,7 @@ import (
 
 	"github.com/cif/cif/internal/engine"
 	"github.com/cif/cif/internal/pack"
+	"github.com/cif/cif/internal/stored"
 )
 
 // A Field is the Content Invariance Field of one URL: what is stable on the
@@ -85,13 +86,13 @@ func (f *Field) MarshalJSON() ([]byte, error) {
 	f.init()
 	c := pack.NewWriter(f.known.StoredSize())
 	f.known.Code(c)
-	return seal(kindField, f.opts, c.Bytes(), nil)
+	return stored.Seal(stored.Field, f.opts, c.Bytes(), nil)
 }
 
 // UnmarshalJSON implements json.Unmarshaler. It fails with [ErrDamagedState] or
 // [ErrNewerState], and then leaves f as it was.
 func (f *Field) UnmarshalJSON(data []byte) error {
-	e, err := unseal(kindField, data)
+	e, err := stored.Open[Options](stored.Field, data)
 	if err != nil {
 		return err
 	}
@@ -102,7 +103,7 @@ func (f *Field) UnmarshalJSON(data []byte) error {
 	c := pack.NewReader(e.Data, e.Version)
 	loaded.known.Code(c)
 	if !c.Whole() {
-		return errMalformed
+		return stored.ErrMalformed
 	}
 	*f = *loaded
 	return nil

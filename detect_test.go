@@ -13,13 +13,14 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cif/cif"
+	"github.com/cif/cif/internal/ciftest"
 )
 
 func TestResultJSON(t *testing.T) {
-	w := watch(t, cif.Options{})
-	first := w.see("<h1>Oars</h1><p>Updated 3 minutes ago<h2>Plans</h2><p>Price: $100")
+	w := ciftest.Watch(t, cif.Options{})
+	first := w.See("<h1>Oars</h1><p>Updated 3 minutes ago<h2>Plans</h2><p>Price: $100")
 	assert.Equal(t, cif.TypeInitial, first.Type)
-	r := w.see("<h1>Oars</h1><p>Updated 9 minutes ago<h2>Plans</h2><p>Price: $120<p>Brand new")
+	r := w.See("<h1>Oars</h1><p>Updated 9 minutes ago<h2>Plans</h2><p>Price: $120<p>Brand new")
 	assert.Equal(t, r.Edits, r.DiffEdits)
 	r.DiffEdits, r.Offer, r.OfferBefore = nil, nil, nil
 	data, err := json.Marshal(r)
@@ -44,19 +45,19 @@ func clauses(count, edited int) string {
 }
 
 func TestSmallEditsAddUp(t *testing.T) {
-	w := watch(t, cif.Options{Sensitivity: cif.SensitivityNormal})
-	w.see(clauses(150, 0))
+	w := ciftest.Watch(t, cif.Options{Sensitivity: cif.SensitivityNormal})
+	w.See(clauses(150, 0))
 	for edits := 1; edits < 5; edits++ {
-		r := w.see(clauses(150, edits))
+		r := w.See(clauses(150, edits))
 		assert.False(t, r.Changed)
 		assert.InDelta(t, float64(edits)/150, r.Score, 1e-9)
 		assert.Len(t, r.Ignored, edits)
 		assert.Equal(t, cif.ReasonBelowThreshold, r.Ignored[0].Reason)
 	}
-	r := w.see(clauses(150, 5))
+	r := w.See(clauses(150, 5))
 	assert.True(t, r.Changed)
 	assert.Len(t, r.Diff.Changed, 5)
-	assert.Zero(t, w.see(clauses(150, 5)).Score)
+	assert.Zero(t, w.See(clauses(150, 5)).Score)
 }
 
 func TestThresholds(t *testing.T) {
@@ -70,27 +71,27 @@ func TestThresholds(t *testing.T) {
 		{cif.Options{Sensitivity: cif.SensitivityLow}, 150},
 		{cif.Options{MinChangePercentage: 5}, 50},
 	} {
-		w := watch(t, c.opts)
-		w.see(clauses(1000, 0))
-		assert.False(t, w.see(clauses(1000, c.least-1)).Changed, c.opts)
-		assert.True(t, w.see(clauses(1000, c.least)).Changed, c.opts)
+		w := ciftest.Watch(t, c.opts)
+		w.See(clauses(1000, 0))
+		assert.False(t, w.See(clauses(1000, c.least-1)).Changed, c.opts)
+		assert.True(t, w.See(clauses(1000, c.least)).Changed, c.opts)
 	}
 }
 
 func TestMovesAndKeys(t *testing.T) {
-	w := watch(t, cif.Options{})
-	w.see(site(paragraphs("The fee is £5", "Dogs are welcome", "Bring a towel")))
-	edit := w.see(site(paragraphs("The fee is £6", "Dogs are welcome", "Bring a towel"))).Edits[0]
-	r := w.see(site(paragraphs("Dogs are welcome", "Bring a towel", "The fee is £6")))
+	w := ciftest.Watch(t, cif.Options{})
+	w.See(ciftest.Site(ciftest.Paragraphs("The fee is £5", "Dogs are welcome", "Bring a towel")))
+	edit := w.See(ciftest.Site(ciftest.Paragraphs("The fee is £6", "Dogs are welcome", "Bring a towel"))).Edits[0]
+	r := w.See(ciftest.Site(ciftest.Paragraphs("Dogs are welcome", "Bring a towel", "The fee is £6")))
 	assert.Equal(t, cif.Diff{Added: []string{}, Removed: []string{}, Changed: []cif.Change{}, Moved: []string{"The fee is £6"}}, r.Diff)
 	assert.Equal(t, edit.Key, r.Edits[0].Key)
-	assert.Equal(t, edit.Key, w.see(site(paragraphs("Dogs are welcome", "Bring a towel", "The fee is £7"))).Edits[0].Key)
+	assert.Equal(t, edit.Key, w.See(ciftest.Site(ciftest.Paragraphs("Dogs are welcome", "Bring a towel", "The fee is £7"))).Edits[0].Key)
 }
 
 func TestTheDiffIsCapped(t *testing.T) {
 	opts := cif.Options{Limits: cif.Limits{MaxDiffBytes: 200}}
 	diff := func(before, after string) cif.Result {
-		return cif.BlockDiff(normalize(t, capture(before), opts), normalize(t, capture(after), opts))
+		return cif.BlockDiff(ciftest.Normalize(t, ciftest.Capture(before), opts), ciftest.Normalize(t, ciftest.Capture(after), opts))
 	}
 	r := diff(clauses(50, 0), clauses(50, 50))
 	assert.True(t, r.Diff.Truncated)
@@ -126,53 +127,53 @@ func TestSpans(t *testing.T) {
 }
 
 func TestUnusableCaptures(t *testing.T) {
-	good := site("<p>The fee is £5")
+	good := ciftest.Site("<p>The fee is £5")
 	cut, _, _ := strings.Cut(good, "<p>Members")
 	for fault, c := range map[cif.Fault]cif.Capture{
 		cif.FaultStatus:      {Body: []byte(good), Status: 503},
-		cif.FaultBotCheck:    capture("<h1>Please verify you are human</h1>"),
-		cif.FaultErrorPage:   capture("<main><h1>Hoppla</h1><p>Leider: ein Fehler ist aufgetreten.</main>"),
-		cif.FaultEmpty:       capture(" "),
-		cif.FaultScriptShell: capture(`<nav><a href="/">Home</a></nav><div id=app></div><script src=a.js></script>`),
-		cif.FaultTruncated:   capture(cut),
+		cif.FaultBotCheck:    ciftest.Capture("<h1>Please verify you are human</h1>"),
+		cif.FaultErrorPage:   ciftest.Capture("<main><h1>Hoppla</h1><p>Leider: ein Fehler ist aufgetreten.</main>"),
+		cif.FaultEmpty:       ciftest.Capture(" "),
+		cif.FaultScriptShell: ciftest.Capture(`<nav><a href="/">Home</a></nav><div id=app></div><script src=a.js></script>`),
+		cif.FaultTruncated:   ciftest.Capture(cut),
 		cif.FaultUnreadable:  {Body: []byte(`{"a": `), ContentType: "application/json"},
 	} {
-		w := watch(t, cif.Options{})
-		w.see(good)
-		field := marshal(t, w.state.Field())
+		w := ciftest.Watch(t, cif.Options{})
+		w.See(good)
+		field := ciftest.Marshal(t, w.State.Field())
 		for range 4 {
-			r := w.take(c)
+			r := w.Take(c)
 			assert.Equal(t, cif.TypeUnusable, r.Type, fault)
 			assert.Equal(t, fault, r.Fault)
 		}
-		assert.Equal(t, 4, w.state.Unusable(), fault)
-		assert.Equal(t, field, marshal(t, w.state.Field()), fault)
-		assert.Equal(t, cif.TypeUnchanged, w.see(good).Type, fault)
+		assert.Equal(t, 4, w.State.Unusable(), fault)
+		assert.Equal(t, field, ciftest.Marshal(t, w.State.Field()), fault)
+		assert.Equal(t, cif.TypeUnchanged, w.See(good).Type, fault)
 	}
 }
 
 func TestACollapseIsAChangeTheThirdTime(t *testing.T) {
-	w := watch(t, cif.Options{})
-	w.see(site(""))
+	w := ciftest.Watch(t, cif.Options{})
+	w.See(ciftest.Site(""))
 	for range 2 {
-		assert.Equal(t, cif.FaultCollapsed, w.see("<p>We have gone").Fault)
+		assert.Equal(t, cif.FaultCollapsed, w.See("<p>We have gone").Fault)
 	}
-	assert.Equal(t, []string{"We have gone"}, w.see("<p>We have gone").Diff.Added)
+	assert.Equal(t, []string{"We have gone"}, w.See("<p>We have gone").Diff.Added)
 }
 
 func TestAPageMaySpeakOfErrors(t *testing.T) {
-	for _, page := range []func(string) string{site, func(s string) string { return "<h1>Status</h1>" + s }} {
-		w := watch(t, cif.Options{})
-		w.see(page("<p>All systems are running normally"))
-		assert.True(t, w.see(page("<p>Service unavailable")).Changed)
+	for _, page := range []func(string) string{ciftest.Site, func(s string) string { return "<h1>Status</h1>" + s }} {
+		w := ciftest.Watch(t, cif.Options{})
+		w.See(page("<p>All systems are running normally"))
+		assert.True(t, w.See(page("<p>Service unavailable")).Changed)
 	}
 }
 
 func TestASelectorThatMatchesNothing(t *testing.T) {
 	for _, allow := range []bool{false, true} {
-		w := watch(t, cif.Options{Selector: cif.Selector{Expr: "#offer"}, AllowMissing: allow})
-		w.see(site("<p id=offer>£5"))
-		if r := w.see(site("")); allow {
+		w := ciftest.Watch(t, cif.Options{Selector: cif.Selector{Expr: "#offer"}, AllowMissing: allow})
+		w.See(ciftest.Site("<p id=offer>£5"))
+		if r := w.See(ciftest.Site("")); allow {
 			assert.Equal(t, []string{"£5"}, r.Diff.Removed)
 		} else {
 			assert.Equal(t, cif.FaultNoMatch, r.Fault)
@@ -181,24 +182,24 @@ func TestASelectorThatMatchesNothing(t *testing.T) {
 }
 
 func TestASelectedCounterIsWhatThePageIsFor(t *testing.T) {
-	w := watch(t, cif.Options{Selector: cif.Selector{Expr: "#n"}})
-	w.see(site("<p id=n>14 comments"))
-	assert.True(t, w.see(site("<p id=n>15 comments")).Changed)
+	w := ciftest.Watch(t, cif.Options{Selector: cif.Selector{Expr: "#n"}})
+	w.See(ciftest.Site("<p id=n>14 comments"))
+	assert.True(t, w.See(ciftest.Site("<p id=n>15 comments")).Changed)
 }
 
 func TestAnotherFingerprintRenewsTheBaseline(t *testing.T) {
 	const a, b = "Plan the week in minutes", "One shared board for everything"
-	w := watch(t, cif.Options{})
-	w.alerts(a, b, a, b, a)
-	w.det = detector(t, cif.Options{Selector: cif.Selector{Expr: "main"}})
-	assert.Equal(t, cif.TypeUnchanged, w.see(site(paragraphs(a))).Type)
+	w := ciftest.Watch(t, cif.Options{})
+	w.Alerts(a, b, a, b, a)
+	w.Det = ciftest.Detector(t, cif.Options{Selector: cif.Selector{Expr: "main"}})
+	assert.Equal(t, cif.TypeUnchanged, w.See(ciftest.Site(ciftest.Paragraphs(a))).Type)
 
-	w.det = detector(t, cif.Options{Scope: cif.ScopePage})
-	r := w.see(site(paragraphs(a) + "<h2>Fees</h2>"))
+	w.Det = ciftest.Detector(t, cif.Options{Scope: cif.ScopePage})
+	r := w.See(ciftest.Site(ciftest.Paragraphs(a) + "<h2>Fees</h2>"))
 	assert.Equal(t, cif.TypeRebaselined, r.Type)
 	assert.False(t, r.Changed)
 	assert.Contains(t, r.Diff.Added, "Fees")
-	assert.Equal(t, []cif.Reason{cif.ReasonCyclic}, reasons(w.see(site(paragraphs(b)+"<h2>Fees</h2>"))), "learning is kept")
+	assert.Equal(t, []cif.Reason{cif.ReasonCyclic}, ciftest.Reasons(w.See(ciftest.Site(ciftest.Paragraphs(b)+"<h2>Fees</h2>"))), "learning is kept")
 }
 
 func TestBadOptionsAreNamed(t *testing.T) {
@@ -236,37 +237,37 @@ func TestOptionsRoundTrip(t *testing.T) {
 }
 
 func TestAnErrorLeavesTheState(t *testing.T) {
-	w := watch(t, cif.Options{})
-	w.see(site(""))
-	cancelled, cancel := context.WithCancel(background)
+	w := ciftest.Watch(t, cif.Options{})
+	w.See(ciftest.Site(""))
+	cancelled, cancel := context.WithCancel(ciftest.Background)
 	cancel()
 	for want, call := range map[error]struct {
 		ctx  context.Context
 		body string
 	}{
-		cif.ErrBinary:    {background, "\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x00\x00"},
-		context.Canceled: {cancelled, site("<p>New")},
+		cif.ErrBinary:    {ciftest.Background, "\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x00\x00"},
+		context.Canceled: {cancelled, ciftest.Site("<p>New")},
 	} {
-		_, next, err := w.det.Detect(call.ctx, w.state, capture(call.body))
+		_, next, err := w.Det.Detect(call.ctx, w.State, ciftest.Capture(call.body))
 		require.ErrorIs(t, err, want)
-		assert.Equal(t, marshal(t, w.state), marshal(t, next))
+		assert.Equal(t, ciftest.Marshal(t, w.State), ciftest.Marshal(t, next))
 	}
 }
 
 func TestOneDetectorAndStateServeManyGoroutines(t *testing.T) {
-	g, w := newGenerator(3), watch(t, cif.Options{})
+	g, w := ciftest.NewGenerator(3), ciftest.Watch(t, cif.Options{})
 	for range 6 {
-		w.take(g.capture())
+		w.Take(g.Capture())
 	}
-	g.edit()
-	c := g.capture()
-	want, _, err := w.det.Detect(background, w.state, c)
+	g.Edit()
+	c := g.Capture()
+	want, _, err := w.Det.Detect(ciftest.Background, w.State, c)
 	require.NoError(t, err)
 	var group sync.WaitGroup
 	for range 8 {
 		group.Go(func() {
 			for range 20 {
-				got, next, _ := w.det.Detect(background, w.state, c)
+				got, next, _ := w.Det.Detect(ciftest.Background, w.State, c)
 				_, err := next.MarshalJSON()
 				assert.NoError(t, err)
 				assert.Equal(t, want, got)

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+
+	"github.com/cif/cif/internal/stored"
 )
 
 // The errors that errors.Is tells apart. None of them changes a state.
@@ -24,11 +26,11 @@ var (
 
 	// ErrDamagedState is returned for bytes that are not a whole [State] or
 	// [Field]. Restore them, or start again from the zero State.
-	ErrDamagedState = errors.New("cif: damaged state")
+	ErrDamagedState = stored.ErrDamaged
 
 	// ErrNewerState is returned for a [State] or [Field] that a later version of
 	// cif wrote. Upgrade, and it will open.
-	ErrNewerState = errors.New("cif: state from a newer version")
+	ErrNewerState = stored.ErrNewer
 
 	// ErrNotFound is returned for feedback on an edit or a section that the
 	// state does not hold.

@@ -7,11 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/cif/cif/internal/stored"
 )
 
 // A storedTarget is what a Monitor stores for one target.
 type storedTarget struct {
-	header
+	stored.Header
 	// Checks counts the checks.
 	Checks int64 `json:"checks"`
 	// Render says that the page has been found to need a browser.
@@ -47,7 +49,7 @@ const stateMember = "\n,\"state\":"
 
 func (s storedTarget) encode() ([]byte, error) {
 	state := s.EncodedState
-	s.header = header{kindMonitor, formatVersion}
+	s.Header = stored.NewHeader(stored.Monitor)
 	s.EncodedState = nil
 	head, err := json.Marshal(s)
 	if err != nil || state == nil {
@@ -59,15 +61,15 @@ func (s storedTarget) encode() ([]byte, error) {
 
 // decodeStoredTarget reads a record in any layout of JSON, all but its state.
 func decodeStoredTarget(value []byte) (*storedTarget, error) {
-	var stored storedTarget
+	var s storedTarget
 	head, state, isCut := bytes.Cut(value, []byte(stateMember))
 	state, isClosed := bytes.CutSuffix(state, []byte("}"))
 	if isCut && isClosed {
 		value = slices.Concat(head, []byte("}"))
-		stored.EncodedState = state
+		s.EncodedState = state
 	}
-	err := json.Unmarshal(value, &stored)
-	return &stored, stored.check(kindMonitor, err)
+	err := json.Unmarshal(value, &s)
+	return &s, s.Check(stored.Monitor, err)
 }
 
 // storeError says what was being done with a target's record. Its cause may quote the key.

@@ -15,11 +15,12 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/cif/cif"
+	"github.com/cif/cif/internal/ciftest"
 )
 
 func blocksOf(t *testing.T, c cif.Capture, opts cif.Options) string {
 	t.Helper()
-	return strings.Join(texts(normalize(t, c, opts).Blocks()), "|")
+	return strings.Join(ciftest.Texts(ciftest.Normalize(t, c, opts).Blocks()), "|")
 }
 
 func TestBlocksOfHTML(t *testing.T) {
@@ -43,8 +44,8 @@ func TestBlocksOfHTML(t *testing.T) {
 		{"controls cannot reach a terminal", "<p>a\x1b[31mb\u202ec", "a[31mbc"},
 		{"sloppy markup is read as shown", "<p>" + strings.Repeat("<font>x ", 600) + "<p>end", strings.Repeat("x ", 599) + "x|end"},
 	} {
-		assert.Equal(t, c.want, blocksOf(t, capture(c.html), cif.Options{}), c.why)
-		assert.Equal(t, c.want, blocksOf(t, capture(c.html), cif.Options{Selector: cif.Selector{Expr: "body"}}), "%s, with a selector", c.why)
+		assert.Equal(t, c.want, blocksOf(t, ciftest.Capture(c.html), cif.Options{}), c.why)
+		assert.Equal(t, c.want, blocksOf(t, ciftest.Capture(c.html), cif.Options{Selector: cif.Selector{Expr: "body"}}), "%s, with a selector", c.why)
 	}
 }
 
@@ -82,26 +83,26 @@ func TestEncodings(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, c.want, blocksOf(t, cif.Capture{Body: body, ContentType: c.contentType}, cif.Options{}), "%s in %s", c.text, c.encoding)
 	}
-	fault, detail := normalize(t, cif.Capture{Body: []byte("{\"name\": \"Caf\xe9\"}")}, cif.Options{}).Fault()
+	fault, detail := ciftest.Normalize(t, cif.Capture{Body: []byte("{\"name\": \"Caf\xe9\"}")}, cif.Options{}).Fault()
 	assert.Equal(t, cif.FaultUnreadable, fault)
 	assert.Contains(t, detail, "not UTF-8")
 }
 
 func TestTargets(t *testing.T) {
-	doc := normalize(t, capture(`<p><a href="/a;jsessionid=1?id=7&amp;utm_source=x&gclid=2#top">A</a>
+	doc := ciftest.Normalize(t, ciftest.Capture(`<p><a href="/a;jsessionid=1?id=7&amp;utm_source=x&gclid=2#top">A</a>
 		<a href="/watch?v=abc">B</a><img src="/logo.png?v=123" alt="C">`), cif.Options{})
-	normalize(t, capture(strings.Repeat("<p>another page, in the same buffers", 50)), cif.Options{})
+	ciftest.Normalize(t, ciftest.Capture(strings.Repeat("<p>another page, in the same buffers", 50)), cif.Options{})
 	assert.Equal(t, []cif.Block{{Text: "A B C", Targets: []string{"/a?id=7#top", "/watch?v=abc", "/logo.png"}}}, doc.Blocks())
 
-	link := func(href string) string { return site(`<p><a href="` + href + `">Calendar</a></p>`) }
+	link := func(href string) string { return ciftest.Site(`<p><a href="` + href + `">Calendar</a></p>`) }
 	for _, watched := range []bool{false, true} {
-		w := watch(t, cif.Options{Targets: watched})
-		w.see(link("/spring.pdf"))
-		assert.Empty(t, w.see(link("/spring.pdf?utm_medium=mail")).Ignored)
-		if r := w.see(link("/summer.pdf")); watched {
+		w := ciftest.Watch(t, cif.Options{Targets: watched})
+		w.See(link("/spring.pdf"))
+		assert.Empty(t, w.See(link("/spring.pdf?utm_medium=mail")).Ignored)
+		if r := w.See(link("/summer.pdf")); watched {
 			assert.Equal(t, []cif.Change{{Before: "Calendar </spring.pdf>", After: "Calendar </summer.pdf>"}}, r.Diff.Changed)
 		} else {
-			assert.Equal(t, []cif.Reason{cif.ReasonTarget}, reasons(r))
+			assert.Equal(t, []cif.Reason{cif.ReasonTarget}, ciftest.Reasons(r))
 		}
 	}
 }
@@ -112,7 +113,7 @@ func TestCSSSelector(t *testing.T) {
 	for selector, want := range map[string]string{
 		"nav": "Home", ".a": "one|two", "body > table > tbody td": "3|4", "#data": "a: 1|b: 2", "#quiet": "five",
 	} {
-		assert.Equal(t, want, blocksOf(t, capture(page), cif.Options{Selector: cif.Selector{Expr: selector}}), selector)
+		assert.Equal(t, want, blocksOf(t, ciftest.Capture(page), cif.Options{Selector: cif.Selector{Expr: selector}}), selector)
 	}
 }
 
@@ -126,15 +127,15 @@ func TestLimits(t *testing.T) {
 		"MaxBlocks":    {cif.Limits{MaxBlocks: 3}, "<p>1<p>2<p>3<p>4"},
 		"MaxJSONDepth": {cif.Limits{}, strings.Repeat("[", 1001)},
 	} {
-		_, err := cif.Normalize(capture(c.body), cif.Options{Limits: c.limits})
+		_, err := cif.Normalize(ciftest.Capture(c.body), cif.Options{Limits: c.limits})
 		require.ErrorIs(t, err, cif.ErrLimit, name)
 		assert.ErrorContains(t, err, name)
 	}
-	assert.Equal(t, "1|2|3", blocksOf(t, capture("<p>1<p>2<p>3"), cif.Options{Limits: cif.Limits{MaxBlocks: 3}}))
+	assert.Equal(t, "1|2|3", blocksOf(t, ciftest.Capture("<p>1<p>2<p>3"), cif.Options{Limits: cif.Limits{MaxBlocks: 3}}))
 }
 
 func TestCSSIsBoundedByTime(t *testing.T) {
-	page := capture(strings.Repeat("<p>text", 10_000))
+	page := ciftest.Capture(strings.Repeat("<p>text", 10_000))
 	limits := cif.Limits{MaxSelectTime: time.Nanosecond}
 	for _, opts := range []cif.Options{{Selector: cif.Selector{Expr: "h2 ~ p"}, Limits: limits}, {IgnoreSelectors: []string{"h2 ~ p"}, Limits: limits}} {
 		_, err := cif.Normalize(page, opts)
@@ -167,22 +168,22 @@ func TestAnEngineReadsABinaryBody(t *testing.T) {
 	for kind, selector := range map[cif.SelectorKind]cif.Selector{cif.SelectBinary: {}, "ledger": {Kind: "ledger"}} {
 		det, err := cif.NewDetector(cif.Options{Selector: selector}, binaryEngine(kind))
 		require.NoError(t, err)
-		w := &watcher{t: t, det: det, now: start}
-		w.take(file("Copy for Ann|Dues are paid"))
-		r := w.take(file("Copy for Bob|Dues are paid"))
+		w := &ciftest.Watcher{T: t, Det: det, Now: ciftest.Start}
+		w.Take(file("Copy for Ann|Dues are paid"))
+		r := w.Take(file("Copy for Bob|Dues are paid"))
 		assert.False(t, r.Changed)
-		assert.Equal(t, []cif.Reason{cif.ReasonChrome}, reasons(r))
-		r = w.take(file("Copy for Bob|Dues are owed"))
+		assert.Equal(t, []cif.Reason{cif.ReasonChrome}, ciftest.Reasons(r))
+		r = w.Take(file("Copy for Bob|Dues are owed"))
 		assert.Equal(t, []cif.Change{{Before: "Dues are paid", After: "Dues are owed"}}, r.Diff.Changed)
 	}
 }
 
 func TestABinaryBodyIsWatchedByItsHash(t *testing.T) {
-	w := watch(t, cif.Options{HashBinary: true})
+	w := ciftest.Watch(t, cif.Options{HashBinary: true})
 	file := func(content string) cif.Capture { return cif.Capture{Body: []byte(binaryStart + content)} }
-	w.take(file("a"))
-	assert.False(t, w.take(file("a")).Changed)
-	r := w.take(file("b"))
+	w.Take(file("a"))
+	assert.False(t, w.Take(file("a")).Changed)
+	r := w.Take(file("b"))
 	require.Len(t, r.Diff.Changed, 1)
 	assert.Equal(t, fmt.Sprintf("A file of 5 bytes with the SHA-256 hash %x", sha256.Sum256(file("b").Body)), r.Diff.Changed[0].After)
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/cif/cif/internal/markup"
 	"github.com/cif/cif/internal/pack"
 	"github.com/cif/cif/internal/page"
+	"github.com/cif/cif/internal/stored"
 	"github.com/cif/cif/internal/visual"
 )
 
@@ -131,7 +132,7 @@ func (s State) MarshalJSON() ([]byte, error) {
 	}
 	c := pack.NewWriter(size)
 	s.code(c)
-	return seal(kindState, opts, c.Bytes(), text)
+	return stored.Seal(stored.State, opts, c.Bytes(), text)
 }
 
 // UnmarshalJSON implements json.Unmarshaler. It fails with [ErrDamagedState] or
@@ -140,7 +141,7 @@ func (s State) MarshalJSON() ([]byte, error) {
 // Call it directly on stored bytes: json.Unmarshal would answer bytes that are
 // not JSON at all with an error of its own.
 func (s *State) UnmarshalJSON(data []byte) error {
-	e, err := unseal(kindState, data)
+	e, err := stored.Open[Options](stored.State, data)
 	if err != nil {
 		return err
 	}
@@ -148,10 +149,10 @@ func (s *State) UnmarshalJSON(data []byte) error {
 	c := pack.NewReader(e.Data, e.Version)
 	loaded.code(c)
 	if !c.Whole() || e.Options.validate() != nil {
-		return errMalformed
+		return stored.ErrMalformed
 	}
 	if loaded.hasBaseline() && !loaded.known.SetText(e.Text) {
-		return errMalformed
+		return stored.ErrMalformed
 	}
 	*s = loaded
 	return nil
