@@ -1,6 +1,13 @@
 package cif
 
-import "strings"
+import (
+	"slices"
+	"strings"
+
+	"github.com/cif/cif/internal/detect"
+	"github.com/cif/cif/internal/engine"
+	"github.com/cif/cif/internal/worddiff"
+)
 
 // A Diff lists whole blocks as the page wrote them. No text is both added and
 // removed; [Result.Edits] has each record's own.
@@ -25,16 +32,7 @@ type Change struct {
 // the second. It applies the rules that need no learning: scope, forms of noise
 // and the caller's patterns. It does not ask whether the documents are usable.
 func BlockDiff(before, after *Document) Result {
-	// The baseline is the first document, whatever options made it.
-	first := *before
-	first.fingerprint, first.picture = after.fingerprint, nil
-	second := *after
-	second.picture, second.capture = nil, new(*after.capture)
-	second.capture.Repeat = false
-
-	_, baseline := after.detector.compareText(State{}, &first).finish(adopt)
-	r, _ := after.detector.compareText(baseline, &second).finish(decide)
-	return r
+	return newResult(detect.Diff(before.doc, after.doc), after.doc.MaxDiffBytes())
 }
 
 // longEditShare is the part of the limit that each side of an edit may fill, as
@@ -164,4 +162,117 @@ func commonPrefix(a, b string) (length int) {
 		length++
 	}
 	return length
+}
+
+// An Edit is one block that differs from the accepted version. It round-trips
+// through JSON, so that it can come back as feedback.
+//
+// Where the edits of a result would repeat more than 128 KiB of headings, columns
+// and records, and 256 bytes for each edit, later ones have these names cut short.
+// Only the first edit of a record is then sure to have its link.
+type Edit struct {
+	Kind EditKind `json:"kind"`
+	// Before is empty for an added block, and After for a removed one.
+	Before string `json:"before,omitempty"`
+	After  string `json:"after,omitempty"`
+	// Section is the ID of the block's section.
+	Section string `json:"section"`
+	// Key names the block's place in this state, through later edits and moves.
+	Key string `json:"key"`
+
+	// Importance is the edit's grade, and Reason says why if it is minor.
+	Importance Importance  `json:"importance,omitempty"`
+	Reason     MinorReason `json:"reason,omitempty"`
+
+	// Heading holds the headings above the block, the outermost first, with " › "
+	// between them.
+	Heading string `json:"heading,omitempty"`
+	// Record is the entry of a list that the block is in, if any.
+	Record *Record `json:"record,omitempty"`
+	// Column holds the headers of the cells that changed, in a row of a table.
+	Column string `json:"column,omitempty"`
+	// Price is set if the edit changes a price.
+	Price *PriceChange `json:"price,omitempty"`
+}
+
+// An Importance says whether a change is likely to be what the page is watched for.
+// Alerts that an earlier release stored have none, and count as major.
+type Importance string
+
+// The grades.
+const (
+	Major Importance = "major"
+	Minor Importance = "minor"
+)
+
+// A MinorReason says why an edit is minor.
+type MinorReason string
+
+// The reasons for a minor edit.
+const (
+	MinorOutside   MinorReason = "outside"   // it is outside the main content
+	MinorMoved     MinorReason = "moved"     // the text only moved
+	MinorCosmetic  MinorReason = "cosmetic"  // only letter case, spacing or punctuation, in no sentence
+	MinorRecurring MinorReason = "recurring" // the text has come and gone before
+)
+
+// A Record is one entry of a list: a card, a row, an item, or an element of an array.
+type Record struct {
+	Title string `json:"title,omitempty"`
+	// Link is absolute, if the capture has a URL. One of over 2,048 bytes is left out.
+	Link string `json:"link,omitempty"`
+}
+
+// An EditKind says what happened to a block.
+type EditKind string
+
+// The kinds of edit.
+const (
+	EditAdded    EditKind = "added"
+	EditRemoved  EditKind = "removed"
+	EditModified EditKind = "modified"
+	EditMoved    EditKind = "moved"
+)
+
+// internal is the inverse of newEdit. An edit that cif did not make has no key.
+func (e Edit) internal() engine.Edit {
+	kind := slices.Index(editKinds[:], e.Kind)
+	if kind < 1 {
+		return engine.Edit{}
+	}
+	return engine.Edit{Kind: engine.Kind(kind), Before: e.Before, After: e.After, Key: detect.ParseKey(e.Key)}
+}
+
+// A Span is a stretch of an edited block.
+type Span struct {
+	// Kind is [EditAdded], [EditRemoved], or empty for text that stayed.
+	Kind EditKind
+	Text string
+}
+
+// Spans compares the block word by word. The spans that are not added join up
+// to Before, and those that are not removed to After. A number such as
+// "1,299.00" is one word, and so is each character of a script without spaces.
+func (e Edit) Spans() []Span {
+	var spans []Span
+	add := func(kind EditKind, text string) {
+		if text != "" {
+			spans = append(spans, Span{kind, text})
+		}
+	}
+	for _, step := range worddiff.Compare(e.Before, e.After) {
+		add("", step.Kept)
+		add(EditRemoved, step.Removed)
+		add(EditAdded, step.Added)
+	}
+	return spans
+}
+
+// A PriceChange holds both amounts of an edit that changes a price. They are in
+// one currency.
+type PriceChange struct {
+	// Before and After are exact decimal amounts.
+	Before   string `json:"before"`
+	After    string `json:"after"`
+	Currency string `json:"currency,omitempty"`
 }

@@ -47,7 +47,7 @@ type Sighting struct {
 func (f *Field) Sections() []SectionStats {
 	f.init()
 	var all []SectionStats
-	for _, s := range f.known.Sections.Stats(&f.engine.Params) {
+	for _, s := range f.known.Sections.Stats(&f.settings.Engine.Params) {
 		stats := SectionStats{
 			AnchorSelector: s.ID.String(), ObservedCount: s.Observed, InvarianceWeight: s.Weight,
 			Entropy: s.Entropy, Class: Class(s.Class), Missing: s.Missing,

@@ -5,9 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"log/slog"
 	"time"
-	"unsafe"
+
+	"github.com/cif/cif/internal/monitor"
+	"github.com/cif/cif/internal/redact"
 )
 
 // A Monitor checks live pages: it fetches, detects, stores and notifies. Only
@@ -15,7 +18,7 @@ import (
 // the Store, which any number of monitors and goroutines may share.
 //
 // A Monitor keeps the detectors that it has compiled, so use one for many checks.
-// It may be copied, though not while its first check is starting.
+// Pass it by pointer.
 type Monitor struct {
 	Fetcher Fetcher
 	// Renderer gets the pages that need their scripts run, and takes screenshots.
@@ -50,7 +53,7 @@ type Monitor struct {
 	// after. Nil means silence.
 	Logger *slog.Logger
 
-	detectors unsafe.Pointer // see detectorCache
+	detectors monitor.Detectors[Engine]
 }
 
 // A Target is a page to watch.
@@ -74,11 +77,6 @@ type Target struct {
 }
 
 func (t *Target) key() string { return cmp.Or(t.ID, t.URL) }
-
-func (t *Target) alwaysRendered() bool {
-	hasSteps := t.Access != nil && len(t.Access.Steps) > 0
-	return t.Render || hasSteps
-}
 
 // A Summarizer puts a change into words, for instance with a language model.
 type Summarizer interface {
@@ -118,56 +116,136 @@ func (p Prices) of(u Usage) float64 {
 // The result is also valid with [ErrUndelivered] and [ErrUnarchived], and with
 // the [ErrPanic] of a Summarizer.
 func (m *Monitor) Check(ctx context.Context, t Target) (Result, error) {
-	c := &check{Monitor: m, target: t, secrets: secretsOf(t), began: time.Now()}
+	c := &check{Monitor: m, target: t, secrets: t.internal().Secrets, began: time.Now()}
 	r, err := c.complete(ctx)
-	err = c.secrets.hideInError(err)
+	err = c.secrets.HideInError(err)
 	c.logOutcome(ctx, r, err)
 	return r, err
 }
 
-// elapsed returns the time since the check began. No verdict depends on it.
-func (c *check) elapsed() time.Duration { return time.Since(c.began) }
-
-// validate says what keeps the monitor from checking a target.
-func (m *Monitor) validate(t Target) error {
-	hasSource := m.Fetcher != nil || m.Renderer != nil
-	needsRenderer := t.alwaysRendered() || t.Options.Visual != ""
-	switch {
-	case m.Store == nil || !hasSource:
-		return errors.New("it needs a Store, and a Fetcher or a Renderer")
-	case needsRenderer && m.Renderer == nil:
-		return errors.New("the target needs a Renderer")
-	case m.MaxOutbox < 0:
-		return errors.New("MaxOutbox is negative")
-	case m.Notices.AfterFailures < 0:
-		return errors.New("Notices.AfterFailures is negative")
-	}
-	return nil
+// Notices say what a [Notifier] hears of a run of checks that fail or are
+// unusable. The zero value stands for all three kinds of notice, after two
+// failures in a row. Any other value asks for just what it sets.
+type Notices struct {
+	// AfterFailures is how many such checks in a row it takes. Zero means one.
+	AfterFailures int
+	// NoBaseline also notifies a target that has never had a usable check, as
+	// with a mistyped URL or selector.
+	NoBaseline bool
+	// NewCause notifies a run again for each other [Fault] or HTTP status, as when
+	// a 503 becomes a 410. No cause is notified twice in one run.
+	NewCause bool
+	// Recovery notifies the usable check that ends a notified run, with
+	// [Alert.Recovered] set.
+	Recovery bool
 }
+
+// shownURL is the target's URL without its credentials.
+func (t *Target) shownURL() string { return redact.URL(t.URL) }
+
+// shownKey is the target's key without credentials. Only the Store gets the key itself.
+func (t *Target) shownKey() string { return redact.URL(t.key()) }
 
 // State returns a target's stored state.
 func (m *Monitor) State(ctx context.Context, t Target) (State, error) {
-	stored, _, err := m.load(ctx, t)
-	if err != nil {
-		return State{}, err
-	}
-	if err := stored.decodeState(); err != nil {
-		return State{}, loadingError(t, err)
-	}
-	return stored.State, nil
+	s, err := m.keeper().State(ctx, t.internal())
+	return State{s}, err
 }
 
 // Update replaces a target's stored state by what change makes of it, which is
 // how feedback such as [Detector.MarkNoise] is kept. It calls change again if
 // another writer came first, and stores nothing if change fails.
 func (m *Monitor) Update(ctx context.Context, t Target, change func(State) (State, error)) error {
-	_, err := m.updateState(ctx, t, func(stored *storedTarget) error {
-		next, err := change(stored.State)
+	_, err := m.keeper().UpdateState(ctx, t.internal(), func(stored *record) error {
+		next, err := change(State{stored.State})
 		if err != nil {
 			return fmt.Errorf("cif: updating %s: %w", t.shownKey(), err)
 		}
-		stored.State = next
+		stored.State = next.state
 		return nil
 	})
 	return err
 }
+
+// Forget discards all that is stored for a target, undelivered alerts included,
+// so that its next check is a first one. It also clears a damaged record. If the
+// Store is no [Deleter], an empty record takes the place of the old one.
+func (m *Monitor) Forget(ctx context.Context, t Target) error {
+	return m.keeper().Forget(ctx, t.internal())
+}
+
+// Keys yields the key of each stored target, in any order. Target{ID: key} names
+// that target to every method but Check. A key that is a URL has its credentials.
+// If the Store is no [Lister], Keys yields [errors.ErrUnsupported].
+func (m *Monitor) Keys(ctx context.Context) iter.Seq2[string, error] {
+	if lister, ok := m.Store.(Lister); ok {
+		return lister.Keys(ctx)
+	}
+	return func(yield func(string, error) bool) {
+		yield("", fmt.Errorf("cif: the Store cannot list its keys: %w", errors.ErrUnsupported))
+	}
+}
+
+// A Store keeps one value for each key, and changes it only by compare-and-swap.
+// It may also be a [Deleter] and a [Lister]. Package storetest checks an
+// implementation.
+type Store interface {
+	// Load returns the value and its version, or nil and 0 if there is none.
+	Load(ctx context.Context, key string) (value []byte, version int64, err error)
+	// Save stores a value as version+1 if the stored version is still version.
+	// If it is not, Save changes nothing and returns [ErrConflict].
+	Save(ctx context.Context, key string, value []byte, version int64) error
+}
+
+// A Deleter is a [Store] that can remove a key.
+type Deleter interface {
+	// Delete removes a key, even one whose value cannot be loaded. Its version is
+	// then 0. A key that is not there is no error.
+	Delete(ctx context.Context, key string) error
+}
+
+// A Lister is a [Store] that can list its keys.
+type Lister interface {
+	// Keys yields each key once, in any order, and ends after an error. The loop
+	// may use the store. A key that is added or deleted meanwhile may be left out.
+	Keys(ctx context.Context) iter.Seq2[string, error]
+}
+
+// An Archiver keeps the versions of pages. Package warc has one.
+type Archiver interface {
+	// Archive gets the target's URL without its credentials, a whole capture and its
+	// result, before the check is stored. It returns nil once the capture is safe. It
+	// may get the same version again after a crash or a race, and must not change
+	// what it gets.
+	Archive(ctx context.Context, url string, c Capture, r Result) error
+}
+
+// ErrUnarchived is returned when the [Archiver] failed. The result that comes
+// with it is valid and stored, and the next usable capture is archived instead.
+var ErrUnarchived = errors.New("cif: capture not archived")
+
+// A record is what a Monitor stores for a target.
+type record = monitor.Record[*storedAlert]
+
+func (m *Monitor) keeper() *monitor.Keeper[*storedAlert] {
+	k := &monitor.Keeper[*storedAlert]{Store: m.Store, RecipeOf: checkRecipe}
+	if m.Notifier != nil {
+		k.Notifier = courier{m.Notifier}
+	}
+	if n, ok := m.Notifier.(DigestNotifier); ok {
+		k.Period = max(n.DigestPeriod(), 0)
+	}
+	return k
+}
+
+func (t *Target) internal() monitor.Target {
+	a := cmp.Or(t.Access, &Access{})
+	access := monitor.Access{Body: a.Body, Proxy: a.Proxy, Headers: a.Headers, Cookies: a.Cookies}
+	for _, step := range a.Steps {
+		access.Filled = append(access.Filled, step.Value)
+	}
+	return monitor.Target{Key: t.key(), ShownKey: t.shownKey(), Secrets: monitor.SecretsOf(t.URL, t.ID, access)}
+}
+
+// elapsed returns the time since the check began. No verdict depends on it.
+func (c *check) elapsed() time.Duration { return time.Since(c.began) }

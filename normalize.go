@@ -6,14 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/cif/cif/internal/document"
-	"github.com/cif/cif/internal/grade"
-	"github.com/cif/cif/internal/markup"
+	"github.com/cif/cif/internal/detect"
+	"github.com/cif/cif/internal/fail"
+	"github.com/cif/cif/internal/health"
 	"github.com/cif/cif/internal/page"
 	"github.com/cif/cif/internal/read"
 )
@@ -31,78 +32,67 @@ func Normalize(c Capture, opts Options, engines ...Engine) (*Document, error) {
 	return d.Normalize(context.Background(), c)
 }
 
-// A normalizer holds the compiled options that turn bytes into blocks.
-type normalizer struct {
-	limits Limits
-	reader read.Options
-	// extract is that of a selector that is not CSS. The others read a body that
-	// turns out to be a feed, a PDF or other binary data. Any may be nil.
-	extract, feed, pdf, binary Extractor
-	// selection is a hash of the options that choose what is read.
-	selection uint64
-}
-
-func newNormalizer(o *Options, engines []Engine) (*normalizer, error) {
+func newNormalizer(o *Options, engines []Engine) (*detect.Normalizer, error) {
 	limits := o.Limits.withDefaults()
-	n := &normalizer{limits: limits, selection: selectionHash(o)}
-	n.reader = read.Options{
+	n := &detect.Normalizer{Limits: detect.Limits(limits), Selection: selectionHash(o)}
+	n.Reader = read.Options{
 		InlineTargets: o.Targets, Look: o.Visual != "", HashBinary: o.HashBinary,
 		MaxBlocks: limits.MaxBlocks, MaxNesting: limits.MaxNesting, MaxJSONDepth: limits.MaxJSONDepth,
 		MaxSelectTime: limits.MaxSelectTime,
 		AllowMissing:  o.AllowMissing, SelectsFeed: o.Selector.Kind == SelectFeed,
 	}
 	var err error
-	n.reader.Ignored, err = compileCSS("IgnoreSelectors", o.IgnoreSelectors...)
+	n.Reader.Ignored, err = compileCSS("IgnoreSelectors", o.IgnoreSelectors...)
 	if err != nil {
 		return nil, err
 	}
 	s := Selector{cmp.Or(o.Selector.Kind, SelectCSS), o.Selector.Expr}
 	switch {
 	case o.Selector == Selector{}:
-		err = n.compileReaders(engines)
+		err = useReaders(n, engines)
 	case s.Kind == SelectCSS:
-		err = n.compileCSS(s.Expr)
+		err = useCSS(n, s.Expr)
 	default:
-		err = n.compileSelector(s, engines)
+		err = useSelector(n, s, engines)
 	}
 	return n, err
 }
 
 // compileReaders compiles the engines that read a whole body of their format.
-func (n *normalizer) compileReaders(engines []Engine) error {
+func useReaders(n *detect.Normalizer, engines []Engine) error {
 	var feedErr, pdfErr, binaryErr error
-	n.feed, feedErr = compileEngine(Selector{Kind: SelectFeed}, n.limits, engines)
-	n.pdf, pdfErr = compileEngine(Selector{Kind: SelectPDF}, n.limits, engines)
-	n.binary, binaryErr = compileEngine(Selector{Kind: SelectBinary}, n.limits, engines)
+	n.Feed, feedErr = compileEngine(Selector{Kind: SelectFeed}, Limits(n.Limits), engines)
+	n.PDF, pdfErr = compileEngine(Selector{Kind: SelectPDF}, Limits(n.Limits), engines)
+	n.Binary, binaryErr = compileEngine(Selector{Kind: SelectBinary}, Limits(n.Limits), engines)
 	return errors.Join(feedErr, pdfErr, binaryErr)
 }
 
 // namePrefix matches the prefix of an XML name in CSS, as in "media\:title".
 var namePrefix = regexp.MustCompile(`[\w-]+\\:`)
 
-func (n *normalizer) compileCSS(expr string) (err error) {
-	n.reader.CSS, err = compileCSS("Selector", expr)
+func useCSS(n *detect.Normalizer, expr string) (err error) {
+	n.Reader.CSS, err = compileCSS("Selector", expr)
 	if err != nil {
 		return err
 	}
-	n.reader.CSSForXML, err = compileCSS("Selector", namePrefix.ReplaceAllString(expr, ""))
+	n.Reader.CSSForXML, err = compileCSS("Selector", namePrefix.ReplaceAllString(expr, ""))
 	if err != nil {
-		n.reader.CSSForXML = n.reader.CSS // what looked like a prefix was none
+		n.Reader.CSSForXML = n.Reader.CSS // what looked like a prefix was none
 	}
 	return nil
 }
 
-func (n *normalizer) compileSelector(s Selector, engines []Engine) (err error) {
-	n.extract, err = compileEngine(s, n.limits, engines)
+func useSelector(n *detect.Normalizer, s Selector, engines []Engine) (err error) {
+	n.Extract, err = compileEngine(s, Limits(n.Limits), engines)
 	if err != nil {
 		return err
 	}
-	if n.extract == nil {
-		return optionError("Selector", fmt.Errorf("no engine for the kind %q was given", s.Kind))
+	if n.Extract == nil {
+		return fail.Option("Selector", fmt.Errorf("no engine for the kind %q was given", s.Kind))
 	}
 	needsText := s.Kind == SelectXPath || s.Kind == SelectJQ || s.Kind == SelectFeed
 	if !needsText {
-		n.pdf, n.binary = n.extract, n.extract
+		n.PDF, n.Binary = n.Extract, n.Extract
 	}
 	return nil
 }
@@ -116,77 +106,67 @@ func selectionHash(o *Options) uint64 {
 	return xxhash.Sum64String(strings.Join(append(parts, o.IgnoreSelectors...), "\x00"))
 }
 
-// fingerprint is equal for captures whose blocks can be compared: those from
-// one source, under one selection.
-func (n *normalizer) fingerprint(rendered bool) uint64 {
-	if rendered {
-		return ^n.selection
-	}
-	return n.selection
+// A Document is a capture as a reader sees it: blocks of text, free of markup,
+// encoding and white space. It is immutable.
+type Document struct{ doc *detect.Document }
+
+// A Block is a paragraph, a heading, a list item, a table row with tabs between
+// its cells, a line of plain text, or a JSON value with its path.
+type Block struct {
+	Text string
+	// Targets are the addresses of its links and images, without the parameters
+	// that track, carry a session or defeat a cache.
+	Targets []string
 }
 
-// normalize reads a capture's body. A document whose Sum is
-// known has nothing else.
-func (n *normalizer) normalize(ctx context.Context, c *Capture, known uint64) (*document.Document, error) {
-	src := n.source(ctx, c)
-	src.Known = known
-	return n.read(ctx, src)
+// Blocks returns all blocks, chrome included, in the page's order.
+func (d *Document) Blocks() []Block { return d.export(d.doc.Content.Page.Blocks) }
+
+func (d *Document) export(blocks []page.Block) []Block {
+	exported := make([]Block, len(blocks))
+	for i, b := range blocks {
+		exported[i] = Block{b.Text, slices.Clone(d.doc.Content.Page.Targets[b.FirstTarget:b.EndTarget])}
+	}
+	return exported
 }
 
-func (n *normalizer) source(ctx context.Context, c *Capture) *read.Source {
-	return &read.Source{
-		Body: c.Body, ContentType: c.ContentType, URL: c.URL,
-		Extract: bind(ctx, n.extract, c), ExtractFeed: bind(ctx, n.feed, c),
-		ExtractPDF: bind(ctx, n.pdf, c), ExtractBinary: bind(ctx, n.binary, c),
-	}
+// Fault returns why the capture is no version of its page, with a sentence for
+// people if there is more to say, or "" if it looks sound. A [Detector] also
+// judges by the URL's history.
+func (d *Document) Fault() (fault Fault, detail string) {
+	return Fault(d.doc.Content.Check(health.History{}, d.doc.Capture.Rendered)), d.doc.Content.Detail
 }
 
-// read gives a document with a fault, and no error, for a body that is text and
-// cannot be read.
-func (n *normalizer) read(ctx context.Context, src *read.Source) (_ *document.Document, err error) {
-	defer catchPanic(&err)
-	doc, err := document.Read(ctx, src, &n.reader, grade.Fitted)
-	if cause := cmp.Or(ctx.Err(), n.limits.explain(err)); cause != nil {
-		return nil, cause
-	}
-	if errors.Is(err, read.ErrBinary) || errors.Is(err, read.ErrPDF) {
-		return nil, fmt.Errorf("%w: %w", ErrBinary, err)
-	}
-	if err != nil {
-		return &document.Document{Fault: document.Unreadable, Detail: err.Error()}, nil
-	}
-	return doc, nil
+// A Place says what a [Block] is part of.
+type Place struct {
+	// Level is from 1 to 6 for a heading, and 0 for any other block.
+	Level int
+	// Record is the innermost entry of a list that holds the block and has a
+	// title. It is zero if there is none.
+	Record Record
 }
 
-// bind applies an engine's extractor, which may be nil, to one capture.
-func bind(ctx context.Context, extract Extractor, c *Capture) read.Extractor {
-	if extract == nil {
-		return nil
-	}
-	return func() ([]read.Fragment, error) {
-		found, err := extract(ctx, *c)
-		fragments := make([]read.Fragment, len(found))
-		for i, f := range found {
-			fragments[i] = read.Fragment{Node: f.Node, JSON: f.JSON, Item: (*read.Item)(f.Item), Text: f.Text, Chrome: f.Chrome}
+// Places returns the place of each of the document's Blocks. It tells apart blocks
+// with one text, such as the equal prices of two products.
+func (d *Document) Places() []Place {
+	content := &d.doc.Content.Page
+	places := make([]Place, len(content.Blocks))
+	ahead := content.Records // each comes before those inside it
+	var open []page.Record
+	for i, b := range content.Blocks {
+		for len(open) > 0 && int(open[len(open)-1].End) <= i {
+			open = open[:len(open)-1]
 		}
-		return fragments, err
+		for ; len(ahead) > 0 && int(ahead[0].First) <= i; ahead = ahead[1:] {
+			if ahead[0].Title != "" {
+				open = append(open, ahead[0])
+			}
+		}
+		places[i].Level = int(b.Heading)
+		if len(open) > 0 {
+			innermost := open[len(open)-1]
+			places[i].Record = Record{Title: innermost.Title, Link: innermost.Link}
+		}
 	}
-}
-
-// explain names the limit behind an error of the readers, and returns nil for
-// any other error.
-func (l *Limits) explain(err error) error {
-	switch {
-	case errors.Is(err, ErrLimit):
-		return err
-	case errors.Is(err, markup.ErrTooDeep):
-		return limitError("MaxNesting", l.MaxNesting)
-	case errors.Is(err, page.ErrTooManyBlocks):
-		return limitError("MaxBlocks", l.MaxBlocks)
-	case errors.Is(err, read.ErrJSONTooDeep):
-		return limitError("MaxJSONDepth", l.MaxJSONDepth)
-	case errors.Is(err, read.ErrSelectTime):
-		return fmt.Errorf("%w: Limits.MaxSelectTime is %v", ErrLimit, l.MaxSelectTime)
-	}
-	return nil
+	return places
 }

@@ -2,13 +2,21 @@ package cif
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"time"
 
+	"github.com/cif/cif/internal/condition"
+	"github.com/cif/cif/internal/detect"
+	"github.com/cif/cif/internal/engine"
+	"github.com/cif/cif/internal/fail"
+	"github.com/cif/cif/internal/grade"
 	"github.com/cif/cif/internal/reason"
+	"github.com/cif/cif/internal/sections"
 )
 
 // Options say what to watch and how. They are plain data that round-trips
@@ -159,16 +167,6 @@ func (l Limits) withDefaults() Limits {
 	}
 }
 
-// clone returns options that share nothing with o.
-func (o Options) clone() Options {
-	o.IgnoreSelectors, o.IgnorePatterns = slices.Clone(o.IgnoreSelectors), slices.Clone(o.IgnorePatterns)
-	o.Disable, o.When = slices.Clone(o.Disable), slices.Clone(o.When)
-	if o.Learning != nil {
-		o.Learning = new(*o.Learning)
-	}
-	return o
-}
-
 // validate checks all that needs no compiling.
 func (o *Options) validate() error {
 	l := cmp.Or(o.Learning, DefaultLearning())
@@ -195,7 +193,7 @@ func (o *Options) validate() error {
 	}
 	for _, r := range o.Disable {
 		if !reason.Judgements.Has(reason.Parse(string(r))) {
-			errs = append(errs, optionError("Disable", fmt.Errorf("%q is no rule that can be switched off", r)))
+			errs = append(errs, fail.Option("Disable", fmt.Errorf("%q is no rule that can be switched off", r)))
 		}
 	}
 	return errors.Join(errs...)
@@ -205,12 +203,71 @@ func oneOf[T ~string](name string, value T, allowed ...T) error {
 	if value == "" || slices.Contains(allowed, value) {
 		return nil
 	}
-	return optionError(name, fmt.Errorf("%q is not one of %q", value, allowed))
+	return fail.Option(name, fmt.Errorf("%q is not one of %q", value, allowed))
 }
 
 func between[T ~int | ~int64 | float64](name string, value, least, most T) error {
 	if least <= value && value <= most {
 		return nil
 	}
-	return optionError(name, fmt.Errorf("%v is not between %v and %v", value, least, most))
+	return fail.Option(name, fmt.Errorf("%v is not between %v and %v", value, least, most))
+}
+
+// evenChance is the default of Options.MajorFrom.
+const evenChance = 0.5
+
+// compile checks options. A Detector keeps text, and a Field does not.
+func compile(o Options, keepText bool) (*detect.Settings, error) {
+	if err := o.validate(); err != nil {
+		return nil, err
+	}
+	chosen := engine.Options{
+		Model:     engine.TokenModel{},
+		Params:    sections.Params(*cmp.Or(o.Learning, DefaultLearning())),
+		WholePage: o.Scope == ScopePage, KeepText: keepText,
+		Weights: &grade.Fitted.Weights, LeastOdds: grade.OddsOf(cmp.Or(o.MajorFrom, evenChance)), Selects: o.Selector.Expr != "",
+		LeastScore: o.Sensitivity, LeastPercentage: o.MinChangePercentage,
+	}
+	if o.Model == ModelSection {
+		chosen.Model = engine.SectionModel{}
+	}
+	for _, expr := range o.IgnorePatterns {
+		pattern, err := regexp.Compile(expr)
+		if err != nil {
+			return nil, fail.Option("IgnorePatterns", err)
+		}
+		chosen.Patterns = append(chosen.Patterns, pattern)
+	}
+	for _, r := range o.Disable {
+		chosen.Off = chosen.Off.With(reason.Parse(string(r)))
+	}
+	when, err := condition.Parse(o.When)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrOption, err)
+	}
+	return &detect.Settings{
+		Recipe: o.recipe(), Engine: engine.New(chosen), Conditions: when, Visual: detect.VisualMode(o.Visual),
+		Sensitivity: o.Sensitivity, Window: cmp.Or(o.Learning, DefaultLearning()).Window, Limits: detect.Limits(o.Limits.withDefaults()),
+	}, nil
+}
+
+// recipe returns what a state keeps of valid options.
+func (o *Options) recipe() detect.Recipe {
+	encoded, _ := json.Marshal(o) // valid options always encode
+	if string(encoded) == "{}" {
+		encoded = nil
+	}
+	return detect.Recipe{Options: encoded, IsVisual: o.Visual != ""}
+}
+
+func decodeOptions(encoded []byte) (o Options, err error) {
+	if encoded != nil {
+		err = json.Unmarshal(encoded, &o)
+	}
+	return o, cmp.Or(err, o.validate())
+}
+
+func checkRecipe(encoded []byte) (detect.Recipe, error) {
+	o, err := decodeOptions(encoded)
+	return detect.Recipe{Options: encoded, IsVisual: o.Visual != ""}, err
 }

@@ -32,11 +32,16 @@ func TestTheRootIsPure(t *testing.T) {
 	}
 }
 
-// TestOnlyAMonitorReadsTheClock holds the root to one file that tells the time,
-// and to no logger but the caller's.
+// TestOnlyAMonitorReadsTheClock holds the root and its machinery to one file that tells
+// the time, and to no logger but the caller's.
 func TestOnlyAMonitorReadsTheClock(t *testing.T) {
 	names, err := filepath.Glob("*.go")
 	require.NoError(t, err)
+	for _, dir := range []string{"detect", "monitor"} {
+		below, err := filepath.Glob("internal/" + dir + "/*.go")
+		require.NoError(t, err)
+		names = append(names, below...)
+	}
 	var readers []string
 	for _, name := range names {
 		if strings.HasSuffix(name, "_test.go") {

@@ -1,6 +1,8 @@
 package cif
 
-import "time"
+import (
+	"time"
+)
 
 // A Result is the verdict on one capture. Its JSON is stable: fields may be
 // added, and none will go or change its meaning.
@@ -168,3 +170,28 @@ const (
 
 // ReasonMattered silences nothing. It marks a wish among the entries of [State.Muted].
 const ReasonMattered Reason = "mattered"
+
+// An Offer is what the page's own product costs. It has a price, an
+// availability or both.
+type Offer struct {
+	Name string `json:"name,omitempty"`
+	// Price is an exact decimal amount, such as "129.99".
+	Price string `json:"price,omitempty"`
+	// Currency is an ISO 4217 code, or empty if the page names none. For a sign
+	// that several currencies share, the page's language decides.
+	Currency     string       `json:"currency,omitempty"`
+	Availability Availability `json:"availability,omitempty"`
+	// Source is the part of the page that states the price: "json-ld",
+	// "microdata", "open-graph" or "visible".
+	Source string `json:"source,omitempty"`
+}
+
+// An Availability says whether a product is to be had. It is empty if unknown.
+type Availability string
+
+// The kinds of availability.
+const (
+	InStock    Availability = "in_stock"
+	OutOfStock Availability = "out_of_stock"
+	Preorder   Availability = "preorder" // can be ordered, and is sent later
+)

@@ -2,97 +2,51 @@ package cif
 
 import (
 	"cmp"
-	"encoding/hex"
 	"slices"
 
+	"github.com/cif/cif/internal/detect"
 	"github.com/cif/cif/internal/engine"
+	"github.com/cif/cif/internal/offer"
+	"github.com/cif/cif/internal/value"
 )
 
-// newResult returns a result whose lists are empty, and not null in JSON.
-func newResult(t ResultType) Result {
-	return Result{
-		Type: t, SectionsChanged: []string{}, Ignored: []Ignored{},
-		Diff: Diff{Added: []string{}, Removed: []string{}, Changed: []Change{}, Moved: []string{}},
+// newResult lays a verdict out for the caller, with about limit bytes of text in its
+// diff and again in what it ignored. Its lists are never null in JSON.
+func newResult(v detect.Result, limit int) Result {
+	r := Result{
+		Changed: v.Changed, Type: ResultType(v.Type), Fault: Fault(v.Fault), Detail: v.Detail, Time: v.Time,
+		Offer: newOffer(v.Offer), OfferBefore: newOffer(v.OfferBefore),
+		Score: v.Score, Layers: Layers{v.TextScore, v.VisualScore}, EstimatedChangePercentage: v.Percentage,
+		ContentHash: v.ContentHash, StableHash: v.StableHash, Muted: newMutes(v.Muted), SectionsChanged: []string{},
 	}
-}
-
-// result writes a comparison out. If it reports, the result has a change, whose
-// edits are returned for listEdits; if not, they are listed as ignored.
-func (s *settings) result(c *engine.Comparison, report bool) (Result, []Edit) {
-	r := newResult(TypeUnchanged)
-	r.Score, r.Layers.DOM, r.EstimatedChangePercentage = c.Score, c.Score, c.Percentage
-	r.Ignored = make([]Ignored, 0, len(c.Ignored))
-	edits := make([]Edit, len(c.Edits))
-	for i, e := range c.Edits {
-		edits[i] = newEdit(e)
+	if v.Visual != nil {
+		r.Visual = new(newPixelResult(v.Visual.Diff, v.Visual.After))
 	}
-	if report && len(edits) > 0 {
-		r.Changed, r.Type = true, changeType(c)
-	} else {
-		why := ReasonBelowThreshold
-		if c.Hidden {
-			why = ReasonSectionModel
-		}
-		for _, e := range edits {
-			r.Ignored = append(r.Ignored, e.ignoredAs(why))
-		}
-		edits = nil
+	r.listEdits(v.Edits)
+	r.grade(v.InDoubt)
+	boundContext(r.Edits)
+	r.setDiff(limit)
+	ignored := make([]Ignored, len(v.Ignored))
+	for n, i := range v.Ignored {
+		ignored[n] = Ignored{Reason(i.Reason), i.Before, i.After, i.Section, i.Key}
 	}
-	for _, i := range c.Ignored {
-		r.Ignored = append(r.Ignored, newIgnored(i))
-	}
-	return r, edits
+	r.setIgnored(ignored, limit)
+	return r
 }
 
-func newIgnored(i engine.Ignored) Ignored {
-	ignored := Ignored{Reason: Reason(i.Reason.String()), Before: i.Before, After: i.After}
-	ignored.Section, ignored.Key = i.Section.String(), formatKey(i.Key)
-	return ignored
-}
-
-func (e Edit) ignoredAs(why Reason) Ignored {
-	return Ignored{Reason: why, Before: e.Before, After: e.After, Section: e.Section, Key: e.Key}
-}
-
-func changeType(c *engine.Comparison) ResultType {
-	switch {
-	case c.IsRedesign():
-		return TypeRedesign
-	case c.IsStructural():
-		return TypeStructureChange
-	}
-	return TypeContentChange
-}
-
-func sectionNames(c *engine.Comparison) []string {
-	names := make([]string, len(c.Sections))
-	for i, id := range c.Sections {
-		names[i] = id.String()
-	}
-	return names
-}
-
-func (r *Result) setHashes(content, stable [32]byte) {
-	r.ContentHash, r.StableHash = hex.EncodeToString(content[:]), hex.EncodeToString(stable[:])
-}
-
-// listEdits completes a result with the edits of a comparison, but for those that
-// fail the conditions, and caps its lists.
-func (s *settings) listEdits(r *Result, c *engine.Comparison, edits []Edit, failing []bool) {
+// listEdits sets the edits, their counts and sections, and the events among them.
+func (r *Result) listEdits(edits []detect.Edit) {
 	counts := [...]*int{engine.Added: &r.Blocks.Added, engine.Removed: &r.Blocks.Removed, engine.Modified: &r.Blocks.Modified, engine.Moved: &r.Blocks.Moved}
 	listed, announced := map[string]bool{}, map[*engine.Record]bool{}
-	r.Edits = edits[:0] // filtered in place
-	for i, e := range edits {
-		if failing != nil && failing[i] && !c.Edits[i].Mattered {
-			r.Ignored = append(r.Ignored, e.ignoredAs(ReasonCondition))
-			continue
-		}
+	r.Edits = slices.Grow(r.Edits, len(edits))
+	for _, found := range edits {
+		e := newEdit(found)
 		r.Edits = append(r.Edits, e)
-		*counts[c.Edits[i].Kind]++
-		if item := c.Edits[i].Item; item != nil {
-			r.Events = append(r.Events, Item(*item))
+		*counts[found.Kind]++
+		if found.Item != nil {
+			r.Events = append(r.Events, Item(*found.Item))
 		}
-		if record := c.Edits[i].Record; record != nil && record.IsEvent && !announced[record] {
+		if record := found.Record; record != nil && record.IsEvent && !announced[record] {
 			announced[record] = true
 			r.Events = append(r.Events, Item{Title: e.Record.Title, Link: e.Record.Link})
 		}
@@ -101,25 +55,37 @@ func (s *settings) listEdits(r *Result, c *engine.Comparison, edits []Edit, fail
 			r.SectionsChanged = append(r.SectionsChanged, e.Section)
 		}
 	}
-	if r.Changed && len(r.Edits) == 0 && r.Visual == nil {
-		r.Changed, r.Type = false, TypeUnchanged
-	}
-	r.grade()
-	boundContext(r.Edits)
-	limit := s.opts.Limits.withDefaults().MaxDiffBytes
+}
+
+func (r *Result) setDiff(limit int) {
+	r.Diff = Diff{Added: []string{}, Removed: []string{}, Changed: []Change{}, Moved: []string{}}
 	r.DiffEdits, r.Diff.Truncated = capEdits(r.Edits, limit)
 	r.Diff.fill(r.DiffEdits)
-	r.setIgnored(r.Ignored, limit)
+}
+
+// longestMuteText is enough bytes to know a block by.
+const longestMuteText = 200
+
+func newMutes(mutes []detect.Mute) (all []Mute) {
+	for _, m := range mutes {
+		text, _ := excerpt(m.Text, m.Text, longestMuteText)
+		all = append(all, Mute{m.Key, Reason(m.Reason), text, m.Section})
+	}
+	return all
+}
+
+func (e Edit) ignoredAs(why Reason) Ignored {
+	return Ignored{Reason: why, Before: e.Before, After: e.After, Section: e.Section, Key: e.Key}
 }
 
 // grade sets the importance of a result. A change of the screenshot alone is major,
 // since nothing says what it is about.
-func (r *Result) grade() {
+func (r *Result) grade(inDoubt bool) {
 	isMajor := func(e Edit) bool { return e.Importance == Major }
 	switch {
 	case !r.Changed:
 		r.Importance = ""
-	case len(r.Edits) == 0 || slices.ContainsFunc(r.Edits, isMajor):
+	case inDoubt || len(r.Edits) == 0 || slices.ContainsFunc(r.Edits, isMajor):
 		r.Importance = Major
 	default:
 		r.Importance = Minor
@@ -151,4 +117,82 @@ func (r *Result) setIgnored(all []Ignored, limit int) {
 	}
 	r.Ignored = all[:kept]
 	r.IgnoredOmitted += len(all) - kept
+}
+
+var availabilities = [...]Availability{value.InStock: InStock, value.OutOfStock: OutOfStock, value.Preorder: Preorder}
+
+func newOffer(o *offer.Offer) *Offer {
+	if o == nil {
+		return nil
+	}
+	return &Offer{Name: o.Name, Price: string(o.Price), Currency: o.Currency, Availability: availabilities[o.Availability], Source: string(o.Source)}
+}
+
+var editKinds = [...]EditKind{engine.Added: EditAdded, engine.Removed: EditRemoved, engine.Modified: EditModified, engine.Moved: EditMoved}
+
+func newEdit(e detect.Edit) Edit {
+	edit := Edit{
+		Kind: editKinds[e.Kind], Before: e.Before, After: e.After, Section: e.Section.String(), Key: detect.FormatKey(e.Key),
+		Heading: e.Heading, Column: e.Column, Importance: Major, Price: (*PriceChange)(e.Price),
+	}
+	if e.Minor != "" {
+		edit.Importance, edit.Reason = Minor, MinorReason(e.Minor)
+	}
+	if e.Record != nil {
+		edit.Record = newRecord(e.Record)
+	}
+	return edit
+}
+
+// newRecord leaves out a link that the engine has cut, since it leads nowhere.
+func newRecord(r *engine.Record) *Record {
+	if len(r.Link) > engine.LongestLink {
+		return &Record{Title: r.Title}
+	}
+	return &Record{Title: r.Title, Link: r.Link}
+}
+
+// Edits repeat their heading, column and record. A page can put any number of short
+// blocks under long ones, so what is repeated has a budget.
+const (
+	// contextReserve is more than the edits of an ordinary change repeat.
+	contextReserve = 128 << 10
+	// contextPerEdit is what each edit adds to the budget. It holds three names of
+	// shortContext bytes, each with its "…".
+	contextPerEdit = 256
+	shortContext   = 80
+)
+
+// boundContext cuts the names of the edits that are past the budget, and leaves out
+// their links. The first edit of each record has that record whole.
+func boundContext(edits []Edit) {
+	room, named := contextReserve, map[Record]bool{}
+	for i := range edits {
+		e := &edits[i]
+		repeatsRecord := e.Record != nil && named[*e.Record]
+		if e.Record != nil {
+			named[*e.Record] = true
+		}
+		room += contextPerEdit
+		if e.contextBytes(repeatsRecord) > room {
+			e.Heading, e.Column = shortName(e.Heading), shortName(e.Column)
+			if repeatsRecord {
+				e.Record = &Record{Title: shortName(e.Record.Title)}
+			}
+		}
+		room -= e.contextBytes(repeatsRecord)
+	}
+}
+
+func (e Edit) contextBytes(withRecord bool) int {
+	size := len(e.Heading) + len(e.Column)
+	if withRecord {
+		size += len(e.Record.Title) + len(e.Record.Link)
+	}
+	return size
+}
+
+func shortName(name string) string {
+	short, _ := excerpt(name, name, shortContext)
+	return short
 }

@@ -2,11 +2,10 @@ package cif
 
 import (
 	"encoding/hex"
-	"slices"
 	"time"
 
+	"github.com/cif/cif/internal/detect"
 	"github.com/cif/cif/internal/document"
-	"github.com/cif/cif/internal/engine"
 )
 
 // A Section is a run of blocks with one purpose. Get sections from [Sectionize]:
@@ -56,12 +55,12 @@ const (
 // Sectionize divides a document into sections, in the page's order. It needs
 // no history. Every block is in exactly one section.
 func Sectionize(d *Document) []Section {
-	sections := make([]Section, len(d.content.Sections))
+	sections := make([]Section, len(d.doc.Content.Sections))
 	for i := range sections {
-		part := &d.content.Sections[i]
+		part := &d.doc.Content.Sections[i]
 		sections[i] = Section{
 			ID: part.ID.String(), Type: SectionType(part.ID.Type().String()), Heading: part.Heading,
-			Hash: hex.EncodeToString(part.Sum[:]), Time: d.capture.Time, doc: d, part: part,
+			Hash: hex.EncodeToString(part.Sum[:]), Time: d.doc.Capture.Time, doc: d, part: part,
 		}
 	}
 	return sections
@@ -75,28 +74,12 @@ func (s Section) Blocks() []Block {
 	return s.doc.export(s.part.Blocks)
 }
 
-// visitOf returns sections as the engine takes them, to compare with known. They
-// are usually all of one document, but the caller may have picked some.
-func visitOf(sections []Section, known *engine.Knowledge) engine.Visit {
-	sections = slices.DeleteFunc(slices.Clone(sections), func(s Section) bool { return s.part == nil })
-	if len(sections) == 0 {
-		return engine.Visit{Document: &document.Document{Feed: known.Feed}}
+// partsOf passes over sections that were made by hand.
+func partsOf(sections []Section) (parts []detect.Part) {
+	for _, s := range sections {
+		if s.part != nil {
+			parts = append(parts, detect.Part{Doc: s.doc.doc, Section: s.part, Time: s.Time})
+		}
 	}
-	last := sections[len(sections)-1]
-	v := last.doc.inDialectOf(known).visit()
-	v.At = last.Time
-	whole := slices.EqualFunc(sections, v.Document.Sections, func(s Section, part document.Section) bool {
-		return s.doc == last.doc && s.part.ID == part.ID
-	})
-	if whole {
-		return v
-	}
-	picked := *v.Document
-	picked.Sections = make([]document.Section, len(sections))
-	for i, s := range sections {
-		picked.Sections[i] = *s.part
-		picked.Feed = picked.Feed && s.doc == last.doc
-	}
-	v.Document = &picked
-	return v
+	return parts
 }

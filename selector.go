@@ -9,6 +9,9 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/cif/cif/internal/css"
+	"github.com/cif/cif/internal/detect"
+	"github.com/cif/cif/internal/fail"
+	"github.com/cif/cif/internal/read"
 )
 
 // A Selector picks a part of a capture. The zero Selector picks none.
@@ -89,7 +92,7 @@ func compileCSS(option string, exprs ...string) (css.Selector, error) {
 			if strings.Contains(expr, ":is(") || strings.Contains(expr, ":where(") || strings.Contains(expr, ":has(") {
 				err = errors.Join(err, errors.New(":is(), :where() and :has(> x) are not supported; use a list, or :haschild(x)"))
 			}
-			return nil, optionError(option, fmt.Errorf("%q: %w", expr, err))
+			return nil, fail.Option(option, fmt.Errorf("%q: %w", expr, err))
 		}
 		all = append(all, group...)
 	}
@@ -98,15 +101,30 @@ func compileCSS(option string, exprs ...string) (css.Selector, error) {
 
 // compileEngine compiles a selector with the engine of its kind, and returns
 // nil if there is no such engine.
-func compileEngine(s Selector, limits Limits, engines []Engine) (Extractor, error) {
+func compileEngine(s Selector, limits Limits, engines []Engine) (detect.Extractor, error) {
 	for _, e := range engines {
 		if e.Kind() == s.Kind {
 			extract, err := e.Compile(s.Expr, limits)
 			if err != nil {
-				return nil, optionError("Selector", fmt.Errorf("%q: %w", s.Expr, err))
+				return nil, fail.Option("Selector", fmt.Errorf("%q: %w", s.Expr, err))
 			}
-			return extract, nil
+			return adapt(extract), nil
 		}
 	}
 	return nil, nil
+}
+
+// adapt hides the exported types from the readers.
+func adapt(extract Extractor) detect.Extractor {
+	if extract == nil {
+		return nil
+	}
+	return func(ctx context.Context, c *detect.Capture) ([]read.Fragment, error) {
+		found, err := extract(ctx, newCapture(c))
+		fragments := make([]read.Fragment, len(found))
+		for i, f := range found {
+			fragments[i] = read.Fragment{Node: f.Node, JSON: f.JSON, Item: (*read.Item)(f.Item), Text: f.Text, Chrome: f.Chrome}
+		}
+		return fragments, err
+	}
 }

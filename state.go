@@ -1,139 +1,36 @@
 package cif
 
 import (
+	"fmt"
+
+	"github.com/cif/cif/internal/detect"
 	"github.com/cif/cif/internal/engine"
-	"github.com/cif/cif/internal/health"
-	"github.com/cif/cif/internal/markup"
-	"github.com/cif/cif/internal/pack"
-	"github.com/cif/cif/internal/page"
-	"github.com/cif/cif/internal/stored"
-	"github.com/cif/cif/internal/visual"
 )
 
 // A State is all that a [Detector] knows of one URL: its field and the accepted
 // text. It is opaque and immutable, and so safe to share. The zero State is a
 // new URL. It marshals to JSON that every later version of cif opens.
-type State struct {
-	// known is nil until there is a baseline.
-	known *engine.Knowledge
-	opts  *Options // of the detector that made it
-
-	// The last usable capture.
-	body, digest, fingerprint, look uint64
-	sum                             uint64 // its document.Document.Sum
-	contentHash, stableHash         [32]byte
-	size                            int // of its main content
-	rendered, complete              bool
-
-	// unusable counts the captures since then, and collapses those that had only shrunk.
-	unusable, collapses int
-	// absent says that there is no baseline since the page was not there.
-	absent bool
-	health health.Memory
-
-	visual visual.State
-	offers offerState
-}
+type State struct{ state detect.State }
 
 // Field returns a copy of what has been learned.
 func (s State) Field() *Field {
-	if !s.hasBaseline() {
+	if !s.state.HasBaseline() {
 		return &Field{}
 	}
-	compiled, err := compile(*s.opts, false)
+	opts, _ := decodeOptions(s.state.Recipe.Options) // checked when the state was made
+	f, err := NewField(opts)
 	if err != nil { // a stored pattern that no longer compiles
 		return &Field{}
 	}
-	return &Field{compiled, compiled.engine.ReadAll(s.known)}
+	f.known = f.settings.Engine.ReadAll(s.state.Known)
+	return f
 }
 
 // Unusable returns how many captures in a row have been unusable.
-func (s State) Unusable() int { return s.unusable }
-
-// hasBaseline reports whether the state has seen a usable capture.
-func (s State) hasBaseline() bool { return s.known != nil }
-
-// outdated reports whether an earlier release read the baseline, and in another way.
-func (s State) outdated() bool { return s.hasBaseline() && s.known.Edition != page.Reading }
-
-// saw reports whether the document is the last usable one over again.
-func (s *State) saw(doc *Document) bool {
-	if !s.hasBaseline() || s.fingerprint != doc.fingerprint {
-		return false
-	}
-	isSame := s.body == doc.body || s.sum != 0 && s.sum == doc.content.Sum
-	return isSame && doc.content.Fault == "" && !s.outdated() || doc.capture.Status == statusNotModified
-}
-
-// sumFor returns the sum with which a document that is yet to be read would be
-// one that s saw, or zero.
-func (s *State) sumFor(doc *Document) uint64 {
-	if !s.hasBaseline() || s.fingerprint != doc.fingerprint || s.outdated() {
-		return 0
-	}
-	return s.sum
-}
-
-// readsAs reports whether the document differs from the last usable one in its markup alone.
-func (s *State) readsAs(doc *Document) bool {
-	content := doc.content
-	return s.digest == content.Digest && !content.Feed && !s.outdated()
-}
-
-// remember makes doc the last usable capture.
-func (s *State) remember(doc *Document) {
-	content := doc.content
-	s.sum = content.Sum
-	if s.digest != content.Digest {
-		s.digest, s.contentHash = content.Digest, content.ContentHash()
-	}
-	s.body, s.fingerprint, s.rendered = doc.body, doc.fingerprint, doc.capture.Rendered
-	s.look, s.size, s.complete = content.Page.Look, 0, false
-	if content.Health != nil {
-		s.size, s.complete = content.Health.Size, content.Health.Ending == markup.Complete
-	}
-}
-
-func (s *State) code(c *pack.Codec) {
-	started := s.hasBaseline()
-	c.Flags(&started, &s.rendered, &s.complete, &s.absent)
-	pack.Int(c, &s.unusable)
-	pack.Int(c, &s.collapses)
-	if c.Version() > pack.FirstVersion {
-		s.health.Code(c)
-	}
-	known := pack.Optional(c, &s.known, started)
-	if known == nil {
-		return
-	}
-	pack.Hash(c, &s.body, 8)
-	pack.Hash(c, &s.digest, 8)
-	pack.Hash(c, &s.fingerprint, 8)
-	pack.Int(c, &s.look)
-	c.Array(s.contentHash[:])
-	c.Array(s.stableHash[:])
-	pack.Int(c, &s.size)
-	known.Code(c)
-	s.visual.Code(c, int32(known.Visits()))
-	if c.Version() > pack.FirstVersion {
-		s.offers.code(c)
-		pack.Hash(c, &s.sum, 8)
-	}
-}
+func (s State) Unusable() int { return s.state.Unusable }
 
 // MarshalJSON implements json.Marshaler.
-func (s State) MarshalJSON() ([]byte, error) {
-	var opts Options
-	var text []byte
-	size := 0
-	if s.hasBaseline() {
-		opts, size = *s.opts, s.known.StoredSize()
-		text = s.known.AppendText(make([]byte, 0, s.size+s.size/4))
-	}
-	c := pack.NewWriter(size)
-	s.code(c)
-	return stored.Seal(stored.State, opts, c.Bytes(), text)
-}
+func (s State) MarshalJSON() ([]byte, error) { return s.state.MarshalJSON() }
 
 // UnmarshalJSON implements json.Unmarshaler. It fails with [ErrDamagedState] or
 // [ErrNewerState], and then leaves s as it was.
@@ -141,19 +38,110 @@ func (s State) MarshalJSON() ([]byte, error) {
 // Call it directly on stored bytes: json.Unmarshal would answer bytes that are
 // not JSON at all with an error of its own.
 func (s *State) UnmarshalJSON(data []byte) error {
-	e, err := stored.Open[Options](stored.State, data)
-	if err != nil {
-		return err
+	loaded, err := detect.Open(data, checkRecipe)
+	if err == nil {
+		s.state = loaded
 	}
-	loaded := State{opts: &e.Options}
-	c := pack.NewReader(e.Data, e.Version)
-	loaded.code(c)
-	if !c.Whole() || e.Options.validate() != nil {
-		return stored.ErrMalformed
+	return err
+}
+
+// A Mute is one thing that a state has learned to ignore, or was told to: part of
+// a block, the order of a list, a field of a list, a whole list, or an area of
+// the screenshot.
+type Mute struct {
+	// Key names it for [Detector.Unmute].
+	Key    string `json:"key"`
+	Reason Reason `json:"reason"`
+	// Text is what the muted block or list last showed, or where the muted area is.
+	Text string `json:"text"`
+	// Section is the ID of its section.
+	Section string `json:"section,omitempty"`
+}
+
+// Muted lists all that the state has learned to ignore or was told to, in the
+// page's order, and then the areas of the screenshot. Chrome and noise of a known form
+// need no learning, and are not listed. Last come the wishes of [Detector.Unmute],
+// with [ReasonMattered].
+func (s State) Muted() []Mute { return newMutes(s.state.Muted()) }
+
+// MarkNoise returns a state which knows that the given edits, from an earlier
+// [Result], were noise. Until [Detector.Unmute], it mutes the least that explains each one: the
+// figure, price or words that differed, the block's coming and going, or the
+// order of its list. The rest of the block stays watched.
+//
+// It fails with [ErrNotFound] if an edit's block has left the page and been forgotten.
+func (d *Detector) MarkNoise(s State, edits ...Edit) (State, error) {
+	if len(edits) == 0 {
+		return s, nil
 	}
-	if loaded.hasBaseline() && !loaded.known.SetText(e.Text) {
-		return stored.ErrMalformed
+	if !s.state.HasBaseline() {
+		return s, fmt.Errorf("%w: it has no baseline", ErrNotFound)
 	}
-	*s = loaded
-	return nil
+	marked := make([]engine.Edit, len(edits))
+	for i, e := range edits {
+		marked[i] = e.internal()
+	}
+	known, unknown := d.det.Engine.MarkNoise(s.state.Known, marked)
+	if known == nil {
+		return s, fmt.Errorf("%w: the edit with key %q", ErrNotFound, edits[unknown].Key)
+	}
+	s.state.Known = known
+	return s, nil
+}
+
+// NeverMute returns a state in which every difference in a section alerts,
+// whatever its form, its history or the scope. The section is given by its ID in
+// the last usable capture, and is followed from there.
+//
+// It fails with [ErrNotFound] if there is no such section.
+func (d *Detector) NeverMute(s State, sectionID string) (State, error) {
+	if s.state.Known != nil {
+		if known, found := s.state.Known.Pin(sectionID); found {
+			s.state.Known = known
+			return s, nil
+		}
+	}
+	return s, fmt.Errorf("%w: the section %q", ErrNotFound, sectionID)
+}
+
+// Inherit returns a state that starts with what a sibling URL has learned, such
+// as another product page of the same shop. Call it once s has its baseline;
+// before that it returns s. A block takes over the history of the sibling's block
+// that has had the same text, or that stands between the same two blocks.
+func (d *Detector) Inherit(s State, sibling *Field) State {
+	if s.state.Known != nil && sibling != nil && sibling.known != nil {
+		s.state.Known = d.det.Engine.ReadAll(s.state.Known).Inherit(sibling.known)
+	}
+	return s
+}
+
+// Unmute says that something mattered. The key is that of a [Mute], of an [Ignored]
+// or of a minor [Edit]. The next change there alerts, as major, and the rule that
+// silenced it does so no more. [State.Muted] lists the wish.
+//
+// It fails with [ErrNotFound] if nothing has the key. Text that has left the page is
+// remembered for twice [Learning.Window] visits.
+func (d *Detector) Unmute(s State, key string) (State, error) {
+	if s.state.HasBaseline() {
+		if known, found := d.det.Engine.Wish(s.state.Known, detect.ParseKey(key)); found {
+			s.state.Known = known
+			return s, nil
+		}
+		if next, found := s.state.UnmuteArea(key); found {
+			return State{next}, nil
+		}
+	}
+	return s, fmt.Errorf("%w: the key %q", ErrNotFound, key)
+}
+
+// Withdraw takes back a wish that [State.Muted] lists, so that its place is judged
+// like any other. It fails with [ErrNotFound] if there is no such wish.
+func (d *Detector) Withdraw(s State, key string) (State, error) {
+	if s.state.HasBaseline() {
+		if known, found := s.state.Known.Withdraw(detect.ParseKey(key)); found {
+			s.state.Known = known
+			return s, nil
+		}
+	}
+	return s, fmt.Errorf("%w: the wish with key %q", ErrNotFound, key)
 }

@@ -1,12 +1,10 @@
 package cif
 
 import (
-	"bytes"
 	"cmp"
-	"fmt"
 	"image"
-	"image/png"
 
+	"github.com/cif/cif/internal/detect"
 	"github.com/cif/cif/internal/visual"
 )
 
@@ -73,14 +71,59 @@ func (r *PixelResult) Overlay() image.Image {
 // DecodePNG decodes a screenshot. It checks the size against
 // [Limits.MaxPixels] first, and fails with [ErrLimit] before it allocates.
 func DecodePNG(data []byte, limits Limits) (image.Image, error) {
-	most := limits.withDefaults().MaxPixels
-	config, err := png.DecodeConfig(bytes.NewReader(data))
-	if err == nil && int64(config.Width)*int64(config.Height) > int64(most) {
-		return nil, limitError("MaxPixels", most)
+	return detect.DecodePNG(data, limits.withDefaults().MaxPixels)
+}
+
+// A Screenshot is a picture of a whole page.
+type Screenshot struct {
+	PNG []byte
+	// Text says where the page's text is, if the renderer knows. With it, text
+	// that is ignored is masked in the picture at once, with no learning.
+	Text []TextBox
+	// Watched are the areas of the elements that the selector picks, and Ignored
+	// those that an ignore selector matches, if the renderer knows. If there are
+	// watched areas, only they are compared.
+	Watched, Ignored []Region
+}
+
+// A TextBox is a text node and the area that it covers.
+type TextBox struct {
+	Text string
+	Region
+}
+
+func rectangles(regions []Region) (areas []image.Rectangle) {
+	for _, r := range regions {
+		areas = append(areas, r.Rect())
 	}
-	img, err := png.Decode(bytes.NewReader(data))
-	if err != nil {
-		return nil, fmt.Errorf("cif: unreadable screenshot: %w", err)
+	return areas
+}
+
+func regions(areas []image.Rectangle) (all []Region) {
+	for _, area := range areas {
+		all = append(all, regionOf(area))
 	}
-	return img, nil
+	return all
+}
+
+func (s *Screenshot) internal() *detect.Screenshot {
+	if s == nil {
+		return nil
+	}
+	shot := &detect.Screenshot{PNG: s.PNG, Boxes: visual.Boxes{Watched: rectangles(s.Watched), Ignored: rectangles(s.Ignored)}}
+	for _, box := range s.Text {
+		shot.Text = append(shot.Text, visual.TextBox{Text: box.Text, Area: box.Rect()})
+	}
+	return shot
+}
+
+func newScreenshot(s *detect.Screenshot) *Screenshot {
+	if s == nil {
+		return nil
+	}
+	shot := &Screenshot{PNG: s.PNG, Watched: regions(s.Boxes.Watched), Ignored: regions(s.Boxes.Ignored)}
+	for _, box := range s.Text {
+		shot.Text = append(shot.Text, TextBox{box.Text, regionOf(box.Area)})
+	}
+	return shot
 }

@@ -370,7 +370,7 @@ func (panicking) Archive(context.Context, string, cif.Capture, cif.Result) error
 }
 
 func TestAPanicBesideAnAlertDoesNotLoseIt(t *testing.T) {
-	for name, m := range map[string]cif.Monitor{"summarizer": {Summarizer: panicking{}}, "archiver": {Archiver: panicking{}}} {
+	for name, m := range map[string]*cif.Monitor{"summarizer": {Summarizer: panicking{}}, "archiver": {Archiver: panicking{}}} {
 		w := newDefaultWorld(t, "<p>£5")
 		w.check()
 		w.monitor.Summarizer, w.monitor.Archiver = m.Summarizer, m.Archiver
