@@ -58,7 +58,7 @@ func newNormalizer(o *Options, engines []Engine) (*detect.Normalizer, error) {
 	return n, err
 }
 
-// compileReaders compiles the engines that read a whole body of their format.
+// useReaders compiles the engines that read a whole body of their format.
 func useReaders(n *detect.Normalizer, engines []Engine) error {
 	var feedErr, pdfErr, binaryErr error
 	n.Feed, feedErr = compileEngine(Selector{Kind: SelectFeed}, Limits(n.Limits), engines)

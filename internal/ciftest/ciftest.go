@@ -15,12 +15,14 @@ import (
 	"github.com/cif/cif/xpath"
 )
 
+// The context, first visit and engines of all tests.
 var (
 	Background = context.Background()
 	Start      = time.Date(2026, time.March, 2, 8, 7, 0, 0, time.UTC)
 	Engines    = []cif.Engine{xpath.Engine{}, jq.Engine{}, feed.Engine{}}
 )
 
+// Detector returns a detector with the Engines.
 func Detector(t testing.TB, opts cif.Options) *cif.Detector {
 	t.Helper()
 	det, err := cif.NewDetector(opts, Engines...)
@@ -28,10 +30,12 @@ func Detector(t testing.TB, opts cif.Options) *cif.Detector {
 	return det
 }
 
+// Capture returns a capture of an HTML page.
 func Capture(body string) cif.Capture {
 	return cif.Capture{Body: []byte(body), ContentType: "text/html; charset=utf-8"}
 }
 
+// Prose is text that never changes.
 const Prose = `<h2>About the club</h2>
 <p>We are run by volunteers and sail on the reservoir from spring until the clocks go back.</p>
 <p>Visitors are welcome in the galley on race days, where soup and bread are served at noon.</p>
@@ -44,6 +48,7 @@ func Site(content string) string {
 		`</main><footer><a href="/terms">Terms</a></footer></body></html>`
 }
 
+// Paragraphs puts each text in a paragraph.
 func Paragraphs(texts ...string) string { return "<p>" + strings.Join(texts, "</p><p>") + "</p>" }
 
 // A Watcher feeds captures to a detector an hour apart, and stores and loads
@@ -55,10 +60,12 @@ type Watcher struct {
 	Now   time.Time
 }
 
+// Watch returns a watcher that has seen nothing.
 func Watch(t testing.TB, opts cif.Options) *Watcher {
 	return &Watcher{T: t, Det: Detector(t, opts), Now: Start.Add(-time.Hour)}
 }
 
+// Take judges the next capture.
 func (w *Watcher) Take(c cif.Capture) cif.Result {
 	w.T.Helper()
 	if !c.Repeat {
@@ -71,6 +78,7 @@ func (w *Watcher) Take(c cif.Capture) cif.Result {
 	return r
 }
 
+// See judges the next version of an HTML page.
 func (w *Watcher) See(body string) cif.Result { w.T.Helper(); return w.Take(Capture(body)) }
 
 // Alerts shows each content on the site in turn, and returns a "!" for each
@@ -90,6 +98,7 @@ func (w *Watcher) Alerts(contents ...string) string {
 	return string(marks)
 }
 
+// Marshal returns the JSON of a state or a field.
 func Marshal(t testing.TB, v interface{ MarshalJSON() ([]byte, error) }) []byte {
 	t.Helper()
 	data, err := v.MarshalJSON()
@@ -97,6 +106,7 @@ func Marshal(t testing.TB, v interface{ MarshalJSON() ([]byte, error) }) []byte 
 	return data
 }
 
+// Normalize reads a capture with the Engines.
 func Normalize(t testing.TB, c cif.Capture, opts cif.Options) *cif.Document {
 	t.Helper()
 	doc, err := cif.Normalize(c, opts, Engines...)
@@ -104,6 +114,7 @@ func Normalize(t testing.TB, c cif.Capture, opts cif.Options) *cif.Document {
 	return doc
 }
 
+// Texts returns the text of each block.
 func Texts(blocks []cif.Block) (all []string) {
 	for _, b := range blocks {
 		all = append(all, b.Text)
@@ -111,6 +122,7 @@ func Texts(blocks []cif.Block) (all []string) {
 	return all
 }
 
+// Reasons returns the reason of each thing that a result ignored.
 func Reasons(r cif.Result) (all []cif.Reason) {
 	for _, i := range r.Ignored {
 		all = append(all, i.Reason)
@@ -118,6 +130,7 @@ func Reasons(r cif.Result) (all []cif.Reason) {
 	return all
 }
 
+// SeeSite judges the next content of the Site.
 func (w *Watcher) SeeSite(content string) cif.Result {
 	c := Capture(Site(content))
 	c.URL = "https://shop.example/all"

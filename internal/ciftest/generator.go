@@ -24,6 +24,7 @@ type Noise struct {
 	Text   func() string
 }
 
+// NewGenerator returns the same page and visits for the same seed.
 func NewGenerator(seed uint64) *Generator {
 	g := &Generator{Rand: rand.New(rand.NewPCG(seed, 7)), Now: Start}
 	for range 30 {
@@ -56,6 +57,7 @@ func NewGenerator(seed uint64) *Generator {
 	return g
 }
 
+// Word returns a word of no language.
 func (g *Generator) Word() string {
 	word := make([]byte, 5+g.IntN(4))
 	for i := range word {
@@ -64,6 +66,7 @@ func (g *Generator) Word() string {
 	return string(word)
 }
 
+// Sentence returns six words or more.
 func (g *Generator) Sentence() string {
 	words := make([]string, 6+g.IntN(9))
 	for i := range words {
@@ -92,6 +95,7 @@ func (g *Generator) Edit() string {
 	return g.Content[i][strings.LastIndex(g.Content[i], "$"):]
 }
 
+// Capture returns the page as it is now, with fresh noise.
 func (g *Generator) Capture() cif.Capture {
 	var b strings.Builder
 	fmt.Fprintf(&b, `<nav><a href="/">Home</a> <a href="/%s">%s</a></nav><main class="%s">`, g.Word(), []string{"Sale", "News"}[g.IntN(2)], g.Word())

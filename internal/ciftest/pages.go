@@ -25,8 +25,10 @@ func Each(first, end int, joiner string, format func(i int, name string) string)
 	return strings.Join(parts, joiner)
 }
 
+// FeeRise is the diff of a fee that goes up.
 var FeeRise = []cif.Change{{Before: "£5", After: "£6"}}
 
+// AddToCart is the button of a buy box.
 const AddToCart = `<button>Add to cart</button>`
 
 // ProductPage returns a page about a stove, with more in its head and after its name.
@@ -38,6 +40,7 @@ func ProductPage(head, buyBox string) string {
 <footer><a href="/terms">Terms</a></footer></body></html>`
 }
 
+// StoveAt returns a ProductPage with a price.
 func StoveAt(price string) string { return ProductPage("", `<p class="price">`+price+`</p>`+AddToCart) }
 
 // OfferFormats write an offer in each kind of metadata.
@@ -61,8 +64,10 @@ func Card(title string, lines ...string) string {
 	return html + "</li>"
 }
 
+// List puts cards in a list.
 func List(cards ...string) string { return "<ul>" + strings.Join(cards, "") + "</ul>" }
 
+// Goods are the names of products.
 var Goods = strings.Split("Trail stove,Canvas tent,Wool blanket,Brass lantern,Folding stool,Water filter,Oak paddle,Dry bag", ",")
 
 // Shelf returns a card for each of the goods.

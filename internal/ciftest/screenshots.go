@@ -13,6 +13,7 @@ import (
 	"github.com/cif/cif"
 )
 
+// Button is where ButtonShot paints.
 var Button = cif.Region{X: 60, Y: 20, Width: 20, Height: 10}
 
 // ButtonShot is a page whose button has the colour of a letter. With "." it is hidden.
@@ -27,10 +28,12 @@ func ButtonShot(t *testing.T, look rune) cif.Capture {
 	return c
 }
 
+// Paint fills an area with a colour.
 func Paint(img draw.Image, area image.Rectangle, c color.Color) {
 	draw.Draw(img, area, image.NewUniform(c), image.Point{}, draw.Src)
 }
 
+// Encode returns a PNG.
 func Encode(t *testing.T, img image.Image) []byte {
 	var b bytes.Buffer
 	require.NoError(t, png.Encode(&b, img))

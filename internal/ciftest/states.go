@@ -14,6 +14,7 @@ import (
 	"github.com/cif/cif/internal/testenv"
 )
 
+// Record is the flag that makes tests Keep their states.
 var Record = flag.String("record", "", "write the states of this version to this new `folder` of testdata/states")
 
 // KeptStates are bundled series, and how many of their captures each kept state
@@ -24,6 +25,7 @@ var KeptStates = map[string]int{
 	"listing-noisy-fields": 6, "related-products-rotate": 6, "offer-jsonld": 2,
 }
 
+// Keep writes a state to the folder that Record names.
 func Keep(t *testing.T, name string, data []byte) {
 	path := testenv.Root("testdata", "states", *Record, name)
 	require.NoFileExists(t, path)
@@ -31,6 +33,7 @@ func Keep(t *testing.T, name string, data []byte) {
 	require.NoError(t, os.WriteFile(path, data, 0o644))
 }
 
+// Kept returns a stored value as each release wrote it.
 func Kept(t testing.TB, name string) (versions [][]byte) {
 	paths, _ := filepath.Glob(testenv.Root("testdata", "states", "*", name))
 	require.NotEmpty(t, paths, name)
@@ -49,12 +52,15 @@ type Replica struct {
 	Version int64
 }
 
+// Fetch returns the one capture.
 func (r *Replica) Fetch(context.Context, cif.Request) (cif.Capture, error) { return r.Capture, nil }
 
+// Load returns the one record.
 func (r *Replica) Load(context.Context, string) ([]byte, int64, error) {
 	return r.Record, r.Version, nil
 }
 
+// Save replaces the one record.
 func (r *Replica) Save(_ context.Context, _ string, value []byte, version int64) error {
 	r.Record, r.Version = value, version+1
 	return nil

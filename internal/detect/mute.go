@@ -42,7 +42,7 @@ func exportMutes(mutes []engine.Mute) (exported []Mute) {
 // FormatKey spells the key of a place.
 func FormatKey(key uint32) string { return hex.EncodeToString(binary.BigEndian.AppendUint32(nil, key)) }
 
-// ParseKey is the inverse of formatKey. It returns 0 for what is no key.
+// ParseKey is the inverse of FormatKey. It returns 0 for what is no key.
 func ParseKey(text string) uint32 {
 	key, err := strconv.ParseUint(text, 16, 32)
 	if err != nil {

@@ -103,6 +103,7 @@ func (p *Pending) pictureVisit() *memory.Visit {
 	return v
 }
 
+// PictureNews says how much the screenshot has that the caller has not been shown.
 func (p *Pending) PictureNews() visual.News {
 	if found := p.pictureFinding(); found != nil {
 		return found.News

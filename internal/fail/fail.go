@@ -35,7 +35,7 @@ type Panic struct{ Value, Stack string }
 func (e *Panic) Error() string { return ErrPanic.Error() + ": " + e.Value }
 func (e *Panic) Unwrap() error { return ErrPanic }
 
-// CatchPanic, when deferred, makes a panic the error of its function.
+// CatchPanic makes a panic the error of the function that defers it.
 func CatchPanic(err *error) {
 	if value := recover(); value != nil {
 		*err = &Panic{fmt.Sprint(value), string(debug.Stack())}

@@ -10,7 +10,7 @@ import (
 // A fetch is one capture of a check, compared with a state.
 type fetch struct {
 	*detect.Pending
-	Capture detect.Capture
+	capture detect.Capture
 	// validators are those that the next check may send, if this capture is its baseline.
 	validators detect.Validators
 	// isUnreadable says that the capture came, and the error is that of reading it.
@@ -20,7 +20,7 @@ type fetch struct {
 // conclude decides on the fetch's edits. Call it once.
 func (f *fetch) conclude() Observation {
 	r, next := f.Finish(detect.Decide)
-	return Observation{Result: r, Next: next, Capture: f.Capture, isNewVersion: f.IsNewVersion}
+	return Observation{Result: r, Next: next, Capture: f.capture, isNewVersion: f.IsNewVersion}
 }
 
 // fetch gets one capture, with a screenshot if the visual layer wants one, and
@@ -28,15 +28,15 @@ func (f *fetch) conclude() Observation {
 func (c *Examination) fetch(ctx context.Context, det *detect.Detector, s detect.State, req Request, render, repeat bool) (*fetch, error) {
 	req.Screenshot = render && c.wantsScreenshotAtOnce(det, s)
 	capture, err := c.get(ctx, req, render)
-	f := &fetch{Capture: capture, validators: capture.Validators}
+	f := &fetch{capture: capture, validators: capture.Validators}
 	if err != nil {
 		return f, err
 	}
-	f.Capture.Repeat = repeat
+	f.capture.Repeat = repeat
 	if capture.Status == detect.StatusNotModified {
 		f.validators = req.Validators
 	}
-	doc, err := readInGrace(ctx, det, s, &f.Capture)
+	doc, err := readInGrace(ctx, det, s, &f.capture)
 	if err != nil {
 		f.isUnreadable = true
 		return f, err
@@ -77,6 +77,6 @@ func (c *Examination) addScreenshot(ctx context.Context, det *detect.Detector, f
 	if picture.Failed() {
 		return fmt.Errorf("cif: status %d in the browser", picture.Status)
 	}
-	f.Capture.Screenshot = picture.Screenshot
+	f.capture.Screenshot = picture.Screenshot
 	return det.Attach(f.Doc, picture.Screenshot)
 }

@@ -9,6 +9,10 @@ import (
 	"github.com/cif/cif/internal/detect"
 )
 
+// A request that may do something on the server is sent once a check. Such a
+// target has no refetches, takes its screenshot with its page, and changes its
+// source from one check to the next.
+
 var errNoRepeat = errors.New("cif: the request cannot be sent again in this check")
 
 // An answer is what one request brought.

@@ -9,6 +9,10 @@ import (
 	"github.com/cif/cif/internal/engine"
 )
 
+// Refetches only add evidence. A check holds its edits back while it learns from
+// all its captures, and then judges each of them again. It reports the one with
+// the most news, so a stale copy among them hides nothing.
+
 // defaultRefetches is the fewest that can mute words which differ on every
 // request. One pair of fetches may have an edit between them.
 const defaultRefetches = 2
@@ -27,7 +31,7 @@ func (c *Examination) observe(ctx context.Context, from source, det *detect.Dete
 	render := from == fromRenderer
 	first, err := c.fetch(ctx, det, s, Request{Validators: v}, render, false)
 	if err != nil {
-		return Observation{Capture: first.Capture, isUnreadable: first.isUnreadable}, err
+		return Observation{Capture: first.capture, isUnreadable: first.isUnreadable}, err
 	}
 	seen := first.conclude()
 	if !seen.Usable() {
@@ -135,7 +139,7 @@ func (f refetching) learnBaseline(ctx context.Context, seen Observation) Observa
 			break
 		}
 		_, seen.Next = repeat.Finish(detect.Adopt)
-		seen.Capture, f.validators = repeat.Capture, repeat.validators
+		seen.Capture, f.validators = repeat.capture, repeat.validators
 	}
 	seen.Result.SetHashes(seen.Next)
 	seen.Result.Muted = seen.Next.Muted()
@@ -193,16 +197,16 @@ func (f refetching) mostNews(ctx context.Context, learned detect.State, fetches 
 func (f refetching) review(ctx context.Context, learned detect.State, old *fetch) *fetch {
 	doc := old.Doc
 	if old.NeedsReading(learned) {
-		if old.Capture.Status == detect.StatusNotModified {
+		if old.capture.Status == detect.StatusNotModified {
 			return nil
 		}
 		var err error
-		doc, err = readInGrace(ctx, f.det, learned, &old.Capture)
+		doc, err = readInGrace(ctx, f.det, learned, &old.capture)
 		if err != nil {
 			return nil
 		}
 	}
-	return &fetch{Pending: f.det.Review(learned, doc), Capture: old.Capture, validators: old.validators}
+	return &fetch{Pending: f.det.Review(learned, doc), capture: old.capture, validators: old.validators}
 }
 
 // isLike reports whether two captures would give the same report.

@@ -10,6 +10,12 @@ import (
 	"github.com/cif/cif/internal/redact"
 )
 
+// A target's secrets are the credentials in its URL and the values of its Access.
+// A server may repeat one in a redirect, from where it gets into errors, validators
+// and every relative link, and a caller's own adapter may quote anything. So a
+// Monitor takes them out of all that it gets back, but for the page itself: that is
+// judged as it came, and only what is reported of it is redacted.
+
 // leastSecretBytes spares values such as "1" and "de", which any message may hold.
 const leastSecretBytes = 6
 

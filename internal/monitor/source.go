@@ -7,6 +7,13 @@ import (
 	"github.com/cif/cif/internal/fail"
 )
 
+// A page has two sources: the Fetcher and the Renderer. The same page reads
+// differently from each, and so it does under other options. A check therefore
+// judges the page the way its baseline was made, and only then moves the
+// baseline to the source and options that are wanted now. That way a switch
+// raises no alert and hides no edit. If the old way cannot judge the page, any
+// difference in the text is a change.
+
 // A source is where captures come from.
 type source int
 

@@ -142,9 +142,9 @@ func TestMonitorCompilesEachSetOfOptionsOnce(t *testing.T) {
 	var group sync.WaitGroup
 	for n := range 4 {
 		group.Go(func() {
-			copied, target := *w.monitor, w.target
+			target := w.target
 			target.ID = fmt.Sprint(n)
-			_, err := copied.Check(ciftest.Background, target)
+			_, err := w.monitor.Check(ciftest.Background, target)
 			assert.NoError(t, err)
 		})
 	}

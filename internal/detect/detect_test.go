@@ -1,4 +1,4 @@
-package cif_test
+package detect_test
 
 import (
 	"context"
