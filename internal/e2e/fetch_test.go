@@ -89,7 +89,7 @@ func TestFailuresLeaveTheStateWhole(t *testing.T) {
 		},
 	} {
 		r.handle(handler)
-		monitor := &cif.Monitor{Fetcher: r.monitor.Fetcher, Store: r.monitor.Store, Notifier: r.monitor.Notifier, Refetches: r.monitor.Refetches}
+		monitor := &cif.Monitor{Fetcher: r.monitor.Fetcher, Store: r.monitor.Store, Notifier: r.monitor.Notifier, Notices: r.monitor.Notices}
 		if name == "a time-out" {
 			monitor.Fetcher = newFetcher(50 * time.Millisecond)
 		}
