@@ -21,8 +21,9 @@ type Document struct {
 	// Digest is a quick hash of the blocks and of all that is known of them.
 	// Documents with one digest get one verdict.
 	Digest uint64
-	// Sum is equal only for documents that are equal in all. It is known early, and
-	// spares a capture with nothing new most of its work. It is zero if there is none.
+	// Sum is equal only for documents with equal blocks, lists and regions. It is known
+	// early, and spares a capture with nothing new most of its work. It is zero if there
+	// is none, as for a page with an offer.
 	Sum uint64
 
 	// Feed says that the blocks are the items of a feed, which Items lists.

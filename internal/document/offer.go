@@ -13,12 +13,14 @@ import (
 // readOffer finds the offer of a page of HTML. What the watched blocks do not
 // show of it is added to them, so that its change is an edit like any other.
 // Under a selector nothing is added, since only the selection is watched.
-func (d *Document) readOffer(r *read.Reading, labels layout.Labels, maxNesting int) {
-	if r.Format != read.HTML || !r.StatesOffer && !offer.MayHave(r.Whole) {
+func (d *Document) readOffer(r *read.Reading, labels layout.Labels) {
+	if r.Format != read.HTML {
 		return
 	}
-	d.Sum = 0 // it does not cover all that an offer is read from
-	found := offer.Read(r.Markup, maxNesting)
+	found := offer.Read(r.Whole)
+	if found.Offer != nil || r.Whole.Tree.StatesOffer {
+		d.Sum = 0 // it does not cover the tree
+	}
 	d.Offer = found.Offer
 	if d.Offer == nil || d.Selected {
 		return

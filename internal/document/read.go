@@ -33,8 +33,8 @@ func Read(ctx context.Context, src *read.Source, opts *read.Options, model *grad
 		labels = labelPart(reading.Part, model)
 		d.watchPart(reading.Part)
 	}
-	d.readOffer(reading, labels, opts.MaxNesting)
-	d.Page.Regions = nil // they end with the reading
+	d.readOffer(reading, labels)
+	d.Page.Regions, d.Page.Tree = nil, nil // they end with the reading
 	d.Sections = divide(d.Page.Blocks, labels)
 	d.Digest = digest(d.Sections, d.Page.Hidden)
 	return d, nil
@@ -42,6 +42,9 @@ func Read(ctx context.Context, src *read.Source, opts *read.Options, model *grad
 
 // labelWhole finds the chrome of HTML. Other formats have none.
 func labelWhole(r *read.Reading, model *grade.Model) layout.Labels {
+	if r.Format == read.HTML && r.Part != nil { // the whole only tells of its health, so the rules alone will do
+		return layout.Label(r.Whole, slices.Repeat([]grade.Distance{grade.Farthest}, len(r.Whole.Blocks)))
+	}
 	if r.Format == read.HTML {
 		return layout.Label(r.Whole, model.Distances(r.Whole))
 	}

@@ -14,7 +14,7 @@ import (
 
 const notice = `<title>Club</title><nav><a href="/">Home</a></nav><main><h1>Notices</h1><p id=gate>The gate is shut.</main>`
 
-func read(t *testing.T, body, selector string) *document.Document {
+func readPage(t *testing.T, body, selector string) *document.Document {
 	t.Helper()
 	opts := &read.Options{MaxBlocks: 100, MaxNesting: 100, MaxJSONDepth: 100}
 	if selector != "" {
@@ -28,7 +28,7 @@ func read(t *testing.T, body, selector string) *document.Document {
 }
 
 func TestSectionsHoldEachBlockOnce(t *testing.T) {
-	d := read(t, notice, "")
+	d := readPage(t, notice, "")
 	require.Len(t, d.Sections, 2)
 	assert.Equal(t, "navigation:nth-of-type(1)", d.Sections[0].ID.String())
 	assert.Equal(t, d.Page.Blocks[:2], d.Sections[0].Blocks)
@@ -36,14 +36,14 @@ func TestSectionsHoldEachBlockOnce(t *testing.T) {
 }
 
 func TestHealthDescribesTheWholePageUnderASelector(t *testing.T) {
-	d := read(t, notice, "#gate")
+	d := readPage(t, notice, "#gate")
 	assert.Equal(t, "The gate is shut.\n", d.Page.Text)
 	assert.Equal(t, "Club", d.Health.Title)
-	assert.Equal(t, document.NoMatch, read(t, notice, "#fence").Fault)
+	assert.Equal(t, document.NoMatch, readPage(t, notice, "#fence").Fault)
 }
 
 func TestTheDigestKnowsTargetsAndNotMarkup(t *testing.T) {
-	digest := func(body string) uint64 { return read(t, body, "").Digest }
+	digest := func(body string) uint64 { return readPage(t, body, "").Digest }
 	assert.Equal(t, digest(`<p><a href=/a>Map</a>`), digest(`<p class=x><a href="/a"><b>Map</b></a></p>`))
 	assert.NotEqual(t, digest(`<p><a href=/a>Map</a>`), digest(`<p><a href=/b>Map</a>`))
 }

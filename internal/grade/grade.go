@@ -65,13 +65,15 @@ type Split struct {
 	Above   uint8
 }
 
-// Odds returns what the tree adds for a block.
+// Odds returns what the tree adds for a block. Its Depth steps are written out,
+// which lets a processor work on several trees at once.
 func (t *Tree) Odds(f *Features) int {
-	node := 0
-	for range Depth {
-		split := t.Splits[node]
-		isAbove := (int(split.Above) - int(f[split.Feature])) >> 8 & 1 // with no branch to mispredict
-		node = 2*node + 1 + isAbove
-	}
+	node := t.Splits[0].side(f) + 1
+	node = 2*node + 1 + t.Splits[node].side(f)
+	node = 2*node + 1 + t.Splits[node].side(f)
+	node = 2*node + 1 + t.Splits[node].side(f)
 	return int(t.Leaves[node-len(t.Splits)])
 }
+
+// side is 1 for the right and 0 for the left, with no branch to mispredict.
+func (s Split) side(f *Features) int { return (int(s.Above) - int(f[s.Feature])) >> 8 & 1 }

@@ -75,6 +75,7 @@ type survey struct {
 	// mostProse and nearlyAllProse are the smallest elements with that much of it.
 	headline, main, mostProse, nearlyAllProse span
 
+	leanings recentLeanings
 	paths    []amount
 	settings []setting
 	lists    []struct{ size, records int32 }
@@ -191,7 +192,7 @@ func (s *survey) within(e setting, r *page.Region, v Vocabulary) setting {
 	if landmark, is := landmarkOf(r); is {
 		e.landmarks |= 1 << landmark
 	}
-	e.boxWords = v.leaningOf(r)
+	e.boxWords = s.leanings.of(r, v)
 	switch {
 	case s.holdsTheTop(e.element):
 		e.withHeadline = e.element

@@ -69,6 +69,24 @@ func (v Vocabulary) leaningOf(r *page.Region) (l leaning) {
 	return l
 }
 
+// recentLeanings spares the look-ups for a class that a page repeats. A class's
+// hash gives its place, where it displaces the one before.
+type recentLeanings [128]struct {
+	class   string
+	leaning leaning
+}
+
+func (recent *recentLeanings) of(r *page.Region, v Vocabulary) leaning {
+	if r.ID != "" {
+		return v.leaningOf(r)
+	}
+	last := &recent[page.Hash(r.Class)%uint64(len(recent))]
+	if last.class != r.Class {
+		last.class, last.leaning = r.Class, v.leaningOf(r)
+	}
+	return last.leaning
+}
+
 func (l leaning) with(other leaning) leaning {
 	return leaning{min(l.lowest, other.lowest), max(l.highest, other.highest)}
 }

@@ -24,9 +24,6 @@ type stream struct {
 // IsPlaceholder reports whether a template with this id awaits streamed content.
 func IsPlaceholder(id string) bool { return contentID(id) != "" }
 
-// IsStreamed reports whether a hidden element with this id is content for a placeholder.
-func IsStreamed(id string) bool { return strings.Contains(id, "S:") }
-
 // contentID returns the id of the content for a placeholder's id, or "".
 func contentID(id string) string {
 	before, number, found := strings.Cut(id, ":")

@@ -59,18 +59,18 @@ func (v *view) findButton(tags []tag) (best button, buying []int) {
 		if !e.marks.has(control|link) && !v.looksLikeButton(i) {
 			continue
 		}
-		line := v.lineOf(e.firstRun)
+		line := v.lineOf(e.FirstRun)
 		distance := line - v.nameLine
 		isFarAbove := distance < -linesAboveName
 		if max(distance, -distance) > linesFromName || isFarAbove && (e.marks.has(link) || !v.followsPrice(line, tags)) {
 			continue
 		}
 		p := v.placeOf(i)
-		isMenuEntry := p.around.has(masthead) && e.atom != atom.Button
+		isMenuEntry := p.around.has(masthead) && e.Atom != atom.Button
 		if p.card || p.around.has(chrome|hidden) || isMenuEntry {
 			continue
 		}
-		caption := cmp.Or(v.textOf(i), e.caption)
+		caption := cmp.Or(v.textOf(i), e.Caption)
 		if len(caption) > longestCaption {
 			continue
 		}
@@ -110,10 +110,10 @@ func namesCart(caption string) bool {
 // startOf returns the first text in a control, or else its caption.
 func (v *view) startOf(i int32) string {
 	e := &v.elements[i]
-	if e.firstRun == e.endRun {
-		return e.caption
+	if e.FirstRun == e.EndRun {
+		return e.Caption
 	}
-	return v.runText(e.firstRun)
+	return v.texts[e.FirstRun]
 }
 
 // looksLikeButton reports whether an element with one piece of text is named as
@@ -121,17 +121,17 @@ func (v *view) startOf(i int32) string {
 func (v *view) looksLikeButton(i int32) bool {
 	const mostRuns = 60
 	e := &v.elements[i]
-	if e.endRun-e.firstRun != 1 {
+	if e.EndRun-e.FirstRun != 1 {
 		return false
 	}
-	if strings.Contains(e.class, "btn") || strings.Contains(e.class, "utton") {
+	if strings.Contains(e.Class, "btn") || strings.Contains(e.Class, "utton") {
 		return true
 	}
-	isNear := v.nameRun < e.firstRun && e.firstRun <= v.nameRun+mostRuns
-	if !isNear || v.runs[e.firstRun].element != i {
+	isNear := v.nameRun < e.FirstRun && e.FirstRun <= v.nameRun+mostRuns
+	if !isNear || v.Runs[e.FirstRun].Node != i {
 		return false
 	}
-	text := v.runText(e.firstRun)
+	text := v.texts[e.FirstRun]
 	saysSo := strings.Count(text, " ") < mostWordsInLink && namesCart(text) && mentions(text, lexicon.BuyActions)
 	return saysSo && !v.placeOf(i).around.has(control|link)
 }
@@ -151,15 +151,15 @@ func (v *view) followsPrice(line int, tags []tag) bool {
 func (v *view) purposeOf(i int32) mark {
 	const mostLevels = 6
 	control := &v.elements[i]
-	isCartButton := control.atom == atom.Button && control.firstRun > v.nameRun && marksOfNames(control.id).has(cart)
+	isCartButton := control.Atom == atom.Button && control.FirstRun > v.nameRun && marksOfNames(control.ID).has(cart)
 	if isCartButton {
 		return purchase
 	}
-	target := control.target
+	target := control.Action
 	for range mostLevels {
-		i = v.elements[i].parent
-		if form := &v.elements[i]; form.atom == atom.Form && control.marks.has(submits) {
-			target = form.target
+		i = v.elements[i].Parent
+		if form := &v.elements[i]; form.Atom == atom.Form && control.marks.has(submits) {
+			target = form.Action
 			break
 		}
 	}

@@ -203,7 +203,7 @@ func (s *setting) replaces(other *setting) bool {
 // holdsOnly reports whether the text of an element has at most so many bytes.
 func (v *view) holdsOnly(i int32, most int) bool {
 	e := &v.elements[i]
-	return int(e.endRun-e.firstRun) <= most && len(v.textOf(i)) <= most
+	return int(e.EndRun-e.FirstRun) <= most && len(v.textOf(i)) <= most
 }
 
 // isConversion reports whether a price may be the one before it in another currency.
@@ -223,11 +223,11 @@ func (v *view) labelOf(t *tag) string {
 		return ""
 	}
 	wrapper := t.element
-	for wrapper != 0 && v.elements[wrapper].firstRun > above.firstRun {
-		wrapper = v.elements[wrapper].parent
+	for wrapper != 0 && v.elements[wrapper].FirstRun > above.firstRun {
+		wrapper = v.elements[wrapper].Parent
 	}
 	e := &v.elements[wrapper]
-	isPair := e.firstRun == above.firstRun && e.endRun == v.lines[t.line].endRun
+	isPair := e.FirstRun == above.firstRun && e.EndRun == v.lines[t.line].endRun
 	if isPair || v.isJustIn(t.element, atom.Dd) || strings.HasSuffix(above.text, ":") {
 		return above.text
 	}
@@ -382,6 +382,6 @@ func (b *buyBox) distinctAmountsNear(middle *tag, margin float64) int {
 // setAlike reports whether two elements, and their parents, have the same names and classes.
 func (v *view) setAlike(i, j int32) bool {
 	a, b := &v.elements[i], &v.elements[j]
-	parentA, parentB := &v.elements[a.parent], &v.elements[b.parent]
-	return a.atom == b.atom && a.class == b.class && parentA.atom == parentB.atom && parentA.class == parentB.class
+	parentA, parentB := &v.elements[a.Parent], &v.elements[b.Parent]
+	return a.Atom == b.Atom && a.Class == b.Class && parentA.Atom == parentB.Atom && parentA.Class == parentB.Class
 }

@@ -28,14 +28,14 @@ func (v *view) markCards(tags []tag) {
 	groups := map[siblings][]int32{}
 	for i := int32(len(v.elements)) - 1; i > 0; i-- { // children come before their parents
 		e, own := &v.elements[i], &holds[i]
-		own.name = own.name || e.marks.has(link|heading) && e.firstRun < e.endRun && !v.isOnlyPrice(i)
-		holds[e.parent].price = cmp.Or(own.price, holds[e.parent].price)
-		holds[e.parent].name = holds[e.parent].name || own.name
+		own.name = own.name || e.marks.has(link|heading) && e.FirstRun < e.EndRun && !v.isOnlyPrice(i)
+		holds[e.Parent].price = cmp.Or(own.price, holds[e.Parent].price)
+		holds[e.Parent].name = holds[e.Parent].name || own.name
 		if own.price == 0 || !own.name || v.holdsName(i) {
 			continue
 		}
-		class, _, _ := strings.Cut(strings.TrimSpace(e.class), " ")
-		key := siblings{e.parent, e.atom, class}
+		class, _, _ := strings.Cut(strings.TrimSpace(e.Class), " ")
+		key := siblings{e.Parent, e.Atom, class}
 		groups[key] = append(groups[key], i)
 	}
 	for _, group := range groups {
@@ -55,8 +55,8 @@ func (v *view) markCards(tags []tag) {
 // arePair reports whether two elements are cards by their classes and by those
 // of their prices. One card may be highlighted, or else one price reduced.
 func (v *view) arePair(a, b, priceA, priceB int32) bool {
-	classA, classB := v.elements[a].class, v.elements[b].class
-	pricesAlike := v.elements[priceA].class == v.elements[priceB].class
+	classA, classB := v.elements[a].Class, v.elements[b].Class
+	pricesAlike := v.elements[priceA].Class == v.elements[priceB].Class
 	areBothMarked := v.wrapsPrice(priceA) && v.wrapsPrice(priceB)
 	if classA == classB {
 		return pricesAlike || areBothMarked
@@ -67,21 +67,21 @@ func (v *view) arePair(a, b, priceA, priceB int32) bool {
 
 func (v *view) wrapsPrice(i int32) bool {
 	e := &v.elements[i]
-	return (e.ownMarks() | v.elements[e.parent].ownMarks()).has(priced | struck)
+	return (e.ownMarks() | v.elements[e.Parent].ownMarks()).has(priced | struck)
 }
 
 // isOnlyPrice reports whether a heading is there to set a price in large type.
 func (v *view) isOnlyPrice(i int32) bool {
 	e := &v.elements[i]
-	first := v.runText(e.firstRun)
+	first := v.texts[e.FirstRun]
 	return e.marks.has(heading) && len(first) < longestPrice/2 && (words.HasNumber(first) || isCurrency(first))
 }
 
 // alikeInSize tells two cards from two columns or rows of a page's layout.
 func (v *view) alikeInSize(a, b int32) bool {
 	const mostRuns = 60
-	sizeA := v.elements[a].endRun - v.elements[a].firstRun
-	sizeB := v.elements[b].endRun - v.elements[b].firstRun
+	sizeA := v.elements[a].EndRun - v.elements[a].FirstRun
+	sizeB := v.elements[b].EndRun - v.elements[b].FirstRun
 	larger, smaller := max(sizeA, sizeB), min(sizeA, sizeB)
 	return larger <= mostRuns && larger <= 2*smaller
 }

@@ -16,13 +16,14 @@ type reading struct {
 	box buyBox
 }
 
-func newReading(o *outline) *reading {
+func newReading(o *source) *reading {
+	m := readMetadata(o)
 	title := wordsOf(o.title)
-	maps.Copy(title, wordsOf(o.metadata.openGraph.name))
+	maps.Copy(title, wordsOf(m.openGraph.name))
 	r := &reading{view: newView(o, title)}
 	headline := r.headline()
 	maps.Copy(title, wordsOf(headline))
-	r.claims = o.metadata.claims(subject{title, headline != ""}, o.language)
+	r.claims = m.claims(subject{title, headline != ""}, o.Language)
 	r.box = r.readBuyBox()
 	return r
 }

@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/net/html/atom"
 
-	"github.com/cif/cif/internal/markup"
+	"github.com/cif/cif/internal/page"
 )
 
 // A mark is a set of things that the markup says about an element.
@@ -44,14 +44,19 @@ const (
 
 func (m mark) has(any mark) bool { return m&any != 0 }
 
-// marksOfTag returns the marks that an element has by its name and its plain attributes.
-func marksOfTag(e *markup.Element, a *attributes) mark {
-	var marks mark
-	switch e.Atom {
-	case atom.Del, atom.S, atom.Strike:
-		marks = struck
-	case atom.Sup:
-		marks = raised
+// traitMarks pairs the traits of a node with the marks that they give.
+var traitMarks = [...]struct {
+	trait page.Traits
+	mark  mark
+}{
+	{page.Hidden, hidden}, {page.Struck, struck}, {page.Raised, raised}, {page.Link, link},
+	{page.Clickable, control}, {page.Submits, submits}, {page.Disabled, disabled},
+}
+
+// marksOfNode returns the marks that a node has by its name, role and traits.
+// The header or footer of an article or a section is a part of it, and no chrome.
+func marksOfNode(n *page.Node, inSection bool) (marks mark) {
+	switch n.Atom {
 	case atom.Big:
 		marks = large
 	case atom.H1:
@@ -64,39 +69,18 @@ func marksOfTag(e *markup.Element, a *attributes) mark {
 		marks = chrome
 	case atom.Option:
 		marks = choice
-	case atom.Button:
-		marks = control
-	case atom.Img:
-		if strings.Contains(a.id, "art") || strings.Contains(a.class, "art") { // "cart" or "Cart"
-			marks = control
-		}
-	case atom.Input:
-		if a.kind == "submit" || a.kind == "button" || a.kind == "image" {
-			marks = control
-		}
-	case atom.A:
-		marks = control
-		if a.href != "" && a.href[0] != '#' && !strings.HasPrefix(a.href, "javascript:") {
-			marks = link
-		}
 	}
-	if a.kind == "submit" || a.kind == "image" {
-		marks |= submits
-	}
-	switch a.role {
-	case "button":
-		marks |= control
+	switch n.Role {
 	case "dialog", "navigation", "contentinfo", "tooltip":
 		marks |= chrome
 	}
-	if a.onClick != "" {
-		marks |= control
+	if inSection && (n.Atom == atom.Header || n.Atom == atom.Footer) {
+		marks = 0
 	}
-	if a.hidden && !markup.IsStreamed(a.id) {
-		marks |= hidden
-	}
-	if a.disabled {
-		marks |= disabled
+	for _, pair := range traitMarks {
+		if n.Traits&pair.trait != 0 {
+			marks |= pair.mark
+		}
 	}
 	return marks
 }
@@ -104,29 +88,13 @@ func marksOfTag(e *markup.Element, a *attributes) mark {
 // ownMarks returns all marks of the element itself. Reading the names takes
 // time, so it is done only for elements that matter.
 func (e *element) ownMarks() mark {
-	if e.atom == atom.Body || e.atom == atom.Html { // their classes describe the whole page
+	if e.Atom == atom.Body || e.Atom == atom.Html { // their classes describe the whole page
 		return 0
 	}
 	if e.allMarks == 0 {
-		e.allMarks = examined | e.marks | marksOfStyle(e.style) | marksOfNames(e.class) | marksOfNames(e.id) | marksOfNames(e.label)
+		e.allMarks = examined | e.marks | marksOfNames(e.Class) | marksOfNames(e.ID) | marksOfNames(e.Name)
 	}
 	return e.allMarks
-}
-
-func marksOfStyle(style string) (marks mark) {
-	for declaration := range strings.SplitSeq(strings.ToLower(style), ";") {
-		property, setting, _ := strings.Cut(declaration, ":")
-		property, setting = strings.TrimSpace(property), strings.TrimSpace(setting)
-		switch {
-		case property == "display" && strings.HasPrefix(setting, "none"), property == "visibility" && strings.HasPrefix(setting, "hidden"):
-			marks |= hidden
-		case strings.Contains(setting, "line-through"):
-			marks |= struck
-		case property == "vertical-align" && setting == "super":
-			marks |= raised
-		}
-	}
-	return marks
 }
 
 // nameMarks has the words that authors commonly use in classes and ids.
@@ -166,7 +134,7 @@ var nameMarks = sync.OnceValue(func() map[string]mark {
 
 // marksOfNames reads a list of names, such as "price price--old".
 func marksOfNames(names string) (marks mark) {
-	for name := range strings.FieldsSeq(names) {
+	for name := range strings.FieldsSeq(clip(names)) {
 		switch {
 		case name == "hidden", name == "hide", name == "d-none", name == "is-hidden":
 			marks |= maybeHidden

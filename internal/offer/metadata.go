@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"strings"
 
-	"golang.org/x/net/html/atom"
+	"github.com/cif/cif/internal/page"
 )
 
-// metadata gathers what a page states for programs, while it is scanned.
+// metadata is what a page states for programs.
 type metadata struct {
 	scripts   []string // of JSON-LD
 	microdata item     // holds the outermost items
@@ -19,77 +19,62 @@ type metadata struct {
 	salePrice string
 	pageType  string
 
-	scopes  []scope    // the open items of microdata
-	awaited []property // the open elements whose text is a value
+	scopes []scope // the open items of microdata
 }
 
-// A scope is an item of microdata and the element that it spans.
+// A scope is an item of microdata, which spans the nodes up to end.
 type scope struct {
-	element int32
-	item    *item
+	end  int32
+	item *item
 }
 
-// A property is an element whose text is a value of an item.
-type property struct {
-	scope
-	name string
+func readMetadata(s *source) *metadata {
+	m := &metadata{scripts: s.LinkedData}
+	for i := range s.Properties {
+		p := &s.Properties[i]
+		m.setOpenGraph(strings.ToLower(p.Meta), p.Content)
+		if p.Item != "" || p.OpensScope {
+			m.readMicrodata(s, p)
+		}
+	}
+	return m
 }
 
-// open notes the metadata in the attributes of an element.
-func (m *metadata) open(element int32, tag atom.Atom, a *attributes) {
-	if tag == atom.Meta && a.property != "" && a.content != nil {
-		m.setOpenGraph(strings.ToLower(a.property), a.content.Value())
+func (m *metadata) readMicrodata(s *source, p *page.Property) {
+	for len(m.scopes) > 0 && m.scopes[len(m.scopes)-1].end <= p.Node {
+		m.scopes = m.scopes[:len(m.scopes)-1]
 	}
-	if a.itemProp == "" && !a.itemScope {
-		return
-	}
-	name := localName(a.itemProp)
+	name := localName(p.Item)
 	owner := &m.microdata
 	if len(m.scopes) > 0 {
 		owner = m.scopes[len(m.scopes)-1].item
 	}
 	hasNoOwner := owner.kind == otherKind && owner.role == ""
 	isIdentity := name == "name" || name == "sku"
-	if !a.itemScope && hasNoOwner && !isIdentity {
+	if !p.OpensScope && hasNoOwner && !isIdentity {
 		owner = &m.loose
 		if name == "price" {
 			m.unscoped++
 		}
 	}
 	switch {
-	case a.itemScope:
-		opened := &item{role: name, kind: kindOf(a.itemType)}
+	case p.OpensScope:
+		opened := &item{role: name, kind: kindOf(p.ScopeType)}
 		if name == "" && opened.kind == offerKind && owner.kind == productKind {
 			opened.role = "offers"
 		} else if name == "" && owner.kind != listKind {
 			owner = &m.microdata // an item that is no property stands alone
 		}
 		owner.children = append(owner.children, opened)
-		m.scopes = append(m.scopes, scope{element, opened})
-	case a.content != nil:
-		owner.set(name, a.content.Value())
-	case name == "availability" && a.href != "":
-		owner.set(name, a.href)
+		m.scopes = append(m.scopes, scope{s.Nodes[p.Node].End, opened})
+	case p.HasContent:
+		owner.set(name, p.Content)
+	case name == "availability" && p.Address != "":
+		owner.set(name, p.Address)
+	case name == "price", name == "lowprice":
+		owner.shownPrice = cmp.Or(owner.shownPrice, s.textOf(p.Node))
 	case isWanted(name):
-		m.awaited = append(m.awaited, property{scope{element, owner}, name})
-	}
-}
-
-// close ends what an element began.
-func (m *metadata) close(element int32, o *outline) {
-	if last := len(m.scopes) - 1; last >= 0 && m.scopes[last].element == element {
-		m.scopes = m.scopes[:last]
-	}
-	last := len(m.awaited) - 1
-	if last < 0 || m.awaited[last].element != element {
-		return
-	}
-	p := m.awaited[last]
-	m.awaited = m.awaited[:last]
-	if p.name == "price" || p.name == "lowprice" {
-		p.item.shownPrice = cmp.Or(p.item.shownPrice, o.textOf(element))
-	} else {
-		p.item.set(p.name, o.textOf(element))
+		owner.set(name, s.textOf(p.Node))
 	}
 }
 

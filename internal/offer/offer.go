@@ -12,7 +12,7 @@ package offer
 import (
 	"strings"
 
-	"github.com/cif/cif/internal/markup"
+	"github.com/cif/cif/internal/page"
 	"github.com/cif/cif/internal/value"
 )
 
@@ -48,15 +48,13 @@ type Finding struct {
 	terms terms
 }
 
-// Read finds the offer in a page's source. It takes longer than reading the
-// page's text does, so ask [MayHave] first.
-func Read(source string, maxNesting int) Finding {
-	o := newOutline()
-	defer o.release()
-	if _, err := markup.Scan(source, o, maxNesting); err != nil {
+// Read finds the offer of a whole page of HTML.
+func Read(p *page.Page) Finding {
+	title := titleOf(p)
+	if !p.Tree.StatesOffer && !showsTerms(p, title) {
 		return Finding{}
 	}
-	r := newReading(o)
+	r := newReading(newSource(p.Tree, title))
 	found := r.offer()
 	if found == nil {
 		return Finding{}

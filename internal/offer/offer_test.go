@@ -71,7 +71,7 @@ func TestReadsAPriceHoweverItIsSet(t *testing.T) {
 		{"ar", `<p>١٢٩ ر.س</p>`, "129 SAR"},
 		{"en", `<p class="price">129.99</p>`, "129.99"},
 	} {
-		found := Read(inLanguage(c.language, shop("", c.markup+buy)), maxNesting)
+		found := find(t, inLanguage(c.language, shop("", c.markup+buy)))
 		assert.Equal(t, c.want+" in visible", summary(found.Offer), c.markup)
 	}
 }
@@ -96,7 +96,7 @@ func TestTellsThePriceFromOtherAmounts(t *testing.T) {
 		"one suggestion":      `<div class="related"><p class="price">$19.00</p></div><p class="price">$99.00</p>`,
 		"an extra":            `<p>$99.00</p><label><input type="checkbox"> Gift wrap (+$3.00)</label>`,
 	} {
-		found := Read(shop("", markup+buy), maxNesting)
+		found := find(t, shop("", markup+buy))
 		assert.Equal(t, "99.00 USD in visible", summary(found.Offer), name)
 	}
 }
@@ -119,7 +119,7 @@ func TestReadsAvailability(t *testing.T) {
 		price + `<p>Sold out</p>` + cards(3):                                                  "99 USD out visible",
 		`<p>Sold out</p><button disabled>Add to cart</button>`:                                "out visible",
 	} {
-		assert.Equal(t, want, summary(Read(shop("", markup), maxNesting).Offer), markup)
+		assert.Equal(t, want, summary(find(t, shop("", markup)).Offer), markup)
 	}
 }
 
@@ -161,7 +161,7 @@ func TestReadsMetadata(t *testing.T) {
 			"", "42.50 EUR out open-graph",
 		},
 	} {
-		assert.Equal(t, c.want, summary(Read(shop(c.head, c.body), maxNesting).Offer), name)
+		assert.Equal(t, c.want, summary(find(t, shop(c.head, c.body)).Offer), name)
 	}
 }
 
@@ -185,18 +185,18 @@ func TestFindsNoOfferOnOtherPages(t *testing.T) {
 		"prose":               shop("", `<p>We paid $129 for ours, and would do so again.</p><a href="/out">Buy it here</a>`),
 		"terms":               shop("", `<p>Late fee: $25</p>`),
 	} {
-		assert.Equal(t, Finding{}, Read(source, maxNesting), name)
+		assert.Equal(t, Finding{}, find(t, source), name)
 	}
 }
 
 // unshown returns the lines of a page whose buy box is all watched, or not at all.
-func unshown(source string, isWatched bool) string {
-	found := Read(source, maxNesting)
+func unshown(t *testing.T, source string, isWatched bool) string {
+	found := find(t, source)
 	return strings.Join(found.Unshown(func(string) bool { return isWatched }), "\n")
 }
 
 func TestSpellsABuyBoxThatIsNotWatched(t *testing.T) {
-	assert.Equal(t, "Offer: 64.50 USD, in stock", unshown(shop("", `<p class="price">$64.50</p>`+buy), false))
+	assert.Equal(t, "Offer: 64.50 USD, in stock", unshown(t, shop("", `<p class="price">$64.50</p>`+buy), false))
 }
 
 func TestSpellsWhatOnlyMetadataStates(t *testing.T) {
@@ -218,7 +218,7 @@ func TestSpellsWhatOnlyMetadataStates(t *testing.T) {
 			"Offer (Large): 9.00, in stock\nOffer (S): 9.00, out of stock",
 		},
 	} {
-		assert.Equal(t, c.want, unshown(shop(c.head, c.body), true), c.head)
+		assert.Equal(t, c.want, unshown(t, shop(c.head, c.body), true), c.head)
 	}
 }
 
@@ -261,7 +261,7 @@ func BenchmarkGrowth(b *testing.B) {
 			for b.Loop() {
 				for i, source := range sources {
 					begun := time.Now()
-					Read(source, maxNesting)
+					find(b, source)
 					times[i] += time.Since(begun)
 				}
 			}
@@ -276,7 +276,7 @@ func TestMemoryGrowsLinearly(t *testing.T) {
 		runtime.GC() // twice, to empty the pool
 		runtime.GC()
 		runtime.ReadMemStats(&before)
-		Read(source, maxNesting)
+		find(t, source)
 		runtime.ReadMemStats(&after)
 		return after.TotalAlloc - before.TotalAlloc
 	}
@@ -301,8 +301,8 @@ func FuzzJSONLD(f *testing.F) {
 // requireSound checks what holds of any page: one answer, an exact amount, and
 // a text that can be a block.
 func requireSound(t *testing.T, source string) {
-	found := Read(source, maxNesting)
-	require.Equal(t, found, Read(source, maxNesting))
+	found := find(t, source)
+	require.Equal(t, found, find(t, source))
 	for _, line := range found.Unshown(func(string) bool { return false }) {
 		require.Equal(t, strings.Join(strings.Fields(line), " "), line)
 	}

@@ -1,7 +1,6 @@
 package offer
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"strings"
@@ -13,15 +12,18 @@ import (
 	"github.com/cif/cif/internal/read"
 )
 
-// passesGate reports whether [MayHave] lets a source be read.
-func passesGate(t *testing.T, source string) bool {
+// find reads a source, and returns what it says of its product.
+func find(t testing.TB, source string) Finding {
 	t.Helper()
-	reading, err := read.Read(context.Background(),
+	reading, err := read.Read(t.Context(),
 		&read.Source{Body: []byte(source), ContentType: "text/html; charset=utf-8"},
-		&read.Options{MaxBlocks: len(source), MaxNesting: maxNesting})
+		&read.Options{MaxBlocks: len(source) + 1, MaxNesting: maxNesting})
 	require.NoError(t, err)
 	defer reading.Release()
-	return MayHave(reading.Whole)
+	if reading.Format != read.HTML {
+		return Finding{}
+	}
+	return Read(reading.Whole)
 }
 
 func filler() string {
@@ -41,21 +43,24 @@ func TestReadsTheBuyBoxesOfShops(t *testing.T) {
 		name, want, _ := strings.Cut(header, ": ")
 		t.Run(name, func(t *testing.T) {
 			source := fill.Replace(source)
-			assert.Equal(t, want, strings.TrimSuffix(summary(Read(source, maxNesting).Offer), " visible"))
-			if want != "none" {
-				assert.True(t, passesGate(t, source), "the gate")
-			}
+			assert.Equal(t, want, strings.TrimSuffix(summary(find(t, source).Offer), " visible"))
 		})
 	}
 }
 
-func TestTheGateSparesOtherPages(t *testing.T) {
+func TestOtherPagesHaveNoOffer(t *testing.T) {
 	for name, body := range map[string]string{
 		"prose":            `<p>We paid $129 for ours in the spring of last year, and would gladly do so again.</p>`,
 		"a listing":        cards(6),
 		"a price far down": filler() + `<p>Late fee: $25</p>`,
 		"figures":          `<p>12 comments</p><p>2026-03-02</p>`,
 	} {
-		assert.False(t, passesGate(t, `<title>Notes</title><h1>Notes</h1>`+body), name)
+		assert.Nil(t, find(t, `<title>Notes</title><h1>Notes</h1>`+body).Offer, name)
 	}
+}
+
+func TestWhatASearchCanFindIsNotHidden(t *testing.T) {
+	const price = `<p class="price">$64.50</p>` + buy
+	assert.Equal(t, "64.50 USD out visible", summary(find(t, shop("", `<p class="price">$64.50</p><p hidden="until-found">Sold out</p>`)).Offer))
+	assert.Equal(t, "64.50 USD in visible", summary(find(t, shop("", price+`<p hidden>Sold out</p>`)).Offer))
 }

@@ -54,7 +54,7 @@ func (v *view) awaitsChoice(b button) bool {
 	const mostLines = 30
 	first := max(b.line-mostLines, min(v.nameLine, b.line), 0)
 	return slices.ContainsFunc(v.lines[first:b.line], func(l line) bool {
-		return v.nearMarks(v.runs[l.firstRun].element).has(choice | control)
+		return v.nearMarks(v.Runs[l.firstRun].Node).has(choice | control)
 	})
 }
 
@@ -108,7 +108,7 @@ func (v *view) noticeOn(i int, b button) stock {
 	if says == value.UnknownStock {
 		return stock{}
 	}
-	element := v.runs[l.endRun-1].element
+	element := v.Runs[l.endRun-1].Node
 	p, near := v.placeOf(element), v.nearMarks(element)
 	isElsewhere := p.card || p.around.has(hidden|maybeHidden|chrome|others|link)
 	isOfVariant := near.has(choice) && !near.has(stocked) || b.works() && near.has(disabled)
@@ -121,7 +121,7 @@ func (v *view) noticeOn(i int, b button) stock {
 	if isElsewhere || isOfPart || isSpareBadge {
 		return stock{}
 	}
-	return stock{availability: says, text: v.runText(l.endRun - 1), marked: near.has(stocked)}
+	return stock{availability: says, text: v.texts[l.endRun-1], marked: near.has(stocked)}
 }
 
 // namesBranch reports whether a line, or a caption above it, speaks of a shop in town.
@@ -133,7 +133,7 @@ func (v *view) namesBranch(i int) bool {
 // isPartOfEntry reports whether an element is a note on an item of a list, such as a size.
 func (v *view) isPartOfEntry(i int32) bool {
 	e := &v.elements[i]
-	entry := &v.elements[e.parent]
-	isEntry := entry.atom == atom.Li || entry.atom == atom.Label
-	return isEntry && entry.firstRun < e.firstRun && !strings.HasSuffix(strings.TrimSpace(v.runText(entry.firstRun)), ":")
+	entry := &v.elements[e.Parent]
+	isEntry := entry.Atom == atom.Li || entry.Atom == atom.Label
+	return isEntry && entry.FirstRun < e.FirstRun && !strings.HasSuffix(strings.TrimSpace(v.texts[entry.FirstRun]), ":")
 }

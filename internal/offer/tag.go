@@ -42,7 +42,7 @@ func (v *view) tags() (tags []tag) {
 			continue
 		}
 		first, from := len(tags), 0
-		for _, price := range value.Prices(l.text, v.language) {
+		for _, price := range value.Prices(l.text, v.Language) {
 			before := l.text[from:price.Start]
 			if len(tags) > first {
 				last := &tags[len(tags)-1]
@@ -54,7 +54,7 @@ func (v *view) tags() (tags []tag) {
 			run := v.runAt(l, digit)
 			tags = append(tags, tag{
 				amount: Amount(price.Amount), currency: price.Likely, ambiguous: price.Currency == "",
-				line: i, run: run, element: v.runs[run].element,
+				line: i, run: run, element: v.Runs[run].Node,
 				length: price.End - price.Start, before: before, after: l.text[price.End:],
 			})
 			from = price.End
@@ -94,10 +94,10 @@ func (v *view) appendBareTag(tags []tag, i int) []tag {
 	if isOtherNumber {
 		return tags
 	}
-	amount, ok := value.Amount(l.text[start:end], v.language)
+	amount, ok := value.Amount(l.text[start:end], v.Language)
 	run := v.runAt(l, start)
-	element := v.runs[run].element
-	if !ok || !(v.placeOf(element).own | v.placeOf(v.elements[element].parent).own).has(priced) {
+	element := v.Runs[run].Node
+	if !ok || !(v.placeOf(element).own | v.placeOf(v.elements[element].Parent).own).has(priced) {
 		return tags
 	}
 	return append(tags, tag{amount: Amount(amount), line: i, run: run, element: element, before: l.text[:start], after: l.text[end:]})

@@ -61,7 +61,7 @@ func (r *reading) terms(chosen *Offer) (t terms) {
 	line := r.nameLine
 	if price := r.priceBehind(chosen); price != nil {
 		t.shown.Price, t.shown.Currency, line = price.amount, price.currency, price.line
-		t.evidence = append(t.evidence, strings.Clone(r.runText(price.run)))
+		t.evidence = append(t.evidence, strings.Clone(r.texts[price.run]))
 	}
 	stock := r.readStock(r.box.button, line)
 	t.shown.Availability, t.wordless = stock.availability, stock.wordless

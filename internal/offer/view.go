@@ -10,7 +10,7 @@ import (
 
 // A view is a page as a shopper sees it: lines of text around a product's name.
 type view struct {
-	*outline
+	*source
 	lines   []line
 	offsets []int32 // of each run in its line
 	// places has an entry for each element, which is filled when first asked for.
@@ -35,9 +35,8 @@ type place struct {
 	card bool
 }
 
-func newView(o *outline, title wordSet) *view {
-	v := &view{outline: o, places: make([]place, len(o.elements)), nameLine: -1, nameRun: -1}
-	o.elements[0].endRun = int32(len(o.runs))
+func newView(o *source, title wordSet) *view {
+	v := &view{source: o, places: make([]place, len(o.elements)), nameLine: -1, nameRun: -1}
 	v.lines, v.offsets = o.lines()
 	v.findName(title)
 	return v
@@ -55,13 +54,13 @@ func (v *view) placeOf(i int32) *place {
 		p.shared = i
 		return p
 	}
-	parent := v.placeOf(e.parent)
+	parent := v.placeOf(e.Parent)
 	p.around, p.shared, p.card = parent.around|p.own, parent.shared, p.card || parent.card
 	return p
 }
 
 func (v *view) holdsName(i int32) bool {
-	return v.elements[i].firstRun <= v.nameRun && v.nameRun < v.elements[i].endRun
+	return v.elements[i].FirstRun <= v.nameRun && v.nameRun < v.elements[i].EndRun
 }
 
 // nearMarks returns the marks of an element and of the ancestors that wrap
@@ -70,11 +69,11 @@ func (v *view) nearMarks(i int32) (marks mark) {
 	const mostLevels, mostRuns = 5, 8
 	for range mostLevels {
 		e := &v.elements[i]
-		if i == 0 || e.endRun-e.firstRun > mostRuns || v.holdsName(i) {
+		if i == 0 || e.EndRun-e.FirstRun > mostRuns || v.holdsName(i) {
 			break
 		}
 		marks |= v.placeOf(i).own
-		i = e.parent
+		i = e.Parent
 	}
 	return marks
 }
@@ -102,7 +101,7 @@ func (v *view) findName(title wordSet) {
 		if len(l.text) > longestRun {
 			continue
 		}
-		element := v.runs[l.firstRun].element
+		element := v.Runs[l.firstRun].Node
 		ofLine, ofTitle := title.overlap(l.text)
 		if ofLine < leastLikeness && !v.inHeadline(element) {
 			continue
@@ -145,17 +144,17 @@ func (v *view) findName(title wordSet) {
 func (v *view) hasPriceBelow(i int) bool {
 	const mostLines = 8
 	below := v.lines[i+1 : min(i+1+mostLines, len(v.lines))]
-	return slices.ContainsFunc(below, func(l line) bool { return len(l.text) <= longestPrice && value.HasPrice(l.text, v.language) })
+	return slices.ContainsFunc(below, func(l line) bool { return len(l.text) <= longestPrice && value.HasPrice(l.text, v.Language) })
 }
 
 // inHeadline reports whether an element is an h1 or lies just inside one.
 func (v *view) inHeadline(i int32) bool {
 	const mostLevels = 4
 	for range mostLevels {
-		if v.elements[i].atom == atom.H1 {
+		if v.elements[i].Atom == atom.H1 {
 			return true
 		}
-		i = v.elements[i].parent
+		i = v.elements[i].Parent
 	}
 	return false
 }
@@ -165,8 +164,8 @@ func (v *view) headline() string {
 	if v.nameLine < 0 {
 		return ""
 	}
-	element := v.runs[v.nameRun].element
-	isLink := (v.elements[element].marks | v.elements[v.elements[element].parent].marks).has(link)
+	element := v.Runs[v.nameRun].Node
+	isLink := (v.elements[element].marks | v.elements[v.elements[element].Parent].marks).has(link)
 	if isLink || !v.inHeadline(element) {
 		return ""
 	}
@@ -175,5 +174,5 @@ func (v *view) headline() string {
 
 // isJustIn reports whether an element or its parent has a name.
 func (v *view) isJustIn(i int32, name atom.Atom) bool {
-	return v.elements[i].atom == name || v.elements[v.elements[i].parent].atom == name
+	return v.elements[i].Atom == name || v.elements[v.elements[i].Parent].Atom == name
 }

@@ -33,6 +33,8 @@ type Page struct {
 	Dialect *Dialect
 	// Regions lists the landmarks and named elements that hold blocks, each after those inside it.
 	Regions []Region
+	// Tree is that of a whole page of HTML, and otherwise nil. Like Regions, it ends with the reading.
+	Tree *Tree
 	// Targets holds the link and image addresses of all blocks.
 	Targets []string
 	// Language is the primary subtag of the root element's lang, in lower case.

@@ -27,7 +27,7 @@ func TestBlocksOfData(t *testing.T) {
 		{"CSV has cells", csvType, "\ufeffa,b\r\n\r\n\"x, \"\"y\"\"\",\"two\nlines\"", "a,\tb|\"x, \"\"y\"\"\",\ttwo lines"},
 		{"HTML may start with a bracket", htmlType, `[Notice] <p>Closed</p>`, "[Notice]|Closed"},
 	} {
-		assert.Equal(t, c.want, joined(read(t, c.contentType, c.body).Blocks), c.why)
+		assert.Equal(t, c.want, joined(readPage(t, c.contentType, c.body).Blocks), c.why)
 	}
 }
 

@@ -35,7 +35,7 @@ func watched(t testing.TB, src *read.Source, opts *read.Options) *page.Page {
 	return r.Whole
 }
 
-func read(t testing.TB, contentType, body string) *page.Page {
+func readPage(t testing.TB, contentType, body string) *page.Page {
 	t.Helper()
 	return watched(t, source(contentType, body), options())
 }

@@ -2,6 +2,7 @@ package read
 
 import (
 	"math"
+	"strings"
 	"sync"
 
 	"golang.org/x/net/html"
@@ -23,7 +24,7 @@ func ParseHTML(src *Source, maxDepth int) (*html.Node, error) {
 
 // readHTML streams the page, and builds a tree only if that is needed.
 func (r *reader) readHTML() (err error) {
-	r.Markup, err = Decode(r.src.Body, r.src.ContentType)
+	r.markup, err = Decode(r.src.Body, r.src.ContentType)
 	if err != nil {
 		return err
 	}
@@ -42,7 +43,7 @@ func (r *reader) readHTML() (err error) {
 }
 
 func (r *reader) scan(sink markup.Sink) (err error) {
-	r.Ending, err = markup.Dialect{MaxDepth: r.opts.MaxNesting, XHTML: r.kind.IsXHTML}.Scan(r.Markup, sink)
+	r.Ending, err = markup.Dialect{MaxDepth: r.opts.MaxNesting, XHTML: r.kind.IsXHTML}.Scan(r.markup, sink)
 	return err
 }
 
@@ -56,7 +57,7 @@ func (r *reader) readWhole(wantsTree bool) (root *html.Node, err error) {
 	}
 	// The whole page only tells of its health if a part is watched.
 	isWatched := !wantsTree && r.extract == nil
-	sink := r.newSink(isWatched)
+	sink := r.newSink(isWatched, true)
 	produce := func() error { return r.scan(sink) }
 	if wantsTree {
 		b := r.newBuilder()
@@ -82,7 +83,6 @@ func (r *reader) readWhole(wantsTree bool) (root *html.Node, err error) {
 	if err := r.revealIfNeeded(sink, produce); err != nil {
 		return nil, err
 	}
-	r.StatesOffer = sink.statesOffer
 	r.base = r.base.Within(sink.base)
 	r.Whole, err = r.pageOf(sink)
 	return root, err
@@ -122,10 +122,10 @@ func (r *reader) revealIfNeeded(sink *htmlSink, produce func() error) error {
 var sinks = sync.Pool{New: func() any { return new(htmlSink) }}
 
 // newSink returns a sink with a writer of its own. One that is not watched
-// spares itself the hidden text.
-func (r *reader) newSink(isWatched bool) *htmlSink {
+// spares itself the hidden text. Only that of a whole page makes a tree.
+func (r *reader) newSink(isWatched, isWhole bool) *htmlSink {
 	h := sinks.Get().(*htmlSink)
-	h.opts, h.isWatched = r.opts, isWatched
+	h.opts, h.isWatched, h.isWhole = r.opts, isWatched, isWhole
 	r.restart(h, reveal{})
 	r.sinks = append(r.sinks, h)
 	return h
@@ -133,6 +133,10 @@ func (r *reader) newSink(isWatched bool) *htmlSink {
 
 func (r *reader) restart(h *htmlSink, revealed reveal) {
 	h.reset(r.newWriter(), revealed)
+	if h.isWhole {
+		h.tree, h.top().inTree = page.NewTree(), true
+		r.trees = append(r.trees, h.tree)
+	}
 }
 
 // reset makes the sink write a new page to w.
@@ -141,7 +145,7 @@ func (h *htmlSink) reset(w *page.Writer, revealed reveal) {
 		h.hidden.Release()
 	}
 	*h = htmlSink{
-		w: w, opts: h.opts, isWatched: h.isWatched, firstCell: true,
+		w: w, opts: h.opts, isWatched: h.isWatched, isWhole: h.isWhole, firstCell: true,
 		stack: append(h.stack[:0], frame{}), regions: h.regions[:0], outline: h.outline, lists: h.lists,
 		visibility: visibility{reveal: revealed, hidden: page.NewWriter(math.MaxInt)},
 	}
@@ -182,6 +186,10 @@ func (h *htmlSink) page() (*page.Page, error) {
 	p.Language, p.Scripted, p.Look = primaryLanguage(h.language), h.scripted, h.look
 	p.Reloads, p.Passwords, p.Busy = h.reloads, h.passwords, h.busy
 	p.FromNoscript = h.reveal.noscript
+	if h.tree != nil {
+		h.tree.End()
+		p.Tree, h.tree.Language = h.tree, strings.TrimSpace(h.language)
+	}
 	if h.isWatched {
 		hidden, _ := h.hidden.Page() // it has no limit
 		p.Hidden = hidden.Blocks

@@ -21,7 +21,7 @@ func (h *htmlSink) writeAlt(alt string, f *frame) {
 	if alt == "" {
 		return
 	}
-	h.Text(alt)
+	h.flow(alt)
 	h.altStart, h.altEnd = f.start, h.w.Mark()
 	before, text := h.w.Around(f.start)
 	switch {

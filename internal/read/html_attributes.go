@@ -1,6 +1,7 @@
 package read
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -12,6 +13,12 @@ type attributes struct {
 	class, id, role, style, kind, rel, email string
 	controls                                 string // the id of the element that it opens
 	href, src, alt, label, title, value      *markup.Attr
+	content                                  *markup.Attr
+	// name is that of a control or of a meta element, and testName one for tests.
+	name, testName     string
+	action, onClick    string
+	itemProp, itemType string
+	itemScope          bool
 
 	columns, rows int // that a cell spans
 
@@ -23,8 +30,8 @@ type attributes struct {
 	toggles bool
 	// clickable says that a click on it runs a script.
 	clickable bool
-	// statesOffer says that it is metadata of a price or of availability.
-	statesOffer bool
+	// These sum up the element's name and its attributes.
+	isHidden, isStruck bool
 	// hiddenByStyleSheet is the mark of a renderer.
 	hiddenByStyleSheet bool
 }
@@ -87,14 +94,31 @@ func (a *attributes) read(e *markup.Element) {
 			a.toggles, a.controls = true, attr.Raw()
 		case "aria-expanded", "data-toggle", "data-bs-toggle":
 			a.toggles = true
-		case "onclick", "@click", "x-on:click", "v-on:click", "ng-click":
+		case "onclick":
+			a.clickable, a.onClick = true, attr.Raw()
+		case "@click", "x-on:click", "v-on:click", "ng-click":
 			a.clickable = true
-		case "itemprop", "property":
-			a.statesOffer = a.statesOffer || namesOffer(attr.Raw())
+		case "action":
+			a.action = attr.Raw()
+		case "data-testid", "data-test-id", "data-test", "data-qa", "data-cy":
+			a.testName = attr.Raw()
+		case "property":
+			a.name = attr.Raw()
+		case "name":
+			a.name = cmp.Or(a.name, attr.Raw())
+		case "content":
+			a.content = attr
+		case "itemprop":
+			a.itemProp = attr.Raw()
+		case "itemtype":
+			a.itemType = attr.Raw()
+		case "itemscope":
+			a.itemScope = true
 		case "data-cif-hidden":
 			a.hiddenByStyleSheet = true
 		}
 	}
+	a.isHidden, a.isStruck = isHidden(e, a), strikes(e, a)
 }
 
 // hasType reports whether the attribute type is one of kinds.
@@ -107,18 +131,20 @@ func (a *attributes) hasType(kinds ...string) bool {
 	return false
 }
 
-// namesOffer reports whether a name of microdata, RDFa or Open Graph is that of
-// a price or of availability.
-func namesOffer(name string) bool {
-	return strings.HasSuffix(name, "rice") || strings.HasSuffix(name, "price:amount") || strings.HasSuffix(name, "availability")
-}
-
 // valueOf returns the decoded value of an attribute that may be absent.
 func valueOf(attr *markup.Attr) string {
 	if attr == nil {
 		return ""
 	}
 	return attr.Value()
+}
+
+// rawOf returns the value, as written, of an attribute that may be absent.
+func rawOf(attr *markup.Attr) string {
+	if attr == nil {
+		return ""
+	}
+	return attr.Raw()
 }
 
 // attribute returns the value of an attribute that few elements are asked for.

@@ -34,7 +34,7 @@ type marks struct {
 }
 
 func (h *htmlSink) openMarks(e *markup.Element, a *attributes, f *frame) {
-	if !f.struck && strikes(e, a) {
+	if !f.struck && a.isStruck {
 		f.struck = true
 		f.ends |= endsStruck
 	}

@@ -16,8 +16,6 @@ type metadata struct {
 	base     string // the address in the first base element
 	scripted bool
 	reloads  bool
-	// statesOffer says that metadata may state a price or availability.
-	statesOffer bool
 	// needsTree says that some content is shown elsewhere than it is written.
 	needsTree bool
 	look      uint64
@@ -33,23 +31,17 @@ func (m *metadata) noteRoot(e *markup.Element) {
 }
 
 func (m *metadata) noteMeta(e *markup.Element) {
-	for i := range e.Attrs {
-		switch e.Attrs[i].Name {
-		case "name", "property", "itemprop":
-			m.statesOffer = m.statesOffer || namesOffer(e.Attrs[i].Raw())
-		case "http-equiv":
-			isRefresh := strings.EqualFold(e.Attrs[i].Raw(), "refresh")
-			namesAddress := strings.Trim(attribute(e, "content"), "0123456789.;, ") != ""
-			m.reloads = m.reloads || isRefresh && !namesAddress
-		}
+	if strings.EqualFold(attribute(e, "http-equiv"), "refresh") {
+		namesAddress := strings.Trim(attribute(e, "content"), "0123456789.;, ") != ""
+		m.reloads = m.reloads || !namesAddress
 	}
 }
 
-func (m *metadata) noteLinkedData(text string) {
-	if m.statesOffer || !strings.Contains(text, `"@type"`) { // the data of a script has no types
-		return
+func (h *htmlSink) noteLinkedData(text string) {
+	if t := h.tree; t != nil {
+		t.LinkedData = append(t.LinkedData, text)
+		t.StatesOffer = t.StatesOffer || strings.Contains(text, `rice"`) || strings.Contains(text, `availability"`)
 	}
-	m.statesOffer = strings.Contains(text, `rice"`) || strings.Contains(text, `availability"`)
 }
 
 // primaryLanguage returns "pt" for "pt-BR".

@@ -81,7 +81,7 @@ func (t *noscriptTally) isContent() bool {
 func (h *htmlSink) readNoscript(source string, f *frame) {
 	f.text = inertText
 	if h.reveal.noscript {
-		f.text = readText
+		f.text, f.inTree = readText, h.stack[len(h.stack)-2].inTree
 	}
 	depth, look := len(h.stack), h.look
 	h.inNoscript = true

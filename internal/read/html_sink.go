@@ -16,7 +16,10 @@ type htmlSink struct {
 	opts *Options
 	// isWatched says that the page will be compared, and not only checked for health.
 	isWatched bool
+	// isWhole says that it gets all of the page, and no selection.
+	isWhole bool
 
+	tree    *page.Tree // nil for a part of a page
 	stack   []frame
 	regions []page.Region // those that are open
 	targets []string      // addresses to write after their links
@@ -52,6 +55,8 @@ type frame struct {
 	parts int
 	after boundary
 	ends  ending
+	// isNode says that it is open in the tree.
+	isNode bool
 }
 
 // A setting is what an element passes on to its content.
@@ -65,6 +70,7 @@ type setting struct {
 
 	isStyle, linked, pre, struck bool
 	inCell, inItem, inForm       bool
+	inTree                       bool
 }
 
 // A textUse is what becomes of an element's text.
@@ -141,13 +147,14 @@ func (h *htmlSink) Open(e *markup.Element) {
 	}
 	var a attributes
 	a.read(e)
-	h.statesOffer = h.statesOffer || a.statesOffer
 	f.class = a.class
 	isLink := e.Atom == atom.A && a.href != nil
 	if isLink || e.Atom == atom.Button || e.Atom == atom.Select {
 		f.linked = true
 	}
-	if !h.openShown(e, &a, f) {
+	isShown := h.openShown(e, &a, f)
+	h.openNode(e, &a, f)
+	if !isShown {
 		return
 	}
 	h.lay(e, &a, f)
@@ -167,7 +174,11 @@ func (h *htmlSink) openTextless(e *markup.Element, f *frame) bool {
 	switch {
 	case e.Atom == atom.Meta:
 		h.noteMeta(e)
+		h.openMetadata(e, f)
 	case e.Atom == atom.Link:
+		if attribute(e, "itemprop") != "" {
+			h.openMetadata(e, f)
+		}
 	case e.Foreign && e.Name == "path":
 		h.noteIconPath(e, f, "d")
 	case e.Foreign && (e.Name == "polyline" || e.Name == "polygon"):
@@ -289,13 +300,13 @@ func (h *htmlSink) writeAttributes(e *markup.Element, a *attributes, f *frame) {
 		f.flags |= page.Control
 	case e.Atom == atom.Input && a.value != nil && a.hasType("submit", "button"):
 		f.flags, f.linked = f.flags|page.Control, true
-		h.Text(a.value.Value())
+		h.flow(a.value.Value())
 	}
 }
 
 // writeInstead writes text in the place of an element's content.
 func (h *htmlSink) writeInstead(text string, f *frame) {
-	h.Text(text)
+	h.flow(text)
 	f.text = noText
 }
 
@@ -325,6 +336,14 @@ func (h *htmlSink) addTarget(target string, f *frame) {
 
 // Text implements markup.Sink.
 func (h *htmlSink) Text(s string) {
+	if f := h.top(); f.inTree && f.text == readText {
+		h.tree.Write(s)
+	}
+	h.flow(s)
+}
+
+// flow puts text where the current element has it go.
+func (h *htmlSink) flow(s string) {
 	f := h.top()
 	switch {
 	case f.isStyle:
@@ -425,6 +444,9 @@ func (h *htmlSink) Close() {
 	if f.ends&endsRegion != 0 {
 		h.noteProse(f)
 		h.closeRegion()
+	}
+	if f.isNode {
+		h.tree.Close()
 	}
 	h.stack = h.stack[:len(h.stack)-1]
 }

@@ -43,7 +43,7 @@ func packed(flags ...bool) (all uint32) {
 // sum returns the Sum of HTML that has been read, but for its lists.
 func (r *reader) sum() uint64 {
 	var s sum
-	s.addPair(uint32(r.Ending), packed(r.StatesOffer))
+	s.addPair(uint32(r.Ending), packed(r.Whole != nil && r.Whole.Tree != nil && r.Whole.Tree.StatesOffer))
 	if part := r.Part; part != nil {
 		s.addRange(int32(part.Kept), int32(part.Chrome))
 		s.addPair(1, packed(part.Selected, part.Matched, part.Missing))

@@ -21,7 +21,9 @@ func readingOf(t *testing.T, src *read.Source, opts *read.Options) *read.Reading
 }
 
 func spelled(r *read.Reading) string {
-	text := fmt.Sprint(r.Ending, r.StatesOffer, *r.Whole)
+	whole := *r.Whole
+	whole.Tree = nil
+	text := fmt.Sprint(r.Ending, whole)
 	if r.Part != nil {
 		text += fmt.Sprint(r.Part.Kept, r.Part.Matched, *r.Part.Page)
 	}
@@ -68,8 +70,8 @@ func TestReadingsWithOneSumAreEqual(t *testing.T) {
 
 // A field that the sum lacks would hide a change.
 func TestTheSumKnowsEveryField(t *testing.T) {
-	const advice = "add the new field to sum.go, and count it here"
-	assert.Equal(t, 15, reflect.TypeFor[page.Page]().NumField(), advice)
+	const advice = "add the new field to html_sum.go, and count it here"
+	assert.Equal(t, 16, reflect.TypeFor[page.Page]().NumField(), advice)
 	assert.Equal(t, 12, reflect.TypeFor[page.Block]().NumField(), advice)
 	assert.Equal(t, 6, reflect.TypeFor[page.Region]().NumField(), advice)
 }

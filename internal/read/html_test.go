@@ -16,7 +16,7 @@ type reading struct{ why, html, want string }
 func expect(t *testing.T, cases []reading) {
 	t.Helper()
 	for _, c := range cases {
-		assert.Equal(t, c.want, joined(read(t, htmlType, c.html).Blocks), c.why)
+		assert.Equal(t, c.want, joined(readPage(t, htmlType, c.html).Blocks), c.why)
 		assert.Equal(t, c.want, joined(watched(t, source(htmlType, c.html), selecting(t, "body")).Blocks), "%s, with a selector", c.why)
 	}
 }
@@ -123,7 +123,7 @@ func TestContentThatArrivesByScriptOrClickIsRead(t *testing.T) {
 }
 
 func TestOtherHiddenTextIsKeptApart(t *testing.T) {
-	p := read(t, htmlType, `<p>Shown, and long enough</p><p hidden>Error</p><template><p>Row</template><noscript>No scripts</noscript><script>x</script>`)
+	p := readPage(t, htmlType, `<p>Shown, and long enough</p><p hidden>Error</p><template><p>Row</template><noscript>No scripts</noscript><script>x</script>`)
 	assert.Equal(t, "Shown, and long enough", joined(p.Blocks))
 	assert.Equal(t, "Error|Row|No scripts", joined(p.Hidden))
 }
@@ -139,8 +139,8 @@ func TestATitleThatIsAlsoAltTextShowsOnce(t *testing.T) {
 
 func TestXHTMLElementsCloseThemselves(t *testing.T) {
 	const body = `<html xmlns="http://www.w3.org/1999/xhtml"><head><script src="a.js"/></head><body><textarea/><p>Tekst</p></body></html>`
-	assert.Equal(t, "Tekst", joined(read(t, "application/xhtml+xml", body).Blocks))
-	assert.Equal(t, "Tekst", joined(read(t, "text/html", `<?xml version="1.0"?>`+body).Blocks))
+	assert.Equal(t, "Tekst", joined(readPage(t, "application/xhtml+xml", body).Blocks))
+	assert.Equal(t, "Tekst", joined(readPage(t, "text/html", `<?xml version="1.0"?>`+body).Blocks))
 }
 
 func TestAClassMarksOnlyFiguresThatTellATime(t *testing.T) {
@@ -153,20 +153,20 @@ func TestAClassMarksOnlyFiguresThatTellATime(t *testing.T) {
 		`<p>12<p>Tage<p>14<p>Stunden<p>9 Sitze`: "12|14",
 		`<p>11<p>59<p>07`:                       "11|59|07",
 	} {
-		blocks := read(t, htmlType, `<html lang=de><div class="has-countdown">`+content+`</div>`).Blocks
+		blocks := readPage(t, htmlType, `<html lang=de><div class="has-countdown">`+content+`</div>`).Blocks
 		timers := slices.DeleteFunc(blocks, func(b page.Block) bool { return b.Flags&page.Timer == 0 })
 		assert.Equal(t, want, joined(timers), content)
 	}
 }
 
 func TestFactsAboutThePage(t *testing.T) {
-	p := read(t, htmlType, `<html lang="PT-br"><meta http-equiv=Refresh content=30><p>Senha</p><input type=PASSWORD>
+	p := readPage(t, htmlType, `<html lang="PT-br"><meta http-equiv=Refresh content=30><p>Senha</p><input type=PASSWORD>
 		<p>A</p><div class="spinner"></div><p class=loading-dock>B</p><div aria-busy=true></div><div class=uploader></div>`)
 	assert.Equal(t, "pt", p.Language)
 	assert.True(t, p.Reloads)
 	assert.Equal(t, []int32{1}, p.Passwords)
 	assert.Equal(t, []int32{2, 3}, p.Busy)
-	assert.False(t, read(t, htmlType, `<meta http-equiv=refresh content="0; url=/next"><p>Moved`).Reloads)
+	assert.False(t, readPage(t, htmlType, `<meta http-equiv=refresh content="0; url=/next"><p>Moved`).Reloads)
 }
 
 func TestSelectorsSeeWhatABrowserBuilds(t *testing.T) {

@@ -91,8 +91,11 @@ func (h *htmlSink) endHiddenBlock() {
 func (h *htmlSink) useOf(e *markup.Element, a *attributes) textUse {
 	switch e.Atom {
 	case atom.Script:
-		if strings.Contains(a.kind, "json") {
+		if strings.Contains(strings.ToLower(a.kind), "ld+json") {
 			return linkedData
+		}
+		if strings.Contains(a.kind, "json") {
+			return noText
 		}
 		h.scripted = true
 		return noText
@@ -128,11 +131,15 @@ func (h *htmlSink) useOf(e *markup.Element, a *attributes) textUse {
 // hides reports whether the markup hides the element. The panel of a tab or of
 // an accordion is one click away, and so is part of the page, open or not.
 func (h *htmlSink) hides(e *markup.Element, a *attributes) bool {
+	return a.isHidden && a.role != "tabpanel" && !h.openPanel(e, a)
+}
+
+// isHidden reports whether an element is off the screen as the page loads.
+func isHidden(e *markup.Element, a *attributes) bool {
 	byAttribute := a.hidden && a.role != "region"
 	isClosedDialog := e.Atom == atom.Dialog && !a.open
 	byStyle := a.style != "" && styleHides(a.style)
-	isHidden := byAttribute || isClosedDialog || byStyle || a.hiddenByStyleSheet
-	return isHidden && a.role != "tabpanel" && !h.openPanel(e, a)
+	return byAttribute || isClosedDialog || byStyle || a.hiddenByStyleSheet
 }
 
 func styleHides(style string) bool {

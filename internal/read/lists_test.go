@@ -81,7 +81,7 @@ func TestListsOfHTML(t *testing.T) {
 		{"paragraphs are no list", trees(`<p>% is a tree.`), nil},
 		{"nor are the sections of a text", trees(`<section><h2>%</h2><p>` + strings.Repeat("Words. ", 80) + `</section>`), nil},
 	} {
-		assert.Equal(t, c.want, lists(read(t, htmlType, c.html)), c.why)
+		assert.Equal(t, c.want, lists(readPage(t, htmlType, c.html)), c.why)
 		assert.Equal(t, c.want, lists(watched(t, source(htmlType, c.html), selecting(t, "body"))), "%s, with a selector", c.why)
 	}
 	assert.Equal(t, []string{three}, lists(watched(t, source(htmlType, trees("<section>"+card+"</section>")), selecting(t, ".card"))))
@@ -99,7 +99,7 @@ func TestListsOfData(t *testing.T) {
 		{"text/xml", `<r><n>2</n><lift id="1"><name>Top</name></lift><lift id="2"><name>Low</name></lift></r>`, "Top #1; Low #2"},
 		{csvType, "Stock list\nsku;Name;Price\nA1;Fig;1,50\nA2;Yew;2,00", "Fig #A1; Yew #A2"},
 	} {
-		assert.Equal(t, []string{c.want}, lists(read(t, c.contentType, c.body)), c.body)
+		assert.Equal(t, []string{c.want}, lists(readPage(t, c.contentType, c.body)), c.body)
 	}
 }
 
@@ -117,14 +117,14 @@ func TestColumns(t *testing.T) {
 		{csvType, "Boat,Fee\nA,5", []string{"Boat", "Fee"}},
 		{csvType, "A,5\nB,6", nil},
 	} {
-		assert.Equal(t, c.want, read(t, c.contentType, c.body).Lists[0].Columns, c.body)
+		assert.Equal(t, c.want, readPage(t, c.contentType, c.body).Lists[0].Columns, c.body)
 	}
 }
 
 func TestKeysAndFieldsOutlastAShuffle(t *testing.T) {
 	const badged = `<div class="card new"><p class=badge>New</p><h3><a href=Fir>Fir</a></h3><p class=price>$5</p></div>`
-	before := read(t, htmlType, "<h2>3 trees</h2>"+each(card, "Ash", "Elm", "Oak"))
-	after := read(t, htmlType, "<h2>12 trees</h2>"+badged+each(card, "Oak", "Ash"))
+	before := readPage(t, htmlType, "<h2>3 trees</h2>"+each(card, "Ash", "Elm", "Oak"))
+	after := readPage(t, htmlType, "<h2>12 trees</h2>"+badged+each(card, "Oak", "Ash"))
 	require.Len(t, after.Records, 3)
 	assert.Equal(t, before.Lists[0].Key, after.Lists[0].Key)
 

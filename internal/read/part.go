@@ -49,7 +49,7 @@ func (r *reader) readExtracted() error {
 }
 
 func (r *reader) readFragments(fragments []Fragment, selected bool) error {
-	sink := r.newSink(true)
+	sink := r.newSink(true, false)
 	m := r.newMatcher()
 	defer m.cancel()
 	var w *fragmentWriter

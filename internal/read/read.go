@@ -60,7 +60,7 @@ type Source struct {
 	Extract, ExtractFeed, ExtractPDF, ExtractBinary Extractor
 }
 
-// A Reading is what a body says. Call Release once the Regions of its pages
+// A Reading is what a body says. Call Release once the Regions and Trees of its pages
 // have served.
 type Reading struct {
 	Format Format
@@ -70,28 +70,28 @@ type Reading struct {
 	// Part is what is watched in place of Whole, or nil.
 	Part *Part
 
-	// Markup is decoded HTML. It may share the memory of the body.
-	Markup string
 	// Ending tells how HTML stops.
 	Ending markup.Ending
-	// StatesOffer says that metadata in HTML may state a price or availability.
-	StatesOffer bool
 	// Hashed says that the one block of Part is the hash of a binary body.
 	Hashed bool
 
-	// Sum is a hash of all of a reading of HTML but its Markup, and zero for other
+	// Sum is a hash of all of a reading of HTML but its Tree, and zero for other
 	// formats. If it is the source's Known, the pages have no lists.
 	Sum uint64
 
 	writers []*page.Writer
+	trees   []*page.Tree
 }
 
-// Release gives up the memory of the Regions of the reading's pages.
+// Release gives up the memory of the Regions and Trees of the reading's pages.
 func (r *Reading) Release() {
 	for _, w := range r.writers {
 		w.Release()
 	}
-	r.writers = nil
+	for _, t := range r.trees {
+		t.Release()
+	}
+	r.writers, r.trees = nil, nil
 }
 
 // dataReaders holds the reader of each format of text but HTML, which alone has a layout.
@@ -116,6 +116,8 @@ type reader struct {
 	extract Extractor
 	isFeed  bool // what extract picks are the items of a feed
 
+	// markup is decoded HTML. It may share the memory of the body.
+	markup  string
 	sinks   []*htmlSink
 	builder *markup.Builder // that of the tree, while HTML is read
 	// outlined holds the pages of HTML, which await their lists.

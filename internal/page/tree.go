@@ -1,0 +1,228 @@
+package page
+
+import (
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/net/html/atom"
+)
+
+// A Tree is the elements of a page of HTML that have text or can be clicked, and
+// what the page states for programs. Its strings point into the source.
+type Tree struct {
+	// Nodes are in the order of their start tags, after one that stands for the document.
+	Nodes []Node
+	Runs  []Run
+	// Language is the whole tag on the root element.
+	Language string
+
+	// LinkedData holds the scripts of JSON-LD.
+	LinkedData []string
+	// Properties holds microdata and the names of meta elements, in the page's order.
+	Properties []Property
+	// StatesOffer says that either may hold a price or availability.
+	StatesOffer bool
+
+	pieces []string
+	open   int32 // the innermost open node
+	gap    Gap   // between the last run and the next text
+}
+
+// A Node is an element. Its attribute values are as written.
+type Node struct {
+	Atom   atom.Atom
+	Traits Traits
+	Parent int32
+	// Tree.Nodes[:End] ends with the last node inside it.
+	End int32
+	// Tree.Runs[FirstRun:EndRun] are the text inside it.
+	FirstRun, EndRun int32
+
+	Class, ID, Role string
+	// Name is one for tests, for metadata or of a control, and says as much as a class.
+	Name string
+	// Action is what a click runs, or else the address of a link or a form.
+	Action string
+	// Caption names a control that has no text.
+	Caption string
+}
+
+// Traits are facts about a node itself, and not about those around it.
+type Traits uint16
+
+// The traits.
+const (
+	Breaks    Traits = 1 << iota // is on lines of its own
+	Hidden                       // is not on the screen, though a click may open it
+	Struck                       // is crossed out
+	Raised                       // is a superscript
+	Link                         // leads to another page
+	Clickable                    // does something else on a click
+	Submits                      // sends its form
+	Disabled                     // takes no click
+	Described                    // has a Property
+)
+
+// A Run is text between two tags, shown or hidden.
+type Run struct {
+	Node int32
+	// Tree.pieces[first:end] are its text as written. The first is not blank.
+	first, end int32
+	// Gap is what the markup puts before it.
+	Gap Gap
+}
+
+// A Gap is what parts two pieces of text.
+type Gap uint8
+
+// The gaps, from the narrowest.
+const (
+	NoGap Gap = iota
+	TagGap
+	SpaceGap
+	BlockGap
+)
+
+// A Property is what an element states for programs.
+type Property struct {
+	Node int32
+	// Item is its name in microdata, and Meta that of a meta element.
+	Item, Meta string
+	// OpensScope says that it starts an item of microdata, of the type ScopeType.
+	OpensScope bool
+	ScopeType  string
+	// Content is decoded, and counts only with HasContent.
+	Content    string
+	HasContent bool
+	Address    string
+}
+
+// trees keeps trees that have grown to the size of a page.
+var trees = sync.Pool{New: func() any { return new(Tree) }}
+
+// NewTree returns a tree in which only the document is open.
+func NewTree() *Tree {
+	t := trees.Get().(*Tree)
+	t.Nodes, t.gap = append(t.Nodes, Node{}), BlockGap
+	return t
+}
+
+// Release gives up the tree, and its hold on the source.
+func (t *Tree) Release() {
+	if max(cap(t.Nodes), cap(t.pieces)) > mostEntriesKept {
+		return
+	}
+	clear(t.Nodes)
+	clear(t.pieces)
+	clear(t.Properties)
+	*t = Tree{Nodes: t.Nodes[:0], Runs: t.Runs[:0], pieces: t.pieces[:0], Properties: t.Properties[:0]}
+	trees.Put(t)
+}
+
+// Innermost returns the innermost open node, which is valid until the next opens.
+func (t *Tree) Innermost() *Node { return &t.Nodes[t.open] }
+
+// Open starts a node, and returns it for the caller to set its attributes.
+func (t *Tree) Open(name atom.Atom, traits Traits) *Node {
+	t.Nodes = Roomy(t.Nodes)[:len(t.Nodes)+1] // what lies past the end is zero
+	parent := t.open
+	t.open = int32(len(t.Nodes) - 1)
+	n := t.Innermost()
+	n.Atom, n.Traits, n.Parent, n.FirstRun = name, traits, parent, int32(len(t.Runs))
+	t.passTag(n)
+	return n
+}
+
+// Describe gives the innermost open node a property.
+func (t *Tree) Describe(p *Property) {
+	p.Node = t.open
+	t.Innermost().Traits |= Described
+	t.Properties = append(t.Properties, *p)
+}
+
+// Close ends the innermost open node, and drops it if it tells nothing.
+func (t *Tree) Close() {
+	n := t.Innermost()
+	t.passTag(n)
+	n.End, n.EndRun = int32(len(t.Nodes)), int32(len(t.Runs))
+	isEmpty := t.open == n.End-1 && n.FirstRun == n.EndRun
+	t.open = n.Parent
+	if isEmpty && n.Traits&(Link|Clickable|Described) == 0 {
+		*n = Node{}
+		t.Nodes = t.Nodes[:len(t.Nodes)-1]
+	}
+}
+
+// End closes the document. Add nothing after it.
+func (t *Tree) End() { t.Nodes[0].End, t.Nodes[0].EndRun = int32(len(t.Nodes)), int32(len(t.Runs)) }
+
+func (t *Tree) passTag(n *Node) {
+	if n.Traits&Breaks != 0 {
+		t.gap = BlockGap
+	} else {
+		t.gap = max(t.gap, TagGap)
+	}
+}
+
+// Write adds text to the innermost open node.
+func (t *Tree) Write(text string) {
+	switch {
+	case text == "":
+	case t.gap == NoGap:
+		t.pieces = append(Roomy(t.pieces), text)
+		t.Runs[len(t.Runs)-1].end++
+	case !isGraphic(text[0]) && showsNothing(text):
+		t.gap = max(t.gap, SpaceGap)
+	default:
+		first := int32(len(t.pieces))
+		t.pieces = append(Roomy(t.pieces), text)
+		t.Runs = append(Roomy(t.Runs), Run{Node: t.open, first: first, end: first + 1, Gap: t.gap})
+		t.gap = NoGap
+	}
+}
+
+func showsNothing(text string) bool {
+	text = text[spaceRun(text):]
+	return text == "" || !isGraphic(text[0]) && strings.TrimLeftFunc(text, isUnseen) == ""
+}
+
+// GapBefore returns what parts run k from the one before, their own spaces included.
+func (t *Tree) GapBefore(k int32) Gap {
+	run := &t.Runs[k]
+	if run.Gap != TagGap {
+		return run.Gap
+	}
+	last, _ := utf8.DecodeLastRuneInString(t.pieces[run.first-1])
+	first, _ := utf8.DecodeRuneInString(t.pieces[run.first])
+	if isUnseen(last) || isUnseen(first) {
+		return SpaceGap
+	}
+	return TagGap
+}
+
+// Start returns the first words of run k, from at most so many bytes, with single
+// spaces. Marks of writing direction count as spaces, since they stand around figures.
+func (t *Tree) Start(k int32, most int) string {
+	run := &t.Runs[k]
+	text := strings.Join(t.pieces[run.first:run.end], "")
+	text = strings.TrimLeftFunc(text[spaceRun(text):], isUnseen)
+	text = strings.TrimRightFunc(text[:min(len(text), most)], isUnseen)
+	if text == "" { // broken pieces have joined into a space
+		return "\ufffd"
+	}
+	isPlain := isGraphic(text[0]) && plainRun(text) == len(text)
+	isOddSpace := func(r rune) bool { return r != ' ' && isUnseen(r) }
+	if isPlain || !strings.Contains(text, "  ") && !strings.ContainsFunc(text, isOddSpace) {
+		return text
+	}
+	return strings.Join(strings.FieldsFunc(text, isUnseen), " ")
+}
+
+func isUnseen(r rune) bool {
+	if r < utf8.RuneSelf {
+		return r <= ' '
+	}
+	return unicode.IsSpace(r) || r == '\u200b' || r == '\u200e' || r == '\u200f'
+}
