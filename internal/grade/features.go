@@ -93,7 +93,8 @@ const (
 	near, far = 2, 10
 )
 
-// Describe yields the features of each block of a page, which are valid until the next.
+// Describe yields the features of each block of a page, which are valid until the
+// next. The caller must not change them.
 func Describe(p *page.Page, v Vocabulary) iter.Seq2[int, *Features] {
 	return func(yield func(int, *Features) bool) {
 		s := newSurvey(p, v)
@@ -103,8 +104,12 @@ func Describe(p *page.Page, v Vocabulary) iter.Seq2[int, *Features] {
 			describeBlock(&f, &p.Blocks[i])
 			s.describeNeighbours(&f, i)
 			s.describePlace(&f, i)
-			s.describeElements(&f, i)
-			s.describeList(&f, i)
+			if i == 0 || s.settingOf[i] != s.settingOf[i-1] {
+				s.describeElements(&f, i)
+			}
+			if i == 0 || s.recordOf[i] != s.recordOf[i-1] {
+				s.describeList(&f, i)
+			}
 			if !yield(int(i), &f) {
 				return
 			}

@@ -35,13 +35,17 @@ const (
 func (m *Model) Distances(p *page.Page) []Distance {
 	distances := make([]Distance, len(p.Blocks))
 	for i, features := range Describe(p, m.Words) {
-		odds := 0
-		for t := range m.Trees {
-			odds += m.Trees[t].Odds(features)
-		}
-		distances[i] = distanceOf(odds)
+		distances[i] = distanceOf(m.odds(features))
 	}
 	return distances
+}
+
+func (m *Model) odds(f *Features) (sum int) {
+	trees := m.Trees
+	for t := range trees {
+		sum += trees[t].Odds(f)
+	}
+	return sum
 }
 
 func distanceOf(odds int) Distance {
