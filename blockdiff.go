@@ -1,11 +1,10 @@
 package cif
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/cif/cif/internal/detect"
-	"github.com/cif/cif/internal/engine"
+	"github.com/cif/cif/internal/memory"
 	"github.com/cif/cif/internal/worddiff"
 )
 
@@ -234,13 +233,9 @@ const (
 	EditMoved    EditKind = "moved"
 )
 
-// internal is the inverse of newEdit. An edit that cif did not make has no key.
-func (e Edit) internal() engine.Edit {
-	kind := slices.Index(editKinds[:], e.Kind)
-	if kind < 1 {
-		return engine.Edit{}
-	}
-	return engine.Edit{Kind: engine.Kind(kind), Before: e.Before, After: e.After, Key: detect.ParseKey(e.Key)}
+// mark returns the edit as feedback. One that cif did not make has no key.
+func (e Edit) mark() memory.Mark {
+	return memory.Mark{Key: detect.ParseKey(e.Key), Before: e.Before, After: e.After, IsMove: e.Kind == EditMoved}
 }
 
 // A Span is a stretch of an edited block.

@@ -42,6 +42,7 @@ import (
 	"github.com/cif/cif/internal/detect"
 	"github.com/cif/cif/internal/engine"
 	"github.com/cif/cif/internal/fail"
+	"github.com/cif/cif/internal/memory"
 	"github.com/cif/cif/internal/pack"
 	"github.com/cif/cif/internal/stored"
 )
@@ -54,7 +55,7 @@ import (
 // Field has the default options.
 type Field struct {
 	settings *detect.Settings
-	known    *engine.Knowledge
+	known    *memory.Knowledge
 }
 
 // An Observation is a field's verdict on one capture. Its fields mean what
@@ -72,13 +73,13 @@ func NewField(opts Options) (*Field, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Field{s, &engine.Knowledge{}}, nil
+	return &Field{s, &memory.Knowledge{}}, nil
 }
 
 func (f *Field) init() {
 	if f.settings == nil {
 		f.settings, _ = compile(Options{}, false) // the zero options are valid
-		f.known = &engine.Knowledge{}
+		f.known = &memory.Knowledge{}
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/cif/cif/internal/condition"
 	"github.com/cif/cif/internal/detect"
+	"github.com/cif/cif/internal/edit"
 	"github.com/cif/cif/internal/engine"
 	"github.com/cif/cif/internal/fail"
 	"github.com/cif/cif/internal/grade"
@@ -225,7 +226,7 @@ func compile(o Options, keepText bool) (*detect.Settings, error) {
 		Model:     engine.TokenModel{},
 		Params:    sections.Params(*cmp.Or(o.Learning, DefaultLearning())),
 		WholePage: o.Scope == ScopePage, KeepText: keepText,
-		Weights: &grade.Fitted.Weights, LeastOdds: grade.OddsOf(cmp.Or(o.MajorFrom, evenChance)), Selects: o.Selector.Expr != "",
+		Edits:      edit.Options{Weights: &grade.Fitted.Weights, LeastOdds: grade.OddsOf(cmp.Or(o.MajorFrom, evenChance)), Selects: o.Selector.Expr != ""},
 		LeastScore: o.Sensitivity, LeastPercentage: o.MinChangePercentage,
 	}
 	if o.Model == ModelSection {

@@ -5,7 +5,8 @@ import (
 	"slices"
 
 	"github.com/cif/cif/internal/detect"
-	"github.com/cif/cif/internal/engine"
+	"github.com/cif/cif/internal/edit"
+	"github.com/cif/cif/internal/match"
 	"github.com/cif/cif/internal/offer"
 	"github.com/cif/cif/internal/value"
 )
@@ -36,8 +37,8 @@ func newResult(v detect.Result, limit int) Result {
 
 // listEdits sets the edits, their counts and sections, and the events among them.
 func (r *Result) listEdits(edits []detect.Edit) {
-	counts := [...]*int{engine.Added: &r.Blocks.Added, engine.Removed: &r.Blocks.Removed, engine.Modified: &r.Blocks.Modified, engine.Moved: &r.Blocks.Moved}
-	listed, announced := map[string]bool{}, map[*engine.Record]bool{}
+	counts := [...]*int{edit.Added: &r.Blocks.Added, edit.Removed: &r.Blocks.Removed, edit.Modified: &r.Blocks.Modified, edit.Moved: &r.Blocks.Moved}
+	listed, announced := map[string]bool{}, map[*edit.Record]bool{}
 	r.Edits = slices.Grow(r.Edits, len(edits))
 	for _, found := range edits {
 		e := newEdit(found)
@@ -128,7 +129,7 @@ func newOffer(o *offer.Offer) *Offer {
 	return &Offer{Name: o.Name, Price: string(o.Price), Currency: o.Currency, Availability: availabilities[o.Availability], Source: string(o.Source)}
 }
 
-var editKinds = [...]EditKind{engine.Added: EditAdded, engine.Removed: EditRemoved, engine.Modified: EditModified, engine.Moved: EditMoved}
+var editKinds = [...]EditKind{edit.Added: EditAdded, edit.Removed: EditRemoved, edit.Modified: EditModified, edit.Moved: EditMoved}
 
 func newEdit(e detect.Edit) Edit {
 	edit := Edit{
@@ -145,8 +146,8 @@ func newEdit(e detect.Edit) Edit {
 }
 
 // newRecord leaves out a link that the engine has cut, since it leads nowhere.
-func newRecord(r *engine.Record) *Record {
-	if len(r.Link) > engine.LongestLink {
+func newRecord(r *edit.Record) *Record {
+	if len(r.Link) > match.LongestLink {
 		return &Record{Title: r.Title}
 	}
 	return &Record{Title: r.Title, Link: r.Link}

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/cif/cif/internal/detect"
-	"github.com/cif/cif/internal/engine"
+	"github.com/cif/cif/internal/memory"
 )
 
 // A State is all that a [Detector] knows of one URL: its field and the accepted
@@ -77,11 +77,11 @@ func (d *Detector) MarkNoise(s State, edits ...Edit) (State, error) {
 	if !s.state.HasBaseline() {
 		return s, fmt.Errorf("%w: it has no baseline", ErrNotFound)
 	}
-	marked := make([]engine.Edit, len(edits))
+	marked := make([]memory.Mark, len(edits))
 	for i, e := range edits {
-		marked[i] = e.internal()
+		marked[i] = e.mark()
 	}
-	known, unknown := d.det.Engine.MarkNoise(s.state.Known, marked)
+	known, unknown := s.state.Known.MarkNoise(marked, d.det.Engine.LastReader(s.state.Known))
 	if known == nil {
 		return s, fmt.Errorf("%w: the edit with key %q", ErrNotFound, edits[unknown].Key)
 	}
@@ -123,7 +123,7 @@ func (d *Detector) Inherit(s State, sibling *Field) State {
 // remembered for twice [Learning.Window] visits.
 func (d *Detector) Unmute(s State, key string) (State, error) {
 	if s.state.HasBaseline() {
-		if known, found := d.det.Engine.Wish(s.state.Known, detect.ParseKey(key)); found {
+		if known, found := s.state.Known.Wish(detect.ParseKey(key), d.det.Engine.LastReader(s.state.Known)); found {
 			s.state.Known = known
 			return s, nil
 		}

@@ -5,14 +5,14 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/cif/cif/internal/engine"
+	"github.com/cif/cif/internal/edit"
 	"github.com/cif/cif/internal/offer"
 	"github.com/cif/cif/internal/value"
 )
 
 // A Change is a capture's edits, and what is known of the page around them.
 type Change struct {
-	Edits  []engine.Edit
+	Edits  []edit.Edit
 	Reader offer.TextReader
 	Page   Page
 	// PriceBefore is the page's price at the last accepted capture.
@@ -43,9 +43,9 @@ func (s Set) Judge(change *Change, history History) Verdict {
 		if s.NeedsOffer() && change.hasOwnOffer(&g) {
 			own, key = change.subjectOf(&g, history, s.has(removed)), g.key
 		}
-		own.Added = s.has(added) && g.cameOrWent(engine.Added)
-		own.Removed = s.has(removed) && g.cameOrWent(engine.Removed)
-		own.Major = slices.ContainsFunc(g.edits, func(e *engine.Edit) bool { return e.Minor == "" })
+		own.Added = s.has(added) && g.cameOrWent(edit.Added)
+		own.Removed = s.has(removed) && g.cameOrWent(edit.Removed)
+		own.Major = slices.ContainsFunc(g.edits, func(e *edit.Edit) bool { return e.Minor == "" })
 		own.Texts = g.newTexts(s.has(removed))
 
 		passes := s.passes(&own)
@@ -59,7 +59,7 @@ func (s Set) Judge(change *Change, history History) Verdict {
 			pageAlerts = pageAlerts || passes
 		} else {
 			v.History.note(key, &own, passes)
-			if g.whole == engine.Removed {
+			if g.whole == edit.Removed {
 				delete(v.History, key)
 			}
 		}
@@ -109,7 +109,7 @@ func (c *Change) hasOwnOffer(g *group) bool {
 // them only for conditions that ask for removals.
 func (c *Change) subjectOf(g *group, history History, asksForRemovals bool) subject {
 	s := subject{OthersPriced: c.Page.Priced, OthersStocked: c.Page.Stocked}
-	if g.whole == engine.Removed && !asksForRemovals {
+	if g.whole == edit.Removed && !asksForRemovals {
 		return s
 	}
 	before, after := g.versions()

@@ -4,22 +4,22 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"github.com/cif/cif/internal/engine"
+	"github.com/cif/cif/internal/edit"
 	"github.com/cif/cif/internal/worddiff"
 )
 
 // A group is the edits of one record, or one edit outside any.
 type group struct {
 	key    subjectKey
-	record *engine.Record
-	// whole is engine.Added or engine.Removed if all of it came or went.
-	whole     engine.Kind
-	edits     []*engine.Edit
+	record *edit.Record
+	// whole is edit.Added or edit.Removed if all of it came or went.
+	whole     edit.Kind
+	edits     []*edit.Edit
 	positions []int // of its edits in the change
 }
 
-func groupsOf(edits []engine.Edit) (groups []group) {
-	byRecord := map[*engine.Record]int{}
+func groupsOf(edits []edit.Edit) (groups []group) {
+	byRecord := map[*edit.Record]int{}
 	for i := range edits {
 		e := &edits[i]
 		at, known := byRecord[e.Record]
@@ -47,10 +47,10 @@ const (
 // cameOrWent reports whether a group counts as added, or as removed. Besides one
 // that came or went whole, that is a record that gained or lost a sentence, and
 // a text in the place of an unrelated one.
-func (g *group) cameOrWent(how engine.Kind) bool {
+func (g *group) cameOrWent(how edit.Kind) bool {
 	isOneBlock := g.record == nil || len(g.record.Texts) == 1
-	return g.whole == how || slices.ContainsFunc(g.edits, func(e *engine.Edit) bool {
-		if e.Kind == engine.Modified {
+	return g.whole == how || slices.ContainsFunc(g.edits, func(e *edit.Edit) bool {
+		if e.Kind == edit.Modified {
 			return isOneBlock && isReplacement(e.Before, e.After)
 		}
 		return e.Kind == how && utf8.RuneCountInString(e.Before+e.After) >= shortestSentence
@@ -73,11 +73,11 @@ func isReplacement(before, after string) bool {
 func (g *group) newTexts(withRemoved bool) (texts []string) {
 	for _, e := range g.edits {
 		switch {
-		case e.Kind == engine.Modified && withRemoved:
+		case e.Kind == edit.Modified && withRemoved:
 			texts = append(texts, e.After, e.Before)
-		case e.Kind == engine.Added, e.Kind == engine.Modified:
+		case e.Kind == edit.Added, e.Kind == edit.Modified:
 			texts = append(texts, e.After)
-		case e.Kind == engine.Removed && withRemoved:
+		case e.Kind == edit.Removed && withRemoved:
 			texts = append(texts, e.Before)
 		}
 	}
@@ -88,7 +88,7 @@ func (g *group) newTexts(withRemoved bool) (texts []string) {
 // removed, after is as it last was.
 func (g *group) versions() (before, after []string) {
 	switch {
-	case g.record == nil && g.whole == engine.Removed:
+	case g.record == nil && g.whole == edit.Removed:
 		return nil, []string{g.edits[0].Before}
 	case g.record == nil:
 		return []string{g.edits[0].Before}, []string{g.edits[0].After}
@@ -98,9 +98,9 @@ func (g *group) versions() (before, after []string) {
 	earlier := map[string]string{} // by the new text
 	var removed []string
 	for _, e := range g.edits {
-		if e.Kind == engine.Removed {
+		if e.Kind == edit.Removed {
 			removed = append(removed, e.Before)
-		} else if e.Kind != engine.Moved {
+		} else if e.Kind != edit.Moved {
 			earlier[e.After] = e.Before
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cif/cif/internal/document"
 	"github.com/cif/cif/internal/engine"
+	"github.com/cif/cif/internal/memory"
 )
 
 // A Document is a capture as a reader sees it: blocks of text, free of markup,
@@ -37,7 +38,7 @@ func (d *Document) visit() engine.Visit {
 
 // inDialectOf returns a table with the delimiter and the header of the one that is
 // known, so that only its cells can differ. It returns any other document as it is.
-func (d *Document) inDialectOf(known *engine.Knowledge) *Document {
+func (d *Document) inDialectOf(known *memory.Knowledge) *Document {
 	if !d.Content.Page.Dialect.Differs(known.Dialect) {
 		return d
 	}
@@ -69,7 +70,7 @@ type Part struct {
 
 // VisitOf returns sections as the engine takes them, to compare with known. They
 // are usually all of one document, but the caller may have picked some.
-func VisitOf(sections []Part, known *engine.Knowledge) engine.Visit {
+func VisitOf(sections []Part, known *memory.Knowledge) engine.Visit {
 	if len(sections) == 0 {
 		return engine.Visit{Document: &document.Document{Feed: known.Feed}}
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/cif/cif/internal/engine"
+	"github.com/cif/cif/internal/memory"
 )
 
 // A Mute is one thing that a state ignores, or a wish that it should not.
@@ -32,7 +32,7 @@ func (s State) MutedSince(earlier State) []Mute {
 	return append(exportMutes(s.Known.MutedSince(earlier.Known)), s.areasMutedSince(earlier)...)
 }
 
-func exportMutes(mutes []engine.Mute) (exported []Mute) {
+func exportMutes(mutes []memory.Mute) (exported []Mute) {
 	for _, m := range mutes {
 		exported = append(exported, Mute{FormatKey(m.Key), Reason(m.Reason.String()), m.Text, m.Section.String()})
 	}

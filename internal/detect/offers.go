@@ -7,7 +7,7 @@ import (
 
 	"github.com/cif/cif/internal/condition"
 	"github.com/cif/cif/internal/document"
-	"github.com/cif/cif/internal/engine"
+	"github.com/cif/cif/internal/edit"
 	"github.com/cif/cif/internal/offer"
 	"github.com/cif/cif/internal/pack"
 	"github.com/cif/cif/internal/page"
@@ -60,7 +60,7 @@ func (s *offerState) see(d *document.Document, when condition.Set) {
 
 // priceChange returns the amounts that an edit changes, or nil.
 func (s *offerState) priceChange(e *Edit) *PriceChange {
-	if e.Kind != engine.Modified || len(e.After) > longestPricedBlock {
+	if e.Kind != edit.Modified || len(e.After) > longestPricedBlock {
 		return nil
 	}
 	was, now, found := s.reader.Change(e.Before, e.After, e.Column)

@@ -3,6 +3,7 @@ package detect
 import (
 	"github.com/cif/cif/internal/engine"
 	"github.com/cif/cif/internal/health"
+	"github.com/cif/cif/internal/memory"
 	"github.com/cif/cif/internal/visual"
 )
 
@@ -40,7 +41,7 @@ func (d *Detector) compareText(s State, doc *Document) *Pending {
 		doc = doc.inDialectOf(s.Known)
 	}
 	p := &Pending{Settings: d.Settings, State: s, Doc: doc}
-	nothing := &engine.Knowledge{}
+	nothing := &memory.Knowledge{}
 	switch {
 	case !s.HasBaseline():
 		first := doc.visit()

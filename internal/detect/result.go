@@ -5,6 +5,7 @@ import (
 	"image"
 	"time"
 
+	"github.com/cif/cif/internal/edit"
 	"github.com/cif/cif/internal/engine"
 	"github.com/cif/cif/internal/health"
 	"github.com/cif/cif/internal/offer"
@@ -56,7 +57,7 @@ const (
 
 // An Edit is a block that differs, with the amounts if it changes a price.
 type Edit struct {
-	engine.Edit
+	edit.Edit
 	Price *PriceChange
 }
 

@@ -145,7 +145,7 @@ func (p *Pending) comparePictures(r *Result, how Ending) visual.State {
 	return found.Accept()
 }
 
-func (s State) nextVisit() *memory.Visit { return &memory.Visit{Number: int32(s.Known.Visits()) + 1} }
+func (s State) nextVisit() *memory.Visit { return &memory.Visit{Number: s.Known.Visits + 1} }
 
 // mutedAreas lists the areas of the screenshot that a state with a baseline mutes.
 func (s State) mutedAreas() (mutes []Mute) {

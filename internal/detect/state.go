@@ -3,9 +3,9 @@ package detect
 import (
 	"encoding/json"
 
-	"github.com/cif/cif/internal/engine"
 	"github.com/cif/cif/internal/health"
 	"github.com/cif/cif/internal/markup"
+	"github.com/cif/cif/internal/memory"
 	"github.com/cif/cif/internal/pack"
 	"github.com/cif/cif/internal/page"
 	"github.com/cif/cif/internal/stored"
@@ -15,7 +15,7 @@ import (
 // A State is all that is known of one URL. It is immutable.
 type State struct {
 	// Known is nil until there is a baseline.
-	Known  *engine.Knowledge
+	Known  *memory.Knowledge
 	Recipe Recipe // of the detector that made it
 
 	// The last usable capture.
@@ -39,7 +39,7 @@ type State struct {
 func (s State) HasBaseline() bool { return s.Known != nil }
 
 // Outdated reports whether an earlier release read the baseline, and in another way.
-func (s State) Outdated() bool { return s.HasBaseline() && s.Known.Edition != page.Reading }
+func (s State) Outdated() bool { return s.HasBaseline() && s.Known.Reading != page.Reading }
 
 // saw reports whether the document is the last usable one over again.
 func (s *State) saw(doc *Document) bool {
@@ -99,7 +99,7 @@ func (s *State) code(c *pack.Codec) {
 	c.Array(s.stableHash[:])
 	pack.Int(c, &s.size)
 	known.Code(c)
-	s.visual.Code(c, int32(known.Visits()))
+	s.visual.Code(c, known.Visits)
 	if c.Version() > pack.FirstVersion {
 		s.offers.code(c)
 		pack.Hash(c, &s.sum, 8)

@@ -1,10 +1,107 @@
 package engine
 
 import (
-	"slices"
-
+	"github.com/cif/cif/internal/judge"
+	"github.com/cif/cif/internal/match"
 	"github.com/cif/cif/internal/memory"
+	"github.com/cif/cif/internal/reason"
+	"github.com/cif/cif/internal/recent"
+	"github.com/cif/cif/internal/survey"
 )
+
+// enter writes each difference into its slot's history, and returns the slots that
+// have something to judge. What a field does in several records counts at once.
+func (c *Comparison) enter(around *survey.Survey) (cases []judge.Case) {
+	if c.visit.Learns {
+		around.JoinPools()
+		around.LearnFields()
+	}
+	for k := range c.page.Slots {
+		slot, change := &c.page.Slots[k], &c.page.Changes[k]
+		was, isWatched := &change.Was.Now, !c.page.IsOutOfScope(k)
+		if isWatched && slot.IsAdvert() && !change.Was.Is(memory.Watched) {
+			slot.Past = nil // the caller has widened the scope, which is no edit of the page
+		}
+		isNew := was.Hash != slot.Now.Hash
+		if isWatched && !isNew {
+			slot.KeepStill(&c.visit)
+		}
+		isAsAccepted := slot.Past == nil || isWatched && !slot.Differs() && !slot.Is(memory.Mattered)
+		if !isNew && isAsAccepted && was.Target == slot.Now.Target && change.Tie != match.Reflow {
+			continue
+		}
+		slot.Name(c.visit.Number, k)
+		cases = append(cases, judge.Case{K: k, Difference: memory.NewDifference(slot, was, memory.Clues{}, &c.visit)})
+		if isWatched {
+			c.enterWatched(&cases[len(cases)-1], around)
+		}
+	}
+	return cases
+}
+
+func (c *Comparison) enterWatched(own *judge.Case, around *survey.Survey) {
+	text := ""
+	if block := c.page.Changes[own.K].Block; block != nil {
+		text = block.Text
+	}
+	if own.IsNew() {
+		own.Clues = around.Clues(own.K)
+	}
+	own.Enter(text)
+}
+
+// learn counts the capture as evidence.
+func (c *Comparison) learn(around *survey.Survey, cases []judge.Case) {
+	if !c.visit.Learns {
+		return
+	}
+	around.LearnLists()
+	for i := range cases {
+		cases[i].Learn()
+	}
+	if c.visit.Repeat {
+		c.visit.Confirm()
+	}
+}
+
+// settle does to the slots what their verdicts ask, but for accepting the edits.
+func (c *Comparison) settle(cases []judge.Case) {
+	for i := range cases {
+		own, verdict := &cases[i], c.verdicts[cases[i].K]
+		switch slot := own.Slot; {
+		case verdict.Edited:
+			slot.Remember(&c.visit)
+		case c.page.IsOutOfScope(own.K):
+			slot.KeepUnwatched(own.Was, c.engine.KeepText, &c.visit)
+			continue
+		case verdict.Ignored == reason.Dropped && !slot.Now.Present():
+			c.drop(slot, own.Was)
+			continue
+		default:
+			own.Settle(verdict.Absorbs)
+		}
+		own.NameEmptySlot()
+	}
+	for k, verdict := range c.verdicts {
+		slot := &c.page.Slots[k]
+		if verdict.IsEdit() || verdict.Ignored != reason.None {
+			slot.Name(c.visit.Number, k)
+			slot.NoteMask(verdict.Ignored)
+		}
+		if slot.IsAdvert() && !slot.Is(memory.Watched) && !c.page.IsOutOfScope(k) {
+			slot.Remember(&c.visit) // an entry has been marked as an advert
+		}
+	}
+}
+
+// drop notes an item that has dropped off the end of a feed.
+func (c *Comparison) drop(slot *memory.Slot, was *memory.Block) {
+	if !c.ownsDropped {
+		c.next.Dropped, c.ownsDropped = c.next.Dropped.Clone(), true
+	}
+	c.next.Dropped.Add(was.Key(), recent.Limit)
+	slot.Await(was, &c.visit)
+}
 
 // An Outcome is what the caller does with a comparison's edits.
 type Outcome uint8
@@ -26,69 +123,29 @@ func (c *Comparison) Outcome() Outcome {
 
 // Learn returns the knowledge after the visit, and the visit's stable hash under
 // it. Call it once.
-func (c *Comparison) Learn(o Outcome) (*Knowledge, [32]byte) {
-	next := c.commit(o)
+func (c *Comparison) Learn(o Outcome) (*memory.Knowledge, [32]byte) {
+	next := c.next
+	if c.page != nil {
+		c.conclude(o)
+		next.Slots, next.Records = c.page.Slots, c.page.Records
+		next.Tidy()
+	}
 	accepted := o == Accept || len(c.Edits) == 0
 	if accepted {
-		next.stable = c.hash
-	}
-	if c.successor != nil {
-		next = c.adoptSuccessor(next)
+		next.Stable = c.hash
 	}
 	e := c.engine
 	next.Sections = c.before.Sections.Observe(&c.sections, c.visit.At, &e.Params)
-	next.Sections.Trim(len(next.slots))
-	return next, e.Model.settle(c, &next.Sections, accepted || c.successor != nil, &e.Params)
+	next.Sections.Trim(len(next.Slots))
+	return &next, e.Model.settle(c, &next.Sections, accepted, &e.Params)
 }
 
-// commit returns the knowledge of slots after the visit.
-func (c *Comparison) commit(o Outcome) *Knowledge {
-	next := c.next
-	if c.atRest {
-		return &next
-	}
-	kept := next.slots[:0]
-	for k := range next.slots {
-		slot, edit := &next.slots[k], c.marks[k].edit
-		if o != Hold && edit != 0 && edit != Moved {
+func (c *Comparison) conclude(o Outcome) {
+	for k, verdict := range c.verdicts {
+		slot := &c.page.Slots[k]
+		if verdict.Edited && o != Hold {
 			slot.Report(o == Accept, &c.visit)
 		}
-		if slot.Past != nil && slot.ID == 0 {
-			slot.ID = newID(slot, c.visit.Number, k)
-		}
-		slot.Order.Pending = slot.Order.Pending && o == Hold
-		if slot.Now.Present() || slot.Past != nil {
-			kept = append(kept, *slot)
-		}
+		slot.MoveIsHeld = verdict.Moved && o == Hold
 	}
-	next.slots = limitSpare(kept, c.visit.Number)
-	if len(next.slots) < len(c.marks) {
-		next.dropUnusedRecords()
-	}
-	return &next
-}
-
-// leastSpare is how many empty slots may wait for their block to return, on a page
-// that has fewer filled ones.
-const leastSpare = 64
-
-// limitSpare drops the spare slots past the limit, the longest empty first. Those
-// that were emptied on this visit stay, since their edits may come back as feedback.
-func limitSpare(slots []memory.Slot, visit int32) []memory.Slot {
-	var times []int32
-	for i := range slots {
-		if since, spare := slots[i].Spare(); spare {
-			times = append(times, since)
-		}
-	}
-	maxSpare := max(leastSpare, len(slots)-len(times))
-	if len(times) <= maxSpare {
-		return slots
-	}
-	slices.Sort(times)
-	cutoff := times[len(times)-maxSpare-1]
-	return slices.DeleteFunc(slots, func(s memory.Slot) bool {
-		since, spare := s.Spare()
-		return spare && since <= cutoff && since < visit
-	})
 }

@@ -7,20 +7,20 @@ import (
 )
 
 // A matcher pairs one group of slots with one of blocks: those of a record, or
-// those that are in none. Its fields mean what those of an Input do.
+// those that are in none. Its fields mean what those of an input do.
 type matcher struct {
 	Old, New     []*memory.Slot
 	OldID, NewID []uint64
 	Texts        []string
 	Reflows      bool
-	Pairs
+	pairing
 }
 
-func newMatcher(in *Input, olds, news []int) *matcher {
+func newMatcher(in *input, olds, news []int) *matcher {
 	slots, ids := make([]*memory.Slot, len(olds)+len(news)), make([]uint64, len(olds)+len(news))
 	m := &matcher{
 		Old: slots[:len(olds)], New: slots[len(olds):], OldID: ids[:len(olds)], NewID: ids[len(olds):],
-		Texts: make([]string, len(news)), Reflows: in.Reflows, Pairs: newPairs(len(olds), len(news)),
+		Texts: make([]string, len(news)), Reflows: in.Reflows, pairing: newPairs(len(olds), len(news)),
 	}
 	for k, i := range olds {
 		m.Old[k], m.OldID[k] = &in.Old[i], in.OldID[i]

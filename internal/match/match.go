@@ -1,172 +1,193 @@
-// Package match pairs the records and blocks of a capture with those of the last
-// one: records first, then the blocks inside each pair, then the blocks that are
-// in no record. Its passes go from the surest evidence to the weakest, in linear time.
+// Package match turns the last capture's slots and a new document into a list of changes.
+//
+// It pairs records first, then the blocks inside each pair, then the blocks that are in
+// no record. Its passes go from the surest evidence to the weakest, in linear time.
 package match
 
 import (
 	"slices"
 
-	"github.com/cif/cif/internal/align"
+	"github.com/cif/cif/internal/document"
+	"github.com/cif/cif/internal/form"
 	"github.com/cif/cif/internal/memory"
+	"github.com/cif/cif/internal/page"
+	"github.com/cif/cif/internal/reason"
 )
 
-// None stands for a partner that is lacking.
-const None = align.None
-
-// Input is the two captures.
-type Input struct {
-	// Old are the slots of the last capture, and New has one for each block of this.
-	Old, New []memory.Slot
-	// Blocks with the same ID are the same but for noise. An empty slot has 0.
-	OldID, NewID []uint64
-	// OldRecords and NewRecords are those that the slots refer to.
-	OldRecords, NewRecords []memory.Record
-	// Texts are those of the new blocks.
-	Texts []string
-	// Reflows lets the same words match though they are split into other blocks.
-	Reflows bool
+// A Capture is a document, and how to read it.
+type Capture struct {
+	Doc *document.Document
+	// Roles holds what the caller's scope and feedback make of each section.
+	Roles []memory.Role
+	// Reader reads the document's text, and LastReader that of the last capture.
+	Reader, LastReader *form.Reader
+	// KeepText gives the slots their text, and IsBaseline says that there is no last capture.
+	KeepText, IsBaseline bool
 }
 
-// Pairs say which slot each block fills.
-type Pairs struct {
-	// OldOf gives each block's slot, and NewOf each slot's block, or None.
-	OldOf, NewOf []int
-	// Ties says for each block how it found its slot.
-	Ties []Tie
-	// NewRecordOf gives, by its number, the number that an old record has now, or
-	// 0. It is nil for a feed, and if all slots keep their blocks.
-	NewRecordOf []int32
+// A Page is a capture's blocks in the slots that they have taken.
+type Page struct {
+	// Doc is nil if the capture is the last one over again.
+	Doc    *document.Document
+	IsFeed bool
+	// Slots are in page order, each followed by those that followed it and are now
+	// empty. Changes has an entry for each.
+	Slots   []memory.Slot
+	Changes []Change
+	// Records are those that the slots are in, and Presence is by their numbers.
+	Records  []memory.Record
+	Presence []Presence
 
-	reflowed map[int]bool // slots whose words are now in other blocks
+	// pairs are those of the shown blocks, and slotOf gives each of those its slot.
+	pairs  pairing
+	slotOf []int32
+	items  []*document.Item // for each block of a feed
 }
 
-// A Tie says how a block found its slot.
-type Tie uint8
-
-// The ties.
-const (
-	Equal   Tie = iota // by its text
-	Edited             // by likeness, history or a place that left no choice
-	Stray              // by its text, but it is a datum that has left its neighbours
-	Guessed            // by place, among several
-	Reflow             // it has no slot, but its words were there in other blocks
-)
-
-func newPairs(olds, news int) Pairs {
-	unpaired := slices.Repeat([]int{None}, olds+news)
-	return Pairs{NewOf: unpaired[:olds], OldOf: unpaired[olds:], Ties: make([]Tie, news)}
+// A Change is what became of one slot. Most change nothing.
+type Change struct {
+	// Was is the slot on the last visit.
+	Was *memory.Slot
+	// Block is the document's. It is nil for an empty slot, and if there is no document.
+	Block *page.Block
+	// From is the position of Was, and at that of Block among the shown. Either may be None.
+	From, at int32
+	Tie      Tie
 }
 
-// Emptied reports whether nothing in the capture stands for slot i.
-func (p *Pairs) Emptied(i int) bool { return p.NewOf[i] == None && !p.reflowed[i] }
+// noSlot is what a new slot was. Nothing writes to it.
+var noSlot memory.Slot
 
-func (p *Pairs) unplaced(j int) bool { return p.OldOf[j] == None && p.Ties[j] != Reflow }
-
-func (p *Pairs) pair(i, j int, t Tie) { p.NewOf[i], p.OldOf[j], p.Ties[j] = j, i, t }
-
-func (p *Pairs) reflow(i int) {
-	if p.reflowed == nil {
-		p.reflowed = map[int]bool{}
+// Again returns the page of a capture that is the last one over again.
+func Again(old []memory.Slot, k *memory.Knowledge) *Page {
+	p := &Page{IsFeed: k.Feed, Slots: slices.Clone(old), Changes: make([]Change, len(old)), Records: k.Records}
+	for i := range old {
+		p.Changes[i] = Change{Was: &old[i], From: int32(i), at: None}
 	}
-	p.reflowed[i] = true
+	p.findPresence()
+	return p
 }
 
-// Page pairs the blocks of a page.
-func Page(in *Input) Pairs {
-	pairs := newPairs(len(in.Old), len(in.New))
-	if slices.Equal(in.OldID, in.NewID) && linksStay(in) {
-		for j := range in.New {
-			pairs.pair(j, j, Equal)
-		}
-		return pairs
-	}
-	before, after := pairRecords(in)
-	pairs.NewRecordOf = before.partners
-	olds, news := before.groups(), after.groups()
-	for r, partner := range after.partners {
-		isOutside := r == 0
-		if isOutside || partner != 0 {
-			pairs.pairGroup(in, olds.of(partner), news.of(int32(r)))
-		}
-	}
-	pairs.pairAcross(in, before, after)
-	return pairs
+// A builder makes the Page of a capture.
+type builder struct {
+	*Page
+	capture Capture
+	blocks  []*page.Block // the shown ones
 }
 
-// linksStay reports whether no record can be another one with the same text.
-func linksStay(in *Input) bool {
-	return slices.EqualFunc(in.OldRecords, in.NewRecords, func(a, b memory.Record) bool { return a.Link == b.Link })
-}
-
-// pairGroup pairs some slots with some blocks.
-func (p *Pairs) pairGroup(in *Input, olds, news []int) {
-	same := func(i, j int) bool { return in.OldID[i] == in.NewID[j] }
-	if slices.EqualFunc(olds, news, same) {
-		for k, i := range olds {
-			p.pair(i, news[k], Equal)
-		}
-		return
+// Compare puts a capture's blocks in the old slots, or in new ones. It leaves those as they are.
+func Compare(old []memory.Slot, oldRecords []memory.Record, c Capture) *Page {
+	p := &builder{Page: &Page{Doc: c.Doc, IsFeed: c.Doc.Feed}, capture: c}
+	old, hidden := cutHidden(old)
+	in := p.fill()
+	in.Old, in.OldRecords, in.Reflows = old, oldRecords, !c.Reader.Off.Has(reason.Reflow)
+	p.markProse(in.New, in.Texts)
+	p.read(in)
+	if p.IsFeed {
+		p.pairs = pairFeed(in)
+	} else {
+		p.pairs = pairPage(in)
+		p.readUnpairedProse(in, &p.pairs)
 	}
-	// Most of a page keeps still. Its ends are paired here, but for a margin that
-	// the passes need to place the blocks beside it.
-	const margin = 16
-	head, tail, most := 0, 0, min(len(olds), len(news))
-	for head < most && same(olds[head], news[head]) {
-		head++
-	}
-	for head+tail < most && same(olds[len(olds)-1-tail], news[len(news)-1-tail]) {
-		tail++
-	}
-	head, tail = max(head-margin, 0), max(tail-margin, 0)
-	for k := range head {
-		p.pair(olds[k], news[k], Equal)
-	}
-	for k := 1; k <= tail; k++ {
-		p.pair(olds[len(olds)-k], news[len(news)-k], Equal)
-	}
-	olds, news = olds[head:len(olds)-tail], news[head:len(news)-tail]
-	m := newMatcher(in, olds, news)
-	m.pairBlocks()
-	p.adopt(m, olds, news)
-}
-
-// adopt takes over what a matcher found among some slots and blocks.
-func (p *Pairs) adopt(m *matcher, olds, news []int) {
-	for k, j := range news {
-		p.Ties[j] = m.Ties[k]
-		if at := m.OldOf[k]; at != None {
-			p.pair(olds[at], j, m.Ties[k])
+	p.Records = in.NewRecords
+	p.merge(in, &p.pairs, p.blocks)
+	p.slotOf = make([]int32, len(p.blocks))
+	for k := range p.Changes {
+		if at := p.Changes[k].at; at != None {
+			p.slotOf[at] = int32(k)
 		}
 	}
-	for at := range m.reflowed {
-		p.reflow(olds[at])
+	p.placeHidden(hidden)
+	p.readWished()
+	p.findPresence()
+	return p.Page
+}
+
+// merge adds the slots of some blocks to the page, each with what its partner had learned.
+func (p *builder) merge(in *input, pairs *pairing, blocks []*page.Block) {
+	count := len(in.New)
+	for i := range in.Old {
+		if pairs.Emptied(i) {
+			count++
+		}
+	}
+	var recordNumbers []int32
+	if count > len(in.New) {
+		recordNumbers = p.carryRecords(in, pairs)
+	} else if p.Slots == nil {
+		p.Slots = in.New[:0] // each stays where it is
+	}
+	p.Slots, p.Changes = slices.Grow(p.Slots, count), slices.Grow(p.Changes, count)
+	addEmptyAfter := func(i int) {
+		for i++; i < len(in.Old) && pairs.NewOf[i] == None; i++ {
+			if was := &in.Old[i]; pairs.Emptied(i) {
+				empty := memory.Slot{Place: was.Place, Past: was.Past, ID: was.ID, Record: recordNumbers[was.Record], Field: was.Field, Distance: was.Distance}
+				p.Slots, p.Changes = append(p.Slots, empty), append(p.Changes, Change{Was: was, From: int32(i), at: None})
+			}
+		}
+	}
+	addEmptyAfter(-1)
+	for j, i := range pairs.OldOf {
+		change := Change{Was: &noSlot, Block: blocks[j], From: int32(i), at: int32(j), Tie: pairs.Ties[j]}
+		switch {
+		case i != None:
+			change.Was = &in.Old[i]
+			passOn(change.Was, &in.New[j])
+		case change.Tie == Reflow || p.capture.IsBaseline:
+			change.Was = &in.New[j]
+		}
+		p.Slots, p.Changes = append(p.Slots, in.New[j]), append(p.Changes, change)
+		if i != None {
+			addEmptyAfter(i)
+		}
 	}
 }
 
-// pairAcross pairs the equal blocks that are left, if one was or is in no record.
-// The page then has the same text, and only its records end elsewhere.
-func (p *Pairs) pairAcross(in *Input, before, after *side) {
-	if len(in.OldRecords)+len(in.NewRecords) == 0 {
-		return
-	}
-	for _, oldIsOutside := range [...]bool{true, false} {
-		olds := appendWhere(nil, 0, len(in.Old), func(i int) bool { return p.Emptied(i) && before.mayCross(i, oldIsOutside) })
-		news := appendWhere(nil, 0, len(in.New), func(j int) bool { return p.unplaced(j) && after.mayCross(j, !oldIsOutside) })
-		m := newMatcher(in, olds, news)
-		m.pairByID(Equal)
-		p.adopt(m, olds, news)
+// passOn gives a block's slot what its partner had learned.
+func passOn(was, slot *memory.Slot) {
+	slot.Past, slot.ID, slot.Run, slot.MoveIsHeld = was.Past, was.ID, was.Run, was.MoveIsHeld
+	slot.KeepWishes(was.Place)
+	if was.Now.Hash == slot.Now.Hash && was.Now.IsRead() {
+		slot.Now.Reading = was.Now.Reading // its own, and not that of a twin
 	}
 }
 
-// Feed pairs the items of a feed: by their text, and then by either identity.
-func Feed(in *Input) Pairs {
-	all := func(int) bool { return true }
-	m := newMatcher(in, appendWhere(nil, 0, len(in.Old), all), appendWhere(nil, 0, len(in.New), all))
-	m.pairByID(Equal)
-	for k := range len(memory.Item{}.Identities) {
-		oldIdentity := func(i int) uint64 { return uint64(in.Old[i].Item.Identities[k]) }
-		newIdentity := func(j int) uint64 { return uint64(in.New[j].Item.Identities[k]) }
-		m.pairAnywhere(Edited, oldIdentity, newIdentity)
+// readWished reads the blocks that are content though their labels say otherwise.
+func (p *builder) readWished() {
+	for k := range p.Slots {
+		slot := &p.Slots[k]
+		if slot.Is(memory.Mattered|memory.Hidden) && slot.IsContent() && slot.Now.Present() && !slot.Now.IsRead() {
+			slot.Now.Reading = p.capture.Reader.Read(p.Changes[k].Block.Text, slot.Flags())
+		}
 	}
-	return m.Pairs
+}
+
+// IsOutOfScope reports whether slot k is not watched, or is a rotating link that
+// has only been given another address, or none.
+func (p *Page) IsOutOfScope(k int) bool {
+	was, now := p.Changes[k].Was, &p.Slots[k]
+	if was.IsContent() || now.IsContent() {
+		return false
+	}
+	staysWatched := was.Is(memory.Watched) && now.Is(memory.Watched)
+	return !staysWatched || was.Now.Target != now.Now.Target
+}
+
+// IsRow reports whether slot k holds several cells of a table.
+func (p *Page) IsRow(k int) bool {
+	b := p.Changes[k].Block
+	return b != nil && b.IsRow()
+}
+
+// IsLine reports whether a slot is all of its record, which has no link and no id.
+func (p *Page) IsLine(slot *memory.Slot) bool {
+	return slot.Record != 0 && p.Records[slot.Record-1].Loose
+}
+
+// ItemOf returns the item of a feed that slot k holds, or nil.
+func (p *Page) ItemOf(k int) *document.Item {
+	if at := p.Changes[k].at; at != None && p.IsFeed {
+		return p.items[at]
+	}
+	return nil
 }

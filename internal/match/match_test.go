@@ -1,4 +1,4 @@
-package match_test
+package match
 
 import (
 	"strings"
@@ -7,7 +7,6 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/cif/cif/internal/form"
-	"github.com/cif/cif/internal/match"
 	"github.com/cif/cif/internal/memory"
 	"github.com/cif/cif/internal/page"
 )
@@ -39,15 +38,15 @@ func capture(script string) (slots []memory.Slot, ids []uint64, records []memory
 	return slots, ids, records, texts
 }
 
-func pair(before, after string) match.Pairs {
-	in := &match.Input{Reflows: true}
+func pair(before, after string) pairing {
+	in := &input{Reflows: true}
 	in.Old, in.OldID, in.OldRecords, _ = capture(before)
 	in.New, in.NewID, in.NewRecords, in.Texts = capture(after)
-	return match.Page(in)
+	return pairPage(in)
 }
 
 func TestPage(t *testing.T) {
-	const none = match.None
+	const none = None
 	for _, c := range []struct {
 		why, before, after string
 		want               []int // each new block's old position
@@ -69,9 +68,9 @@ func TestPage(t *testing.T) {
 
 func TestTheSameWordsInOtherBlocksAreAReflow(t *testing.T) {
 	pairs := pair("Oars;Launch from;the beach;Sails", "Oars;Launch from the beach;Sails")
-	assert.Equal(t, match.Reflow, pairs.Ties[1])
+	assert.Equal(t, Reflow, pairs.Ties[1])
 	assert.False(t, pairs.Emptied(1))
-	assert.NotEqual(t, match.Reflow, pair("Oars;1;25;Sails", "Oars;125;Sails").Ties[1], "two numbers are not one")
+	assert.NotEqual(t, Reflow, pair("Oars;1;25;Sails", "Oars;125;Sails").Ties[1], "two numbers are not one")
 }
 
 func TestTheFewestBlocksHaveMoved(t *testing.T) {

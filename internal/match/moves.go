@@ -8,12 +8,12 @@ import (
 
 // Moved returns the equal blocks, of those that count, that must have moved for
 // the others to stay in order.
-func (p *Pairs) Moved(counts func(j int) bool) []int {
+func (p *pairing) Moved(counts func(j int) bool) []int {
 	return p.MovedAmong(func(j int) bool { return p.Ties[j] == Equal && counts(j) })
 }
 
 // MovedAmong is Moved for blocks that need not be equal to their partners.
-func (p *Pairs) MovedAmong(counts func(j int) bool) []int {
+func (p *pairing) MovedAmong(counts func(j int) bool) []int {
 	counted := func(j int) bool { return p.OldOf[j] != None && counts(j) }
 	if p.inOrder(counted) {
 		return nil
@@ -33,7 +33,7 @@ func (p *Pairs) MovedAmong(counts func(j int) bool) []int {
 	return moved
 }
 
-func (p *Pairs) inOrder(counted func(j int) bool) bool {
+func (p *pairing) inOrder(counted func(j int) bool) bool {
 	last := None
 	for j, i := range p.OldOf {
 		if !counted(j) {
@@ -48,7 +48,7 @@ func (p *Pairs) inOrder(counted func(j int) bool) bool {
 }
 
 // Crossed marks the blocks that moved, and those that they moved past.
-func (p *Pairs) Crossed(moved []int) []bool {
+func (p *pairing) Crossed(moved []int) []bool {
 	origin := make([]int, len(p.NewOf)) // where each slot's block would be, had it stayed
 	afterLastStayed := 0
 	for i, j := range p.NewOf {
@@ -75,7 +75,7 @@ func (p *Pairs) Crossed(moved []int) []bool {
 
 // Passed returns a test for whether a block has gone past one of the equal blocks
 // that count.
-func (p *Pairs) Passed(counts func(j int) bool) func(j int) bool {
+func (p *pairing) Passed(counts func(j int) bool) func(j int) bool {
 	counted := func(j int) bool { return j != None && p.OldOf[j] != None && p.Ties[j] == Equal && counts(j) }
 	before := make([]int32, len(p.NewOf)+len(p.OldOf))
 	oldBefore, newBefore := before[:len(p.NewOf)], before[len(p.NewOf):]

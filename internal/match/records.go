@@ -20,7 +20,7 @@ type recordMatcher struct {
 }
 
 // pairRecords pairs records, and says among which blocks each one's are matched.
-func pairRecords(in *Input) (before, after *side) {
+func pairRecords(in *input) (before, after *side) {
 	before, after = newSide(in.Old, in.OldID, in.OldRecords), newSide(in.New, in.NewID, in.NewRecords)
 	m := &recordMatcher{before: before, after: after, lasting: lastingLists(in), waiting: []int32{0}}
 	m.pairInside()
@@ -30,7 +30,7 @@ func pairRecords(in *Input) (before, after *side) {
 	return before, after
 }
 
-func lastingLists(in *Input) map[uint32]bool {
+func lastingLists(in *input) map[uint32]bool {
 	lasting := map[uint32]bool{}
 	for i := range in.OldRecords {
 		if i == 0 || in.OldRecords[i].List != in.OldRecords[i-1].List {

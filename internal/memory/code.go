@@ -1,19 +1,41 @@
 package memory
 
 import (
-	"github.com/cif/cif/internal/form"
+	"maps"
+	"slices"
+
 	"github.com/cif/cif/internal/grade"
 	"github.com/cif/cif/internal/pack"
 )
 
-// Code writes or reads slots, without their text. visits is the number of the last visit.
-func Code(c *pack.Codec, slots *[]Slot, visits int32) {
-	k := coder{c, visits}
-	previous := &Slot{}
-	pack.Slice(c, slots, func(s *Slot) {
-		k.slot(s, previous)
-		previous = s
-	})
+// StoredSize estimates the bytes that Code writes.
+func (k *Knowledge) StoredSize() int {
+	const perSlot = 20
+	return perSlot * len(k.Slots)
+}
+
+// Code writes or reads all but the text.
+func (k *Knowledge) Code(codec *pack.Codec) {
+	pack.Int(codec, &k.Visits)
+	c := coder{codec, k.Visits}
+	pack.Hash(codec, &k.Rules, 8)
+	c.Array(k.Stable[:])
+	isTable := k.Dialect != nil
+	c.Flags(&k.Feed, &isTable)
+	if dialect := pack.Optional(codec, &k.Dialect, isTable); dialect != nil {
+		dialect.Code(codec)
+	}
+	k.Dropped.Code(codec)
+	if c.Version() < pack.Version {
+		k.readEarlierFormat(c)
+	} else {
+		c.slots(&k.Slots)
+		c.page(k)
+		k.Evidence.Code(codec, k.Visits)
+	}
+	for i := range k.Slots {
+		c.Require(0 <= k.Slots[i].Record && int(k.Slots[i].Record) <= len(k.Records))
+	}
 }
 
 type coder struct {
@@ -22,6 +44,13 @@ type coder struct {
 }
 
 func (c coder) isFirstVersion() bool { return c.Version() == pack.FirstVersion }
+
+func (c coder) page(k *Knowledge) {
+	k.Sections.Code(c.Codec)
+	pack.Int(c.Codec, &k.Reading)
+	c.String(&k.Language)
+	codeRecords(c.Codec, &k.Records)
+}
 
 // visit codes a visit's number as its age, which stays small however old the page.
 func (c coder) visit(at *int32) {
@@ -32,16 +61,39 @@ func (c coder) visit(at *int32) {
 	}
 }
 
+func (c coder) slots(slots *[]Slot) {
+	previous := &Slot{}
+	pack.Slice(c.Codec, slots, func(s *Slot) {
+		c.slot(s, previous)
+		previous = s
+	})
+}
+
 // slot codes a slot. What it shares with the previous one is not stored again.
 func (c coder) slot(s, previous *Slot) {
 	placed, hasPast, named := s.Place != previous.Place, s.Past != nil, s.ID != 0
-	ordered, isItem := s.Order != previous.Order, s.Item != Item{}
+	inOtherRun, isItem := s.Run != previous.Run, s.Item != Item{}
 	inOtherRecord, hasField := s.Record != previous.Record, s.Field != 0
 	parts := partsOf(&s.Now)
-	c.Flags(&placed, &parts.present, &parts.read, &parts.valued, &parts.linked, &hasPast, &named, &ordered, &isItem, &inOtherRecord, &hasField)
+	c.Flags(&placed, &parts.present, &parts.read, &parts.valued, &parts.linked, &inOtherRecord, &hasField,
+		&hasPast, &named, &inOtherRun, &isItem, &s.MoveIsHeld)
 	if c.Reading() {
-		s.Place, s.Record = previous.Place, previous.Record
+		s.Place, s.Record, s.Run = previous.Place, previous.Record, previous.Run
 	}
+	c.start(s, placed, parts, named)
+	if inOtherRun {
+		pack.Hash(c.Codec, &s.Run, 4)
+	}
+	c.membership(s, isItem, inOtherRecord, hasField)
+	pack.Int(c.Codec, &s.Distance)
+	if h := pack.Optional(c.Codec, &s.Past, hasPast); h != nil {
+		c.history(h, &s.Now)
+	}
+	c.Require((parts.present || hasPast) && s.Distance <= grade.Farthest)
+}
+
+// start codes a slot's place, block and ID.
+func (c coder) start(s *Slot, placed bool, parts blockParts, named bool) {
 	if placed {
 		pack.Int(c.Codec, &s.Section)
 		pack.Int(c.Codec, &s.Role)
@@ -50,9 +102,16 @@ func (c coder) slot(s, previous *Slot) {
 	if named {
 		pack.Hash(c.Codec, &s.ID, 4)
 	}
-	c.order(&s.Order, previous.Order, ordered)
+}
+
+// membership codes what a slot is in its feed, or in its record.
+func (c coder) membership(s *Slot, isItem, inOtherRecord, hasField bool) {
 	if isItem {
-		c.item(&s.Item)
+		pack.Hash(c.Codec, &s.Item.Identities[0], 4)
+		pack.Hash(c.Codec, &s.Item.Identities[1], 4)
+	}
+	if isItem && !c.isFirstVersion() {
+		pack.Int(c.Codec, &s.Item.Published)
 	}
 	if inOtherRecord {
 		pack.Int(c.Codec, &s.Record)
@@ -60,68 +119,27 @@ func (c coder) slot(s, previous *Slot) {
 	if hasField {
 		pack.Hash(c.Codec, &s.Field, fieldBytes)
 	}
-	if c.Version() > pack.SecondVersion {
-		pack.Int(c.Codec, &s.Distance)
-		c.Require(s.Distance <= grade.Farthest)
-	}
-	if h := pack.Optional(c.Codec, &s.Past, hasPast); h != nil {
-		c.history(h, &s.Now)
-	}
-	c.Require(parts.present || hasPast)
-}
-
-func (c coder) item(item *Item) {
-	pack.Hash(c.Codec, &item.Identities[0], 4)
-	pack.Hash(c.Codec, &item.Identities[1], 4)
-	if !c.isFirstVersion() {
-		pack.Int(c.Codec, &item.Published)
-	}
-}
-
-func (c coder) order(o *Order, previous Order, stored bool) {
-	switch {
-	case stored && c.isFirstVersion():
-		c.firstOrder(o)
-	case stored:
-		o.Code(c.Codec, c.visits)
-		c.Flags(&o.Told, &o.Pending, &o.Unmuted, &o.differed)
-		pack.Hash(c.Codec, &o.Key, 4)
-	case c.Reading() && !c.isFirstVersion():
-		*o = previous
-	}
 }
 
 func (c coder) history(h *History, now *Block) {
-	if c.isFirstVersion() {
-		c.firstHistory(h, now)
-		return
-	}
 	settled, tokenized := h.accepted.Hash == now.Hash, h.tokens != nil || h.acceptedTokens != nil
-	told, numbered, priced := h.told.any(), h.numerals != nil, h.currencies != nil
-	hasGone := h.gone.Present()
-	c.Flags(&settled, &tokenized, &h.words.framed, &h.variants.returned, &numbered, &told, &priced, &h.unmuted, &hasGone)
+	told, priced, hasGone, pooled := h.told.any(), h.currencies != nil, h.gone.Present(), h.pool != 0
+	c.Flags(&settled, &tokenized, &h.framed, &h.returned, &pooled, &told, &priced, &h.unmuted, &hasGone)
 	c.accepted(h, now, settled)
 	c.block(&h.gone, blockParts{present: hasGone})
 	c.visit(&h.changedAt)
-	c.variants(&h.variants)
-	h.shuffle.Code(c.Codec, c.visits)
-	h.words.Code(c.Codec, c.visits)
-	if h.words.framed {
-		c.frame(&h.words.frame)
+	c.states(&h.known)
+	pack.Int(c.Codec, &h.ids)
+	if pooled {
+		pack.Hash(c.Codec, &h.pool, 4)
+	}
+	if h.framed {
+		c.frame(&h.frame)
 	}
 	if tokenized {
 		c.tokens(h, settled)
 	}
-	if numbered {
-		pack.Slice(c.Codec, (*[]numeral)(&h.numerals), c.numeralHistory)
-		c.Require(len(h.numerals) <= form.MaxNumerals)
-	}
-	if priced {
-		pack.Slice(c.Codec, &h.currencies, c.anyBlock)
-	}
-	if told {
-		c.feedback(&h.told)
-	}
+	c.rarities(h, priced, told)
 }
 
 func (c coder) accepted(h *History, now *Block, settled bool) {
@@ -132,30 +150,25 @@ func (c coder) accepted(h *History, now *Block, settled bool) {
 	}
 }
 
-func (c coder) variants(r *variants) {
-	r.Code(c.Codec, c.visits)
-	pack.Int(c.Codec, &r.differedAt)
-	pack.Slice(c.Codec, &r.known, func(s *state) {
+func (c coder) states(known *[]state) {
+	pack.Slice(c.Codec, known, func(s *state) {
 		pack.Hash(c.Codec, &s.key, 8)
 		c.visit(&s.seenAt)
 		c.Flags(&s.unreported)
 	})
 }
 
-func (c coder) numeralHistory(n *numeral) {
-	n.Code(c.Codec, c.visits)
-	c.Flags(&n.id)
-	pack.Int(c.Codec, &n.steps)
-	if n.steps > 0 {
-		pack.Int(c.Codec, &n.steppedAt)
+// rarities codes a history's currencies and feedback.
+func (c coder) rarities(h *History, priced, told bool) {
+	if priced {
+		pack.Slice(c.Codec, &h.currencies, c.anyBlock)
 	}
-}
-
-func (c coder) feedback(f *feedback) {
-	pack.Int(c.Codec, &f.numerals)
-	c.Flags(&f.prices, &f.presence, &f.words)
-	c.frame(&f.frame)
-	pack.Int(c.Codec, &f.key)
+	if f := &h.told; told {
+		pack.Int(c.Codec, &f.numerals)
+		c.Flags(&f.prices, &f.presence, &f.words)
+		c.frame(&f.frame)
+		pack.Int(c.Codec, &f.key)
+	}
 }
 
 func (c coder) frame(f *frame) {
@@ -172,5 +185,51 @@ func (c coder) tokens(h *History, settled bool) {
 		pack.Slice(c.Codec, (*[]uint32)(&h.acceptedTokens), token)
 	} else if c.Reading() {
 		h.acceptedTokens = h.tokens
+	}
+}
+
+// Code writes or reads the table. visits is the number of the last visit.
+func (t *Table) Code(codec *pack.Codec, visits int32) {
+	c := coder{codec, visits}
+	topics := slices.SortedFunc(maps.Keys(*t), compareTopics)
+	if c.Reading() {
+		*t = Table{}
+	}
+	pack.Slice(codec, &topics, func(topic *Topic) {
+		c.topic(topic)
+		e := (*t)[*topic]
+		c.score(&e)
+		pack.Int(codec, &e.wish)
+		pack.Int(codec, &e.differedAt)
+		pack.Int(codec, &e.pacedAt)
+		if c.Reading() {
+			(*t)[*topic] = e
+		}
+	})
+}
+
+func (c coder) topic(t *Topic) {
+	pack.Int(c.Codec, &t.Scope)
+	pack.Int(c.Codec, &t.Behaviour)
+	pack.Hash(c.Codec, &t.Place, 4)
+	pack.Int(c.Codec, &t.Part)
+	c.Require(t.Scope < scopes && t.Behaviour < behaviours && t.scale() != nil)
+}
+
+// score codes a score and its visit.
+func (c coder) score(e *Evidence) {
+	var age int32 // zero for none
+	if e.at != 0 {
+		age = c.visits - e.at + 1
+	}
+	pack.Int(c.Codec, &age)
+	if age == 0 {
+		return
+	}
+	const lowest = -8
+	aboveLowest := e.score - lowest
+	pack.Int(c.Codec, &aboveLowest)
+	if c.Reading() {
+		e.at, e.score = c.visits-age+1, aboveLowest+lowest
 	}
 }

@@ -14,11 +14,6 @@ func partsOf(b *Block) blockParts {
 	return blockParts{present: b.Present(), read: b.IsRead(), valued: b.IsRead() && !isPlain, linked: b.Target != 0}
 }
 
-// CodeBlocks writes or reads the hashes and sizes of blocks that are in no slot.
-func CodeBlocks(c *pack.Codec, blocks *[]Block) {
-	pack.Slice(c, blocks, func(b *Block) { coder{Codec: c}.block(b, blockParts{present: true}) })
-}
-
 func (c coder) anyBlock(b *Block) {
 	parts := partsOf(b)
 	c.Flags(&parts.present, &parts.read, &parts.valued, &parts.linked)

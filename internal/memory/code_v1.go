@@ -2,9 +2,8 @@ package memory
 
 import "github.com/cif/cif/internal/pack"
 
-// The first format version kept counts and streaks in place of evidence. This
-// file reads them, and turns each into a starting score that mutes what it
-// muted, for about as long.
+// The first format kept counts and streaks in place of evidence. This file reads
+// them, and turns each into a starting score that mutes what it muted, for about as long.
 
 const (
 	// A cycle or an order stayed muted through ten still visits.
@@ -18,88 +17,93 @@ const (
 	inheritedNovelty = 24
 )
 
+func startingAt(score int, visit int32) Evidence {
+	return Evidence{score: int16(score), at: max(visit, 1)}
+}
+
 // flipsFrom returns the evidence of a thing that flipped so often up to a visit.
 func flipsFrom(flips int, muted bool, at int32) Evidence {
 	if muted {
-		return StartingAt(MuteFrom+firstCalmVisits-1, at)
+		return startingAt(MuteFrom+firstCalmVisits-1, at)
 	}
-	return StartingAt(min(Flips.Start+flips*Flips.Changed, MuteFrom-1), at)
+	return startingAt(min(flipping.start+flips*flipping.changed, MuteFrom-1), at)
 }
 
-func (c coder) firstOrder(o *Order) {
+func (r *oldReader) firstOrder(stored bool) (o oldOrder) {
+	if !stored {
+		return o
+	}
 	var at int32
 	var streak uint8
-	c.visit(&at)
-	pack.Int(c.Codec, &streak)
-	c.Flags(&o.Told, &o.Pending)
+	r.visit(&at)
+	pack.Int(r.Codec, &streak)
+	r.Flags(&o.told, &o.pending)
 	if streak > 0 {
 		o.Evidence = flipsFrom(int(streak), streak >= firstShuffledStreak, at)
 	}
+	return o
 }
 
-func (c coder) firstHistory(h *History, now *Block) {
+func (r *oldReader) firstHistory(s *Slot) {
+	h := s.Past
 	var settled, cyclic, chaotic, told, numbered, priced bool
-	c.Flags(&settled, &cyclic, &chaotic, &h.words.framed, &told, &numbered, &priced)
-	c.accepted(h, now, settled)
-	c.visit(&h.changedAt)
-	c.firstVariants(&h.variants, cyclic, h.changedAt)
+	r.Flags(&settled, &cyclic, &chaotic, &h.framed, &told, &numbered, &priced)
+	r.accepted(h, &s.Now, settled)
+	r.visit(&h.changedAt)
+	r.firstVariants(s, cyclic)
 	if chaotic {
-		streak, at := c.firstStreak()
-		h.words.Evidence = c.noveltyFrom(streak, streak >= firstChaoticStreak, at)
-		c.frame(&h.words.frame)
-		c.tokens(h, settled)
+		streak, at := r.firstStreak()
+		r.put(s.topic(Renews), r.noveltyFrom(streak, streak >= firstChaoticStreak, at))
+		r.frame(&h.frame)
+		r.tokens(h, settled)
 	}
 	if numbered {
-		pack.Slice(c.Codec, (*[]numeral)(&h.numerals), c.firstNumeral)
+		r.eachNumeral(s, r.firstNumeral)
 	}
-	if priced {
-		pack.Slice(c.Codec, &h.currencies, c.anyBlock)
-	}
-	if told {
-		c.feedback(&h.told)
-	}
+	r.rarities(h, priced, told)
 }
 
-func (c coder) firstVariants(r *variants, cyclic bool, changedAt int32) {
+func (r *oldReader) firstVariants(s *Slot, cyclic bool) {
+	h := s.Past
 	var returns uint8
-	pack.Int(c.Codec, &returns)
-	pack.Slice(c.Codec, &r.known, func(s *state) {
-		var isVariant bool
-		pack.Hash(c.Codec, &s.key, 8)
-		c.visit(&s.seenAt)
-		c.Flags(&isVariant)
-		s.unreported = cyclic && !isVariant
-	})
-	if len(r.known) > 0 {
-		r.Evidence, r.returned = flipsFrom(1, cyclic, changedAt), cyclic || returns > 0
+	pack.Int(r.Codec, &returns)
+	r.states(&h.known)
+	for i := range h.known {
+		isVariant := h.known[i].unreported // which is what that flag meant
+		h.known[i].unreported = cyclic && !isVariant
+	}
+	if len(h.known) > 0 {
+		h.returned = cyclic || returns > 0
+		r.put(s.topic(Flips), flipsFrom(1, cyclic, h.changedAt))
 	}
 }
 
-func (c coder) firstNumeral(n *numeral) {
-	streak, at := c.firstStreak()
+func (r *oldReader) firstNumeral(s *Slot, i int) (isID bool) {
+	streak, at := r.firstStreak()
 	var repeats uint8
-	pack.Int(c.Codec, &repeats)
-	c.Flags(&n.id)
-	muted := n.id && (streak >= firstChaoticStreak || repeats > 0) || repeats >= firstFigureRepeats
-	if n.id || muted {
-		n.Evidence = c.noveltyFrom(streak, muted, at)
+	pack.Int(r.Codec, &repeats)
+	r.Flags(&isID)
+	muted := isID && (streak >= firstChaoticStreak || repeats > 0) || repeats >= firstFigureRepeats
+	if isID || muted {
+		r.put(s.token(i, Renews), r.noveltyFrom(streak, muted, at))
 	}
+	return isID
 }
 
-func (c coder) firstStreak() (streak uint8, at int32) {
-	pack.Int(c.Codec, &streak)
+func (r *oldReader) firstStreak() (streak uint8, at int32) {
+	pack.Int(r.Codec, &streak)
 	if streak > 0 {
-		c.visit(&at)
+		r.visit(&at)
 	}
 	return streak, at
 }
 
-func (c coder) noveltyFrom(streak uint8, muted bool, at int32) Evidence {
+func (r *oldReader) noveltyFrom(streak uint8, muted bool, at int32) Evidence {
 	switch {
 	case muted:
-		return StartingAt(inheritedNovelty, c.visits)
+		return startingAt(inheritedNovelty, r.visits)
 	case streak == 0:
 		return Evidence{}
 	}
-	return StartingAt(Novelty.Start+int(streak)*Novelty.Changed, at)
+	return startingAt(renewing.start+int(streak)*renewing.changed, at)
 }

@@ -34,9 +34,41 @@ func (f *feedback) covers(a, b *Block, aTokens, bTokens tokens) bool {
 	return sameShape(a, b) && changedNumerals(x, y)&^f.numerals == 0
 }
 
-// MarkNoise mutes the smallest thing that explains the slot's going from one
-// text to another. Either may be empty. The slot must hold its text.
-func (s *Slot) MarkNoise(from, to string, reader *form.Reader, v *Visit) {
+// A Mark is an edit that the caller calls noise.
+type Mark struct {
+	// Key is the ID of its slot.
+	Key           uint32
+	Before, After string
+	IsMove        bool
+}
+
+// MarkNoise returns knowledge that mutes the smallest thing that explains each edit. If an
+// edit's slot is unknown, it returns nil and that edit's position. k must hold text.
+func (k *Knowledge) MarkNoise(marks []Mark, reader *form.Reader) (next *Knowledge, unknown int) {
+	next = k.clone()
+	positions := make(map[uint32]int, len(marks))
+	for i := range next.Slots {
+		if id := next.Slots[i].ID; id != 0 {
+			positions[id] = i
+		}
+	}
+	for i, mark := range marks {
+		at, found := positions[mark.Key]
+		if !found {
+			return nil, i
+		}
+		next.Slots[at].withdraw(next.lastVisit())
+		if mark.IsMove {
+			next.tellOrder(at, isNoise)
+		} else {
+			next.Slots[at].markNoise(mark.Before, mark.After, reader, next.lastVisit())
+		}
+	}
+	return next, 0
+}
+
+// markNoise mutes the slot's going from one text to another. Either may be empty.
+func (s *Slot) markNoise(from, to string, reader *form.Reader, v *Visit) {
 	h := s.ownHistory(&s.Now, v)
 	before, after := Block{Reading: reader.Read(from, s.Flags())}, Block{Reading: reader.Read(to, s.Flags())}
 	told := &h.told

@@ -1,55 +1,27 @@
 package memory
 
-import (
-	"github.com/cif/cif/internal/form"
-	"github.com/cif/cif/internal/reason"
-)
-
-// A Motion is a way in which one field may move in all records of a list.
-type Motion uint8
-
-// The motions. States store their numbers.
-const (
-	NoMotion   Motion = iota
-	TimeMoves         // a time keeps pace with the visits
-	IDRenews          // an identifier is replaced
-	CountGrows        // a count goes up a little
-	// storedMotions bounds the numbers in a state. Earlier releases had four more.
-	storedMotions = CountGrows + 5
-)
-
-// Reason returns that for which the motion is ignored.
-func (m Motion) Reason() reason.Reason {
-	switch m {
-	case TimeMoves:
-		return reason.Clock
-	case IDRenews:
-		return reason.Chaotic
-	case CountGrows:
-		return reason.Counter
-	}
-	return reason.None
-}
+import "github.com/cif/cif/internal/form"
 
 // A count grows by at most smallStep, or by a part of itself, as a divisor.
 const smallStep, growthShare = 10, 4
 
-// MotionOf returns the motion that explains all that differs between two blocks.
-func MotionOf(was, now *Block, v *Visit) Motion {
-	motion := motionOf(was, now, v)
-	if motion == NoMotion && v.Review {
-		return motionOf(now, was, v.reversed())
+// BehaviourOf returns what a field of a list may do that explains all that differs
+// between two blocks, or zero.
+func BehaviourOf(was, now *Block, v *Visit) Behaviour {
+	behaviour := behaviourOf(was, now, v)
+	if behaviour == 0 && v.Review {
+		return behaviourOf(now, was, v.reversed())
 	}
-	return motion
+	return behaviour
 }
 
-func motionOf(was, now *Block, v *Visit) Motion {
+func behaviourOf(was, now *Block, v *Visit) Behaviour {
 	if !was.Present() || !now.Present() {
-		return NoMotion
+		return 0
 	}
 	x, y := was.Get(), now.Get()
 	if !sameShape(was, now) || offerDiffers(x, y) {
-		return NoMotion
+		return 0
 	}
 	changed := changedNumerals(x, y)
 	inStep, _ := timesInStep(x, y, v)
@@ -65,15 +37,15 @@ func motionOf(was, now *Block, v *Visit) Motion {
 	}
 	switch {
 	case changed == 0:
-		return NoMotion
+		return 0
 	case changed&^inStep == 0:
-		return TimeMoves
+		return TracksTime
 	case changed&^(inStep|ids) == 0:
-		return IDRenews
+		return Renews
 	case changed&^(inStep|counts) == 0:
-		return CountGrows
+		return Grows
 	}
-	return NoMotion
+	return 0
 }
 
 // CountFell reports whether a block has a lower count than before, as one of seats

@@ -2,38 +2,53 @@ package memory
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/cif/cif/internal/form"
 	"github.com/cif/cif/internal/reason"
 )
 
-// Inherit returns slots that know what their counterparts have learned on
-// another page of the same site. A counterpart has held the same block, or
-// stands between the same two blocks. Only learning passes: what was accepted
-// there says nothing of this page.
-func Inherit(slots []Slot, v *Visit, sibling []Slot, siblingVisit *Visit) []Slot {
+// Inherit returns knowledge that starts with what another page of the same site has
+// learned. A slot learns from one there that has held the same block, or that stands
+// between the same two blocks. What was accepted there says nothing of this page.
+func (k *Knowledge) Inherit(sibling *Knowledge) *Knowledge {
 	byState, byPlace := map[uint64]*Slot{}, map[uint64]*Slot{}
-	for i := range sibling {
-		s := &sibling[i]
-		if h := s.Past; s.Muted(siblingVisit) != reason.None {
-			byPlace[neighbours(sibling, i)], byState[s.Now.Skeleton] = s, s
-			for _, state := range h.variants.known {
-				byState[state.key] = s
+	for i := range sibling.Slots {
+		if s := &sibling.Slots[i]; s.Muted(sibling.nextVisit()) != reason.None {
+			byPlace[neighbours(sibling.Slots, i)], byState[s.Now.Skeleton] = s, s
+			for key := range s.Past.Known {
+				byState[key] = s
 			}
 		}
 	}
-	next := slices.Clone(slots)
-	for i := range next {
-		s := &next[i]
-		if s.Past != nil || !s.IsContent() {
+	next := k.clone()
+	for i := range next.Slots {
+		s := &next.Slots[i]
+		from := cmp.Or(byState[s.Now.Key()], byState[s.Now.Skeleton], byPlace[neighbours(k.Slots, i)])
+		if from == nil || s.Past != nil || !s.IsContent() {
 			continue
 		}
-		if from := cmp.Or(byState[s.Now.Key()], byState[s.Now.Skeleton], byPlace[neighbours(slots, i)]); from != nil {
-			s.inherit(from.Past, v.Number)
+		s.Name(k.Visits, i)
+		s.inherit(from.Past, k.Visits)
+		for topic := range from.ownTopics() {
+			own := topic
+			own.Place = s.ID
+			next.inherit(own, sibling.Evidence[topic])
+		}
+	}
+	for topic, e := range sibling.Evidence { // lists that stand in the same place have one key
+		if topic.Scope == OfField || topic == ListTopic(topic.Place) {
+			next.inherit(topic, e)
 		}
 	}
 	return next
+}
+
+// inherit takes over evidence as if it had been gathered on the last visit.
+func (k *Knowledge) inherit(t Topic, e Evidence) {
+	if _, known := k.Evidence[t]; !known && e.at != 0 {
+		e.at, e.differedAt = k.Visits, min(e.differedAt, k.Visits)
+		k.Evidence[t] = e
+	}
 }
 
 // neighbours is a hash of the blocks on both sides of a slot.
@@ -51,28 +66,10 @@ func neighbours(slots []Slot, i int) uint64 {
 // inherit copies a history, as if all in it had been seen on this visit.
 func (s *Slot) inherit(from *History, visit int32) {
 	h := from.clone()
-	s.Past, h.changedAt, h.currencies, h.gone = h, visit, nil, Block{}
+	s.Past, h.changedAt, h.currencies, h.gone, h.pool = h, visit, nil, Block{}, 0
 	h.tokens = tokenize(s.Now.Text)
-	h.variants.Evidence, h.variants.differedAt = h.variants.movedTo(visit), min(h.variants.differedAt, visit)
-	h.words.Evidence, h.shuffle = h.words.movedTo(visit), h.shuffle.movedTo(visit)
-	for i := range h.variants.known {
-		h.variants.known[i].seenAt = visit
-	}
-	if len(h.numerals) != len(s.Now.Get().Numerals) {
-		h.numerals = nil
-	}
-	for i := range h.numerals {
-		h.numerals[i].Evidence = h.numerals[i].movedTo(visit)
+	for i := range h.known {
+		h.known[i].seenAt = visit
 	}
 	h.accept(&s.Now)
-}
-
-// InheritLessons returns a sibling's lessons as if they had been learned on this
-// visit. They hold for the lists that stand in the same place.
-func InheritLessons(lessons []Lesson, visit int32) []Lesson {
-	next := slices.Clone(lessons)
-	for i := range next {
-		next[i].evidence, next[i].differedAt = next[i].evidence.movedTo(visit), min(next[i].differedAt, visit)
-	}
-	return next
 }

@@ -31,7 +31,8 @@ func TestAMuteIsAnnouncedListedAndUndone(t *testing.T) {
 			return ciftest.List(ciftest.Shelf(func(i int) []string { return []string{fmt.Sprintf("n=(%d)", 10*i+visit)} })...)
 		}},
 		"a list": {cif.ReasonChaotic, func(int) string {
-			return ciftest.Paragraphs(g.Content...) + "<h2>Zivo</h2>" + ciftest.List(ciftest.Card(g.Word()), ciftest.Card(g.Word()), ciftest.Card(g.Word()))
+			card := func() string { return ciftest.Card(g.Word(), "price=$5") }
+			return "<p>$49</p><h2>Zivo</h2>" + ciftest.List(card(), card(), card())
 		}},
 	} {
 		w := ciftest.Watch(t, cif.Options{})

@@ -1,157 +1,149 @@
 package memory
 
 import (
+	"slices"
+
 	"github.com/cif/cif/internal/form"
-	"github.com/cif/cif/internal/reason"
 )
 
-// A numeral learns that one numeral of a block is noise: an identifier that is
-// new on every visit, a figure that is new on every request, or a time that
-// moves with the visits.
-type numeral struct {
-	Evidence // of novelty
-	// id says that it has held an identifier.
-	id bool
-	// steps counts its changes running that kept pace with the visits, and
-	// steppedAt is the time of the last, in Unix minutes.
-	steps     uint8
-	steppedAt int32
+// One numeral of a block may be noise: an identifier that is new on every visit, a
+// figure that is new on every request, or a time that moves with the visits.
+
+func (s *Slot) token(i int, b Behaviour) Topic {
+	return Topic{Scope: OfToken, Behaviour: b, Place: s.ID, Part: uint32(i)}
 }
 
-// trackingSteps is how many such changes show that a time tracks the visit. One
-// alone may be a date that was put off by a day.
-const trackingSteps = 2
-
-// numerals are by position in the block.
-type numerals []numeral
-
-// masks returns a bit for each numeral that is muted as novel, and for each that
-// tracks the visit.
-func (all numerals) masks(v *Visit) (novel, tracking uint32) {
-	for i := range all {
-		if all[i].Muted(&Novelty, v) {
-			novel |= 1 << i
-		}
-		if all[i].steps >= trackingSteps {
-			tracking |= 1 << i
+// numeralsThat has a bit for each numeral of a block that is muted for a behaviour in this slot.
+func (s *Slot) numeralsThat(b Behaviour, of *Block, v *Visit) (mask uint32) {
+	if s.Past == nil {
+		return 0
+	}
+	for i := range of.Get().Numerals {
+		if v.Muted(s.token(i, b)) {
+			mask |= 1 << i
 		}
 	}
-	return novel, tracking
+	return mask
+}
+
+func (s *Slot) mutedNumerals(of *Block, v *Visit) uint32 {
+	if s.Past == nil {
+		return 0
+	}
+	return s.numeralsThat(Renews, of, v) | s.numeralsThat(TracksTime, of, v) | s.Past.told.numerals
+}
+
+// OnlyTracksTime reports whether all that differs are times which are known to move with the visits.
+func (d *Difference) OnlyTracksTime() bool {
+	s := d.Slot
+	return s.Past != nil && d.differsOnlyIn(s.numeralsThat(TracksTime, &s.Now, d.visit)|s.Past.told.numerals)
+}
+
+// OnlyRenewsNumerals reports whether all that differs are numerals which are muted for any reason.
+func (d *Difference) OnlyRenewsNumerals() bool {
+	return d.differsOnlyIn(d.Slot.mutedNumerals(&d.Slot.Now, d.visit))
+}
+
+func (d *Difference) differsOnlyIn(numerals uint32) bool {
+	from, _ := d.from()
+	if !d.keepsOffer() || !sameShape(from, &d.Slot.Now) {
+		return false
+	}
+	changed := changedNumerals(from.Get(), d.Slot.Now.Get())
+	return changed != 0 && changed&^numerals == 0
 }
 
 // stayedPoints is what a muted numeral loses if it stays while others of its
 // block change. Small numbers often come up twice by chance.
 const stayedPoints = -2
 
-// learn records what the numerals of a block did. novel says that the block is
-// in a state that it has not had before.
-func (all *numerals) learn(c *change, novel bool, v *Visit) {
-	was, now := c.was.Get().Numerals, c.now.Get().Numerals
+func (d *Difference) learnNumerals(keepsOffer bool) {
+	s, h, v := d.Slot, d.Slot.Past, d.visit
+	was, now := d.Was.Get().Numerals, s.Now.Get().Numerals
+	if len(was) != len(now) {
+		d.shiftNumerals()
+		return
+	}
+	isAnotherBlock := Likeness(d.Was, &s.Now) < Alike && s.mutedNumerals(&s.Now, v) == 0
+	if !keepsOffer || isAnotherBlock {
+		return
+	}
+	novel := h.find(s.KeyOf(&s.Now, v)) < 0
 	for i := range now {
+		topic := s.token(i, Renews)
 		if was[i].Follows(now[i]) {
-			if i < len(*all) && (*all)[i].Muted(&Novelty, v) {
-				(*all)[i].Add(stayedPoints, &Novelty, v)
+			if v.Muted(topic) {
+				v.Add(topic, stayedPoints)
 			}
 			continue
 		}
-		n := all.at(i, len(now))
-		n.id = n.id || was[i].Kind == form.ID || now[i].Kind == form.ID
-		switch muted := n.Muted(&Novelty, v); {
-		case muted, novel && n.id:
-			n.Change(&Novelty, v)
-		case novel && v.Repeat:
-			n.countFigure(v)
-		default:
-			n.holdFigure(v)
+		if was[i].Kind == form.ID || now[i].Kind == form.ID {
+			h.ids |= 1 << i
+		}
+		// A figure that changes between visits is news, however often. It gains
+		// evidence only from a new value on a repeat.
+		isID := h.ids>>i&1 != 0
+		if !isID {
+			v.startFromNothing(topic)
+		}
+		if v.Muted(topic) || novel && (isID || v.Repeat) {
+			v.Observe(topic)
+		} else {
+			v.Add(topic, 0)
 		}
 	}
 }
 
-// A figure that changes between visits is news, however often. It starts with
-// no evidence, and gains some only from a new value on a repeat.
-func (n *numeral) countFigure(v *Visit) {
-	n.holdFigure(v)
-	n.Change(&Novelty, v)
-}
-
-func (n *numeral) holdFigure(v *Visit) {
-	if !n.Seen() && !n.id {
-		n.Evidence = StartingAt(0, v.Number)
+// shiftNumerals keeps the muted identifiers when an edit adds or drops numerals. It
+// goes by the kinds from the end, since the noisy ones never stay the same.
+func (d *Difference) shiftNumerals() {
+	s, h, v := d.Slot, d.Slot.Past, d.visit
+	var kept []Evidence
+	for i := range d.Was.Get().Numerals {
+		if topic := s.token(i, Renews); h.ids>>i&1 != 0 && v.Muted(topic) {
+			kept = append(kept, v.Evidence[topic])
+		}
+		delete(v.Evidence, s.token(i, Renews))
+		delete(v.Evidence, s.token(i, TracksTime))
 	}
-	n.Add(0, &Novelty, v)
+	h.ids, h.told.numerals = 0, 0
+	for i, n := range slices.Backward(s.Now.Get().Numerals) {
+		if last := len(kept) - 1; last >= 0 && n.Kind == form.ID {
+			v.Evidence[s.token(i, Renews)], kept = kept[last], kept[:last]
+			h.ids |= 1 << i
+		}
+	}
 }
 
-// learnTimes records which times of a block kept pace with the visits.
-func (all *numerals) learnTimes(c *change, v *Visit) {
-	was, now := c.was.Get().Numerals, c.now.Get().Numerals
+// learnTimes counts the times of a block that kept pace with the visits.
+func (d *Difference) learnTimes() {
+	s, v := d.Slot, d.visit
+	was, now := d.Was.Get().Numerals, s.Now.Get().Numerals
 	for i := range now {
 		if was[i].Hash == now[i].Hash || !now[i].IsTime() {
 			continue
 		}
-		n := all.at(i, len(now))
 		// The day of an edit keeps pace with the edit before, and a date that is put
 		// off by a day with the last visit. Only a time that tracks does both.
+		topic := s.token(i, TracksTime)
 		keepsPaceSince := func(since int32) bool { return keepsPace(was[i], now[i], since, minutes(v.At)) }
-		inPace := keepsPaceSince(minutes(v.Last))
-		if n.steps > 0 {
-			inPace = inPace && keepsPaceSince(n.steppedAt)
-		}
+		inPace := keepsPaceSince(minutes(v.Last)) && (v.score(topic) == 0 || keepsPaceSince(v.Evidence[topic].pacedAt))
 		switch {
-		case c.sureTimes>>i&1 != 0:
-			n.steps = trackingSteps
+		case d.sureTimes>>i&1 != 0:
+			v.Add(topic, MuteFrom)
 		case inPace:
-			n.steps = min(n.steps+1, trackingSteps)
+			v.Add(topic, pacing.changed)
 		default:
-			n.steps = 0
+			delete(v.Evidence, topic)
 		}
-		n.steppedAt = minutes(v.At)
+		v.update(topic, func(e *Evidence) { e.pacedAt = minutes(v.At) })
 	}
 }
 
-// at returns the history of numeral i of so many.
-func (all *numerals) at(i, count int) *numeral {
-	if len(*all) != count {
-		*all = make(numerals, count)
-	}
-	return &(*all)[i]
-}
-
-// shifted keeps the muted identifiers when an edit adds or drops numerals. It
-// goes by the kinds from the end, since the noisy ones never stay the same.
-func (all numerals) shifted(was, now []form.Numeral, v *Visit) (next numerals) {
-	if len(all) != len(was) {
-		return nil
-	}
-	j := len(now) - 1
-	for i := len(all) - 1; i >= 0; i-- {
-		if !all[i].id || !all[i].Muted(&Novelty, v) {
-			continue
-		}
-		for j >= 0 && now[j].Kind != form.ID {
-			j--
-		}
-		if j < 0 {
-			break
-		}
-		*next.at(j, len(now)) = all[i]
-		j--
-	}
-	return next
-}
-
-// explain returns the reason why the numerals that differ are all noise, or None.
-func (all numerals) explain(x, y *form.Values, told uint32, v *Visit) reason.Reason {
-	changed := changedNumerals(x, y)
-	novel, tracking := all.masks(v)
-	switch {
-	case changed == 0:
-		return reason.None
-	case changed&^(tracking|told) == 0:
-		return reason.Clock
-	case changed&^(novel|tracking|told) == 0:
-		return reason.Chaotic
-	}
-	return reason.None
+// hasOtherFigures reports whether the slot's block and another differ in figures that are not muted.
+func (s *Slot) hasOtherFigures(other *Block, v *Visit) bool {
+	x, y, muted := other.Get(), s.Now.Get(), s.mutedNumerals(&s.Now, v)
+	return other.Present() && s.Now.Present() && figures(x, muted) != figures(y, muted) || x.Quota != y.Quota
 }
 
 // figures is a hash of the numerals that mean something as numbers or dates.

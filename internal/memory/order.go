@@ -1,33 +1,5 @@
 package memory
 
-import "github.com/cif/cif/internal/reason"
-
-// An Order is what a slot knows about the order of the run of blocks that it is in.
-type Order struct {
-	Evidence
-	// Key names the run, once it has been reordered.
-	Key uint32
-	// Told says that the caller has called this order noise, and Unmuted that the
-	// caller has undone its mute.
-	Told, Unmuted bool
-	// Pending says that the slot moved, and the caller has not been told.
-	Pending bool
-	// differed says that back-to-back fetches differed on the visit that the
-	// evidence last counted.
-	differed bool
-}
-
-// Reason returns that for which a move is ignored, or None.
-func (o *Order) Reason(v *Visit) reason.Reason {
-	switch {
-	case o.Told:
-		return reason.Feedback
-	case o.Muted(&Flips, v):
-		return reason.Order
-	}
-	return reason.None
-}
-
 // A Disorder says how much an order changed. Its value is the evidence that it gives.
 type Disorder int
 
@@ -44,50 +16,27 @@ const (
 	Shuffled Disorder = 4
 )
 
-// Reordered notes that the order changed.
-func (o *Order) Reordered(d Disorder, v *Visit) {
-	if o.Unmuted {
-		return
+// Reordered counts a change in the order of a run.
+func (v *Visit) Reordered(run uint32, d Disorder) {
+	topic := RunTopic(run)
+	isFirst := !v.Seen(topic)
+	v.observe(topic, int(d))
+	if isFirst && !v.Repeat { // it takes two visits, however young the page
+		v.Limit(topic, MuteFrom-1)
 	}
-	if v.Repeat {
-		o.Change(&Flips, v)
-	} else {
-		isFirst := !o.Seen()
-		o.Add(int(d), &Flips, v)
-		if isFirst { // it takes two visits, however young the page
-			o.Limit(MuteFrom-1, &Flips, v)
+}
+
+// tellOrder gives the run that a slot is in the caller's word. If it is in none, the
+// blocks of its section become one.
+func (k *Knowledge) tellOrder(at int, w wish) {
+	own := &k.Slots[at]
+	if own.Run == 0 {
+		run, section := ^own.ID, own.Section
+		for i := range k.Slots {
+			if s := &k.Slots[i]; s.Section == section && s.Run == 0 {
+				s.Run = run
+			}
 		}
 	}
-	o.differed = v.Repeat
-}
-
-// Kept notes a capture that left the order as it was.
-func (o *Order) Kept(v *Visit) {
-	switch {
-	case !o.Seen():
-	case v.Repeat && v.Learns && !o.differed:
-		o.Confirm(&Flips, v)
-	case o.Score(&Flips, v) == Flips.Floor && v.Number > o.at:
-		o.forget()
-	}
-}
-
-// forget drops evidence that says no more than none would.
-func (o *Order) forget() {
-	o.Evidence, o.differed = Evidence{}, false
-	if !o.Told {
-		o.Key = 0
-	}
-}
-
-// Unmute forgets what was learned or told of the order, and keeps more from being learned.
-func (o *Order) Unmute() { *o = Order{Unmuted: true} }
-
-// IsWished reports whether the caller has said that the order matters.
-func (o *Order) IsWished() bool { return o.Unmuted && o.Key != 0 }
-
-// Share gives a block that has joined a run what the run has learned.
-func (o *Order) Share(run Order) {
-	run.Pending = o.Pending
-	*o = run
+	k.Evidence[RunTopic(own.Run)] = Evidence{wish: w}
 }

@@ -36,8 +36,15 @@ func (r *Record) Key() uint32 {
 // and not only a group of lines.
 func (r *Record) IsEntry() bool { return r.Link != 0 || r.ID != 0 }
 
-// CodeRecords writes or reads records, without their text.
-func CodeRecords(c *pack.Codec, records *[]Record) {
+// IsListed reports whether a slot's record is a thing that a list offers or reports,
+// whose return is news. A line of plain words may be copy under test.
+func (r *Record) IsListed(slot *Slot) bool {
+	hasFigure := len(slot.Now.Get().Numerals)+len(slot.Accepted().Get().Numerals) > 0
+	return !r.Loose || hasFigure
+}
+
+// codeRecords writes or reads records, without their text.
+func codeRecords(c *pack.Codec, records *[]Record) {
 	previous, number := &Record{}, int32(0)
 	pack.Slice(c, records, func(r *Record) {
 		number++
@@ -64,8 +71,8 @@ func CodeRecords(c *pack.Codec, records *[]Record) {
 	})
 }
 
-// AppendRecordText appends the records' names and addresses, a line each.
-func AppendRecordText(text []byte, records []Record) []byte {
+// appendRecordText appends the records' names and addresses, a line each.
+func appendRecordText(text []byte, records []Record) []byte {
 	for i := range records {
 		r := &records[i]
 		text = append(append(text, r.Name...), '\n')
@@ -76,9 +83,9 @@ func AppendRecordText(text []byte, records []Record) []byte {
 	return text
 }
 
-// SetRecordText gives records that were just read the text of AppendRecordText.
+// setRecordText gives records that were just read the text of appendRecordText.
 // It returns what is left of that, and reports whether it fits.
-func SetRecordText(records []Record, text string) (rest string, fits bool) {
+func setRecordText(records []Record, text string) (rest string, fits bool) {
 	for i := range records {
 		r := &records[i]
 		r.Name, text, fits = strings.Cut(text, "\n")

@@ -1,16 +1,19 @@
-// Package memory knows what each slot of a page has done, and whether that
-// earns it silence.
+// Package memory holds what each place of a page has done, and its codec.
 //
-// A slot is a place in the page together with the block that fills it now.
-// Every decision rests on hashes. Text is carried along only to be shown, so
-// slots without text give the same verdicts.
+// A [Slot] is a place with the block that fills it now, and its [History] is what it
+// held before. One [Table] has all evidence that something is noise. Package judge
+// decides what that earns.
+//
+// All of it rests on hashes. Text is carried along only to be shown, so slots
+// without text give the same verdicts.
 package memory
 
 import (
 	"cmp"
-	"strings"
 
+	"github.com/cif/cif/internal/document"
 	"github.com/cif/cif/internal/grade"
+	"github.com/cif/cif/internal/layout"
 	"github.com/cif/cif/internal/page"
 	"github.com/cif/cif/internal/reason"
 )
@@ -23,9 +26,12 @@ type Slot struct {
 	// Past is nil if the slot has not changed lately.
 	Past *History
 	// ID names the slot, wherever it moves. It is zero until the caller is shown one.
-	ID    uint32
-	Item  Item
-	Order Order
+	ID   uint32
+	Item Item
+	// Run names the blocks that it was last reordered with, or is zero. MoveIsHeld says
+	// that it has moved, and the caller has not been told.
+	Run        uint32
+	MoveIsHeld bool
 	// Record is the number of the innermost record that the block is in, from 1,
 	// or zero. Field names its place in that record.
 	Record int32
@@ -129,6 +135,19 @@ func (p *Place) Is(r Role) bool { return p.Role&r != 0 }
 // IsContent reports whether any change in the place may be an edit.
 func (p *Place) IsContent() bool { return p.IsInScope() || p.Is(Mattered) }
 
+// IsAnnouncement reports whether the place is in a bar above the content.
+func (p *Place) IsAnnouncement() bool {
+	return document.SectionID(p.Section).Type() == layout.Announcement
+}
+
+// NoteMask notes the reason for which the place's last difference was ignored, or None for an edit.
+func (p *Place) NoteMask(why reason.Reason) {
+	p.Role &^= Masked
+	if isForm := reason.None < why && why <= reason.PriceFormat; isForm || why == reason.Target {
+		p.Role |= Masked
+	}
+}
+
 // IsInScope is IsContent by the page's layout and the options alone.
 func (p *Place) IsInScope() bool { return p.Role&(Watched|Rotates) == Watched }
 
@@ -159,6 +178,9 @@ func (s *Slot) Accepted() *Block {
 	return &s.Past.accepted
 }
 
+// Differs reports whether the slot's block is not the accepted one.
+func (s *Slot) Differs() bool { return s.Accepted().Hash != s.Now.Hash }
+
 // Text returns that by which a person would know the slot: its block's, or else
 // the last that it is known to have held.
 func (s *Slot) Text() string {
@@ -175,7 +197,7 @@ func (s *Slot) Report(accept bool, v *Visit) {
 	if s.Past == nil {
 		return
 	}
-	s.Past.variants.markReported(s.Past.key(&s.Now, v))
+	s.Past.markReported(s.KeyOf(&s.Now, v))
 	if accept {
 		s.Past.accept(&s.Now)
 	}
@@ -184,19 +206,6 @@ func (s *Slot) Report(accept bool, v *Visit) {
 // Remember gives the slot a history of its own, so that its accepted block outlasts
 // changes which are not judged.
 func (s *Slot) Remember(v *Visit) { s.ownHistory(&s.Now, v) }
-
-// Withhold notes that the caller has never been told of the slot.
-func (s *Slot) Withhold(v *Visit) { s.Past = &History{changedAt: v.Number} }
-
-// Await keeps a slot that has been emptied unseen, so that its block finds it again.
-func (s *Slot) Await(was *Block, v *Visit) {
-	s.Withhold(v)
-	s.Past.gone = Block{Hash: was.Hash, Text: strings.Clone(was.Text), Size: was.Size}
-	s.Past.variants.see(was.Key(), v.Number, false)
-}
-
-// AcceptUnseen makes the present block the accepted one, with no report.
-func (s *Slot) AcceptUnseen(v *Visit) { s.ownHistory(&s.Now, v).accept(&s.Now) }
 
 // ownHistory gives the slot a history that no other shares. A new one starts
 // from the given block.
@@ -210,29 +219,11 @@ func (s *Slot) ownHistory(accepted *Block, v *Visit) *History {
 	return s.Past
 }
 
-// Spare reports whether the slot is empty and only waits for its block to
+// spare reports whether the slot is empty and only waits for its block to
 // return, and since which visit.
-func (s *Slot) Spare() (since int32, spare bool) {
+func (s *Slot) spare() (since int32, spare bool) {
 	if s.Now.Present() || s.Past.accepted.Present() || s.Past.told.any() || s.Past.unmuted || s.Is(Mattered) {
 		return 0, false
 	}
 	return s.Past.changedAt, true
-}
-
-// Adopt takes the present block in place of was, as another reading of the same
-// bytes. An edit that was held back before remains one.
-func (s *Slot) Adopt(was *Block, v *Visit) {
-	if s.Past == nil || was.Hash == s.Now.Hash {
-		return
-	}
-	if !s.Now.Present() || !was.Present() {
-		s.Past = nil
-		return
-	}
-	heldBack := s.Past.accepted.Hash != was.Hash && (s.Muted(v) == reason.None || s.Muted(v) == reason.Currency)
-	h := s.ownHistory(nil, v)
-	h.tokens = nil
-	if !heldBack {
-		h.accept(&s.Now)
-	}
 }

@@ -28,35 +28,41 @@ func (s *Slot) storesText(b *Block) bool {
 	return b.Present() && (b == &s.Now || b.Hash != s.Now.Hash)
 }
 
-// AppendText appends the text of the slots' blocks, each with a line feed.
-func AppendText(text []byte, slots []Slot) []byte {
-	for i := range slots {
-		for b := range slots[i].blocks() {
-			if slots[i].storesText(b) {
+// AppendText appends the text that Code leaves out, a line for each block.
+func (k *Knowledge) AppendText(text []byte) []byte {
+	for i := range k.Slots {
+		for b := range k.Slots[i].blocks() {
+			if k.Slots[i].storesText(b) {
 				text = append(append(text, b.Text...), '\n')
 			}
 		}
 	}
-	return text
+	return appendRecordText(text, k.Records)
 }
 
-// SetText gives slots that were just read the text of AppendText. It returns
-// what is left of that, and reports whether it fits.
-func SetText(slots []Slot, text string) (rest string, fits bool) {
-	for i := range slots {
-		s := &slots[i]
+// SetText gives knowledge that was just read the text of AppendText, and reports whether it fits.
+func (k *Knowledge) SetText(text string) (fits bool) {
+	for i := range k.Slots {
+		s := &k.Slots[i]
 		for b := range s.blocks() {
 			if !s.storesText(b) {
 				b.Text = s.Now.Text[:min(len(s.Now.Text), int(b.Size))]
-				continue
-			}
-			text, fits = b.takeText(text)
-			if !fits {
-				return text, false
+			} else if text, fits = b.takeText(text); !fits {
+				return false
 			}
 		}
 	}
-	return text, true
+	if text, fits = setRecordText(k.Records, text); !fits {
+		return false
+	}
+	for _, b := range k.hidden {
+		if text, fits = b.takeText(text); !fits {
+			return false
+		}
+		k.Slots = append(k.Slots, Slot{Now: b, Place: Place{Role: Hidden}})
+	}
+	k.hidden = nil
+	return text == ""
 }
 
 // takeText gives the block the first line of text, if that is its own.
@@ -66,17 +72,6 @@ func (b *Block) takeText(text string) (rest string, fits bool) {
 	}
 	b.Text = text[:b.Size]
 	return text[b.Size+1:], true
-}
-
-// SetBlockText is SetText for blocks that are in no slot.
-func SetBlockText(blocks []Block, text string) (rest string, fits bool) {
-	for i := range blocks {
-		text, fits = blocks[i].takeText(text)
-		if !fits {
-			return text, false
-		}
-	}
-	return text, true
 }
 
 // Reread applies the reader's rules to blocks that were read by others. text

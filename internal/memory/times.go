@@ -132,21 +132,6 @@ func stampTracksVisit(old, now form.Numeral, v *Visit) bool {
 	})
 }
 
-// isFresh reports whether a numeral is a time since the last visit, in some time zone.
-func isFresh(n form.Numeral, v *Visit) bool {
-	from, to := minutes(v.Last)-zoneSpread/2, minutes(v.At)+zoneSpread/2+stampLag
-	if n.Measure == form.Date {
-		from -= minutesPerDay
-	}
-	isWithin := func(t int32) bool { return from <= t && t <= to }
-	return n.IsTime() && (isWithin(n.Value) || isWithin(n.OtherTime()))
-}
-
-// IsFresh reports whether a block states such a time.
-func IsFresh(b *Block, v *Visit) bool {
-	return slices.ContainsFunc(b.Get().Numerals, func(n form.Numeral) bool { return isFresh(n, v) })
-}
-
 // GrownAge returns the length of an age that kept pace, if a block differs from its
 // predecessor in one.
 func GrownAge(was, now *Block) (length int32, found bool) {
@@ -159,4 +144,16 @@ func GrownAge(was, now *Block) (length int32, found bool) {
 		}
 	}
 	return 0, false
+}
+
+// IsFresh reports whether a block states a time since the last visit, in some time zone.
+func IsFresh(b *Block, v *Visit) bool {
+	return slices.ContainsFunc(b.Get().Numerals, func(n form.Numeral) bool {
+		from, to := minutes(v.Last)-zoneSpread/2, minutes(v.At)+zoneSpread/2+stampLag
+		if n.Measure == form.Date {
+			from -= minutesPerDay
+		}
+		isWithin := func(t int32) bool { return from <= t && t <= to }
+		return n.IsTime() && (isWithin(n.Value) || isWithin(n.OtherTime()))
+	})
 }

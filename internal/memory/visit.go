@@ -21,9 +21,10 @@ func NewConfig(off reason.Set, window int) Config {
 	return Config{Off: off, MostEvidence: MuteFrom + window*4/5, Memory: int32(2 * window)}
 }
 
-// A Visit is the occasion on which slots are judged.
+// A Visit is the occasion on which evidence is gathered and asked for.
 type Visit struct {
 	*Config
+	Evidence Table
 	// Number counts the visits from 1. A repeat has that of the visit before.
 	Number int32
 	// At is the time of the capture, and Last that of the one before. Either may be zero.
@@ -49,8 +50,6 @@ type Page struct {
 	// FlipsWhole says that most of the page was replaced at once, while its
 	// prices stayed, as when it comes in another language.
 	FlipsWhole bool
-	// HeadingsTurn says that several headings have just been replaced.
-	HeadingsTurn bool
 	// AgesGrow says that several durations have grown by the time since the last visit.
 	AgesGrow bool
 }

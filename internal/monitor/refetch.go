@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/cif/cif/internal/detect"
+	"github.com/cif/cif/internal/edit"
 	"github.com/cif/cif/internal/engine"
 )
 
@@ -86,12 +87,13 @@ func (f *fetch) isInDoubt(r detect.Result) bool {
 	}
 	if r.Changed {
 		// A new price or availability in the same place is never muted.
-		return !slices.ContainsFunc(f.Comparison.Edits, func(e engine.Edit) bool { return e.Protected && e.Kind == engine.Modified })
+		return !slices.ContainsFunc(f.Comparison.Edits, func(e edit.Edit) bool { return e.Protected && e.Kind == edit.Modified })
 	}
 	learned := func(i detect.Ignored) bool {
 		return i.Reason == detect.ReasonCyclic || i.Reason == detect.ReasonChaotic || i.Reason == detect.ReasonOrder || i.Reason == detect.ReasonVisualNoise
 	}
-	return slices.ContainsFunc(r.Ignored, learned) && f.State.Known.Visits()%auditEvery == 0
+	isUnproven := func(i detect.Ignored) bool { return f.State.Known.MutesUnprovenWords(detect.ParseKey(i.Key)) }
+	return slices.ContainsFunc(r.Ignored, isUnproven) || slices.ContainsFunc(r.Ignored, learned) && f.State.Known.Visits%auditEvery == 0
 }
 
 // newlyMutedEdits returns the edits whose like will be ignored from now on, for
@@ -215,7 +217,7 @@ func (f *fetch) isLike(other *fetch) bool {
 }
 
 func sameEdits(a, b *engine.Comparison) bool {
-	return slices.EqualFunc(a.Edits, b.Edits, func(x, y engine.Edit) bool {
+	return slices.EqualFunc(a.Edits, b.Edits, func(x, y edit.Edit) bool {
 		return x.Kind == y.Kind && x.Before == y.Before && x.After == y.After
 	})
 }

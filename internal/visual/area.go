@@ -12,15 +12,11 @@ import (
 type area struct {
 	image.Rectangle
 	id int32
-	// flips is the evidence that it goes between known looks by request, and
-	// novelty that it has a new look on every request.
-	flips, novelty memory.Evidence
 	// looks are those it has had since it last grew. The last is the latest.
 	looks     []look
 	changedAt int32
-	// returned says that it has come back to a known look, and proven that
-	// back-to-back captures have differed since its score last ran out.
-	returned, proven bool
+	// returned says that it has come back to a known look.
+	returned bool
 	// unmuted says that the caller wants every change.
 	unmuted bool
 }
@@ -69,35 +65,24 @@ func (a *area) change(isNew bool, v *memory.Visit) {
 	if a.unmuted {
 		return
 	}
-	a.proven = v.Repeat || a.proven && a.flips.Score(&memory.Flips, v) > 0
 	a.returned = a.returned || v.Repeat || !isNew
-	a.flips.Change(&memory.Flips, v)
+	v.Observe(a.topic(memory.Flips))
 	if isNew {
-		a.novelty.Change(&memory.Novelty, v)
+		v.Observe(a.topic(memory.Renews))
 	} else {
-		a.novelty.Add(0, &memory.Novelty, v) // a large pool repeats itself, and that is no still visit
+		v.Add(a.topic(memory.Renews), 0) // a large pool repeats itself, and that is no still visit
 	}
 }
 
-// provenAgreed is what a capture that agrees counts against variants that repeats
-// have proven. Those agree by chance half of the time.
-const provenAgreed = -2
-
-// confirm counts a repeat that agrees on a change of this visit.
-func (a *area) confirm(v *memory.Visit) {
-	flips := memory.Flips
-	if a.proven {
-		flips.Agreed = provenAgreed
-	}
-	a.flips.Confirm(&flips, v)
-	a.novelty.Confirm(&memory.Novelty, v)
+func (a *area) topic(b memory.Behaviour) memory.Topic {
+	return memory.Topic{Scope: memory.OfArea, Behaviour: b, Place: uint32(a.id)}
 }
 
 func (a *area) mutesReturns(v *memory.Visit) bool {
-	return a.returned && a.flips.Muted(&memory.Flips, v)
+	return a.returned && v.Muted(a.topic(memory.Flips))
 }
 
-func (a *area) mutesAll(v *memory.Visit) bool { return a.novelty.Muted(&memory.Novelty, v) }
+func (a *area) mutesAll(v *memory.Visit) bool { return v.Muted(a.topic(memory.Renews)) }
 
 func (a *area) isMuted(v *memory.Visit) bool { return a.mutesReturns(v) || a.mutesAll(v) }
 

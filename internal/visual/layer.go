@@ -20,6 +20,8 @@ type State struct {
 	lastID int32
 	// lacksBoxes marks a screenshot from a release that kept none.
 	lacksBoxes bool
+	// evidence is on the areas. It is a table of its own, since a screenshot may come apart from its page.
+	evidence memory.Table
 }
 
 // A Shot is a decoded screenshot.
@@ -40,6 +42,7 @@ type Mute struct {
 
 // Muted lists the areas in which a change may be ignored on a visit, from the top down.
 func (s State) Muted(v *memory.Visit) (mutes []Mute) {
+	v = with(v, s.evidence)
 	for _, a := range s.areas {
 		if a.isMuted(v) {
 			mutes = append(mutes, Mute{a.id, a.Rectangle})
@@ -49,12 +52,22 @@ func (s State) Muted(v *memory.Visit) (mutes []Mute) {
 	return mutes
 }
 
+// with returns the visit with the evidence on areas.
+func with(v *memory.Visit, evidence memory.Table) *memory.Visit {
+	own := *v
+	own.Evidence = evidence
+	return &own
+}
+
 // Unmute returns the state in which an area is never muted.
 func (s State) Unmute(id int32) State {
 	s.areas = slices.Clone(s.areas)
 	for i, a := range s.areas {
 		if a.id == id {
 			s.areas[i] = area{Rectangle: a.Rectangle, id: id, unmuted: true}
+			s.evidence = s.evidence.Clone()
+			delete(s.evidence, a.topic(memory.Flips))
+			delete(s.evidence, a.topic(memory.Renews))
 		}
 	}
 	return s
@@ -96,7 +109,8 @@ func (s State) Compare(accepted image.Image, shot *Shot, masks []image.Rectangle
 		}
 	}
 	f.Diff = pair.Diff(DefaultTolerance, f.masks)
-	f.next = State{PNG: shot.PNG, boxes: boxesNow, lastID: s.lastID}
+	f.next = State{PNG: shot.PNG, boxes: boxesNow, lastID: s.lastID, evidence: s.evidence.Remembered(v).Clone()}
+	v = with(v, f.next.evidence)
 	for _, a := range s.areas {
 		isForgotten := !a.unmuted && v.Number-a.changedAt > v.Memory
 		if !isForgotten {
@@ -177,7 +191,7 @@ func (f *Finding) Hold() State {
 	for i := range next.areas {
 		next.areas[i].Rectangle = f.pair.followBack(next.areas[i].Rectangle)
 	}
-	next.masks = nil
+	next.evidence, next.masks = f.next.evidence, nil
 	for _, mask := range f.masks[:min(len(f.masks), mostExcused)] {
 		next.masks = append(next.masks, f.pair.followBack(mask))
 	}

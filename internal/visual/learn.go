@@ -31,13 +31,12 @@ func (f *Finding) learn(v *memory.Visit) {
 		}
 		wasLatest := now == a.latest().hash
 		isNew := a.see(look{hash: now, accepted: !differs})
-		switch {
-		case v.Review:
-		case !wasLatest:
+		if !v.Review && !wasLatest {
 			a.change(isNew, v)
-		case v.Repeat:
-			a.confirm(v)
 		}
+	}
+	if v.Repeat && !v.Review {
+		v.Confirm()
 	}
 }
 

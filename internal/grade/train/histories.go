@@ -8,8 +8,10 @@ import (
 	"github.com/cif/cif"
 	"github.com/cif/cif/eval"
 	"github.com/cif/cif/internal/document"
+	"github.com/cif/cif/internal/edit"
 	"github.com/cif/cif/internal/engine"
 	"github.com/cif/cif/internal/grade"
+	"github.com/cif/cif/internal/memory"
 	"github.com/cif/cif/internal/page"
 	"github.com/cif/cif/internal/sections"
 )
@@ -87,16 +89,17 @@ type step struct {
 	site
 	name     string
 	mattered bool
-	edits    []engine.Edit
+	edits    []edit.Edit
 }
 
 // replayAll returns the alerts of the histories, each read by a model that has not seen its site.
 func replayAll(histories []history, unseen [folds]*grade.Model) (steps []step, err error) {
 	judge := engine.New(engine.Options{
-		Model: engine.TokenModel{}, Params: sections.Params(*cif.DefaultLearning()), KeepText: true, Weights: &grade.Weights{},
+		Model: engine.TokenModel{}, Params: sections.Params(*cif.DefaultLearning()), KeepText: true,
+		Edits: edit.Options{Weights: &grade.Fitted.Weights}, // which only say what lists may be muted
 	})
 	for _, h := range histories {
-		known := &engine.Knowledge{}
+		known := &memory.Knowledge{}
 		for _, s := range h.Snapshots {
 			if s.Label == eval.LabelUnusable {
 				continue
@@ -116,7 +119,7 @@ func replayAll(histories []history, unseen [folds]*grade.Model) (steps []step, e
 }
 
 // labelled returns the edits that the labels name, or all if they name none.
-func labelled(edits []engine.Edit, truth eval.Truth) (named []engine.Edit) {
+func labelled(edits []edit.Edit, truth eval.Truth) (named []edit.Edit) {
 	for _, e := range edits {
 		if isNamed(e.Before+e.After, truth) {
 			named = append(named, e)

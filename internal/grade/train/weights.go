@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/cif/cif/internal/engine"
+	"github.com/cif/cif/internal/edit"
 	"github.com/cif/cif/internal/grade"
 )
 
 // strongest returns a step's edit with the highest odds, which decides its grade.
-func (s *step) strongest(w *grade.Weights) (best *engine.Edit, odds int) {
+func (s *step) strongest(w *grade.Weights) (best *edit.Edit, odds int) {
 	odds = math.MinInt
 	for i := range s.edits {
 		e := &s.edits[i]
