@@ -213,6 +213,7 @@ const (
 	MinorMoved     MinorReason = "moved"     // the text only moved
 	MinorCosmetic  MinorReason = "cosmetic"  // only letter case, spacing or punctuation, in no sentence
 	MinorRecurring MinorReason = "recurring" // the text has come and gone before
+	MinorUpgrade   MinorReason = "upgrade"   // a new release's way of reading may have caused it
 )
 
 // A Record is one entry of a list: a card, a row, an item, or an element of an array.

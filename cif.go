@@ -65,6 +65,11 @@ type Observation struct {
 	Score           float64
 	SectionsChanged []string
 	StableHash      string
+	// Reason is [MinorUpgrade] if an upgrade may have caused all of a change, which is
+	// then minor. Otherwise it is empty: a field has no text to grade.
+	Reason MinorReason
+	// Detail says so if an upgrade may have caused any of it.
+	Detail string
 }
 
 // NewField returns a field that has seen nothing. It fails with [ErrOption].
@@ -95,7 +100,10 @@ func (f *Field) Observe(sections []Section) Observation {
 	c := f.compare(sections)
 	o := Observation{Changed: c.Alerts, Score: c.Score}
 	if o.Changed {
-		o.SectionsChanged = sectionNames(c)
+		o.SectionsChanged, o.Detail = sectionNames(c), c.Detail()
+		if c.IsAllInDoubt() {
+			o.Reason = MinorUpgrade
+		}
 	}
 	known, hash := c.Learn(c.Outcome())
 	f.known, o.StableHash = known, hex.EncodeToString(hash[:])

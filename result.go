@@ -151,6 +151,7 @@ const (
 	ReasonChaotic        Reason = "chaotic"         // words or an id that are new on every visit
 	ReasonOrder          Reason = "order"           // a list that is shuffled
 	ReasonReflow         Reason = "reflow"          // the same words, split into other blocks
+	ReasonUpgrade        Reason = "upgrade"         // the same words, as a new release reads them
 )
 
 // The rules that follow from the options, from feedback, or from the format.

@@ -15,7 +15,7 @@ import (
 type Document struct {
 	Content  *document.Document
 	detector *Detector // that made it
-	// Capture is kept so that it can be read again, as an earlier release did.
+	// Capture is kept so that it can be read again, in another dialect.
 	Capture     *Capture
 	body        uint64 // a quick hash of the raw bytes
 	fingerprint uint64

@@ -1,6 +1,8 @@
 package detect
 
 import (
+	"strings"
+
 	"github.com/cif/cif/internal/engine"
 	"github.com/cif/cif/internal/health"
 	"github.com/cif/cif/internal/memory"
@@ -52,7 +54,9 @@ func (d *Detector) compareText(s State, doc *Document) *Pending {
 	case s.saw(doc) || s.readsAs(doc):
 		p.Comparison = d.Engine.Compare(s.Known, doc.occasion())
 	default:
-		p.Comparison = d.Engine.Compare(s.Known, doc.visit())
+		next := doc.visit()
+		next.HasSameBytes = s.body == doc.body
+		p.Comparison = d.Engine.Compare(s.Known, next)
 	}
 	return p
 }
@@ -107,6 +111,9 @@ func (p *Pending) Finish(how Ending) (Result, State) {
 	p.IsNewVersion = r.Changed
 	failing, offers := p.applyOffers(&r, edits, how != Wait)
 	r.keepPassing(edits, failing)
+	if detail := p.Comparison.Detail(); detail != "" && r.Changed {
+		r.Detail = strings.TrimSuffix(detail+"; "+r.Detail, "; ")
+	}
 	switch {
 	case p.appears():
 	case !s.HasBaseline():

@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"encoding/gob"
 	"flag"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -19,10 +21,10 @@ import (
 	"github.com/cif/cif/internal/testenv"
 )
 
-// firstRelease is the commit whose states must keep opening.
-const firstRelease = "6ddb500"
+// releases are the commits whose states must keep opening.
+var releases = []string{"6ddb500", "147695f"}
 
-var everyStep = flag.Bool("every-step", false, "upgrade before every labelled step of each series, and not before two")
+var everyStep = flag.Bool("every-step", false, "upgrade before every labelled step of all series, and not before two of a few")
 
 // These are the types of testdata/release.
 type (
@@ -110,9 +112,21 @@ func rewordedSuggestion() *eval.Series {
 	return s
 }
 
+// An answer is what one way in says of a capture.
+type answer struct {
+	changed bool
+	// isExcused says that the change is minor, and names the upgrade.
+	isExcused bool
+	shown     string
+}
+
+func answerOf(r cif.Result) answer {
+	isExcused := r.Importance == cif.Minor && strings.Contains(r.Detail, "upgrade")
+	return answer{r.Changed, isExcused, fmt.Sprintf("%.700s", fmt.Sprint(r.Diff))}
+}
+
 // upgraded returns the three ways in, each started from what a release stored.
-// They report whether a capture alerts.
-func upgraded(t *testing.T, opts cif.Options, h handover) map[string]func(cif.Capture) bool {
+func upgraded(t *testing.T, opts cif.Options, h handover) map[string]func(cif.Capture) answer {
 	det := ciftest.Detector(t, opts)
 	var state cif.State
 	require.NoError(t, state.UnmarshalJSON(h.State))
@@ -120,50 +134,103 @@ func upgraded(t *testing.T, opts cif.Options, h handover) map[string]func(cif.Ca
 	require.NoError(t, field.UnmarshalJSON(h.Field))
 	site := &ciftest.Replica{Record: h.Record, Version: 1}
 	monitor := cif.Monitor{Fetcher: site, Store: site, Engines: ciftest.Engines}
-	return map[string]func(cif.Capture) bool{
-		"Detector": func(c cif.Capture) bool {
+	return map[string]func(cif.Capture) answer{
+		"Detector": func(c cif.Capture) answer {
 			r, next, err := det.Detect(ciftest.Background, state, c)
 			require.NoError(t, err)
 			state = next
-			return r.Changed
+			return answerOf(r)
 		},
-		"Field": func(c cif.Capture) bool {
-			return field.Observe(cif.Sectionize(ciftest.Normalize(t, c, opts))).Changed
+		"Field": func(c cif.Capture) answer {
+			o := field.Observe(cif.Sectionize(ciftest.Normalize(t, c, opts)))
+			return answer{o.Changed, o.Reason == cif.MinorUpgrade && o.Detail != "", fmt.Sprint(o.SectionsChanged)}
 		},
-		"Monitor": func(c cif.Capture) bool {
+		"Monitor": func(c cif.Capture) answer {
 			site.Capture = c
 			r, err := monitor.Check(ciftest.Background, cif.Target{URL: "https://example.com/", Options: opts})
 			require.NoError(t, err)
-			return r.Changed
+			return answerOf(r)
 		},
 	}
 }
 
-// TestAnUpgradeRaisesNoAlertAndHidesNoEdit hands what the first release has
-// learned of each real series to today's code. Where that release was right
-// about the next capture, today's code must be too.
-func TestAnUpgradeRaisesNoAlertAndHidesNoEdit(t *testing.T) {
-	t.Parallel()
-	all := append(corpus(t, "terms", "web", "wild"), rewordedSuggestion())
-	program := buildRelease(t, firstRelease)
-	for _, s := range all {
-		steps := stepsToUpgradeAt(s)
-		if len(steps) == 0 {
+// alertsToday returns today's verdicts on a series up to a step, with no upgrade.
+func alertsToday(t *testing.T, s *eval.Series, last int) (alerts []bool) {
+	site := &ciftest.Replica{}
+	monitor := cif.Monitor{Fetcher: site, Store: site, Engines: ciftest.Engines}
+	for _, snapshot := range s.Snapshots[:last+1] {
+		site.Capture = snapshot.Capture
+		r, err := monitor.Check(ciftest.Background, cif.Target{URL: "https://example.com/", Options: s.Options(cif.Options{})})
+		require.NoError(t, err)
+		alerts = append(alerts, r.Changed)
+	}
+	return alerts
+}
+
+// A tally counts the steps of one way in.
+type tally struct{ edits, editsInDoubt, quiet, alerts int }
+
+// upgradeAt upgrades before some steps of a series. An edit counts if the release or
+// today's code catches it, and a quiet step if both are quiet.
+func upgradeAt(t *testing.T, program string, s *eval.Series, steps []int, tallies map[string]tally) {
+	today := alertsToday(t, s, slices.Max(steps))
+	for i, h := range learnIn(t, program, s, steps) {
+		next := s.Snapshots[steps[i]]
+		isEdit := next.Label == eval.LabelChanged
+		if isEdit != (h.Changed || today[steps[i]]) {
 			continue
 		}
-		t.Run(s.Name, func(t *testing.T) {
+		again := next.Capture
+		again.Body = append(bytes.Clone(again.Body), '\n')
+		for way, see := range upgraded(t, s.Options(cif.Options{}), h) {
+			got, count := see(next.Capture), tallies[way]
+			where := fmt.Sprintf("a %s that is upgraded before %s/%s", way, s.Name, next.Name)
+			if isEdit {
+				count.edits++
+				assert.True(t, got.changed, "%s misses the edit", where)
+			} else {
+				count.quiet++
+			}
+			switch {
+			case isEdit && got.isExcused:
+				count.editsInDoubt++
+			case !isEdit && got.changed:
+				count.alerts++
+				t.Logf("%s alerts: %s", where, got.shown)
+				assert.True(t, got.isExcused, "%s does not say why it alerts", where)
+			}
+			tallies[way] = count
+			assert.False(t, see(again).changed, "%s alerts on seeing it again", where)
+		}
+	}
+}
+
+// TestAnUpgradeRaisesNoAlertAndHidesNoEdit hands what each release has learned of
+// real series to today's code. Every edit alerts, and nearly all else stays quiet.
+func TestAnUpgradeRaisesNoAlertAndHidesNoEdit(t *testing.T) {
+	t.Parallel()
+	const leastQuiet, sampleEvery = 0.97, 4
+	all := []*eval.Series{rewordedSuggestion()}
+	if *everyStep {
+		all = append(all, corpus(t, "terms", "web", "wild", "mixed", "archive")...)
+	} else {
+		for some := range slices.Chunk(corpus(t, "web", "wild"), sampleEvery) {
+			all = append(all, some[0])
+		}
+	}
+	for _, release := range releases {
+		t.Run(release, func(t *testing.T) {
 			t.Parallel()
-			for i, h := range learnIn(t, program, s, steps) {
-				next := s.Snapshots[steps[i]]
-				if h.Changed != (next.Label == eval.LabelChanged) {
-					continue
+			program, tallies := buildRelease(t, release), map[string]tally{}
+			for _, s := range all {
+				if steps := stepsToUpgradeAt(s); len(steps) > 0 {
+					t.Run(s.Name, func(t *testing.T) { upgradeAt(t, program, s, steps, tallies) })
 				}
-				again := next.Capture
-				again.Body = append(bytes.Clone(again.Body), '\n')
-				for way, alerts := range upgraded(t, s.Options(cif.Options{}), h) {
-					assert.Equal(t, h.Changed, alerts(next.Capture), "a %s that is upgraded before %s", way, next.Name)
-					assert.False(t, alerts(again), "a %s that sees %s again", way, next.Name)
-				}
+			}
+			require.Len(t, tallies, 3)
+			for way, count := range tallies {
+				t.Logf("%s: %+v", way, count)
+				assert.GreaterOrEqual(t, float64(count.quiet-count.alerts), leastQuiet*float64(count.quiet), way)
 			}
 		})
 	}

@@ -180,6 +180,9 @@ func (l *List) addressesOf(k int) string {
 	return " <" + strings.Join(l.Doc.Page.Targets[b.FirstTarget:b.EndTarget], " ") + ">"
 }
 
+// Slot returns the position of the edit's slot in the page.
+func (e *Edit) Slot() int { return int(e.slot) }
+
 // Sizes returns the lengths of an edit's texts, which a field knows too.
 func (e *Edit) Sizes() (before, after int) { return e.beforeSize, e.afterSize }
 

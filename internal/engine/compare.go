@@ -13,6 +13,7 @@ import (
 	"github.com/cif/cif/internal/page"
 	"github.com/cif/cif/internal/sections"
 	"github.com/cif/cif/internal/survey"
+	"github.com/cif/cif/internal/upgrade"
 )
 
 // A Visit is one usable capture.
@@ -28,6 +29,8 @@ type Visit struct {
 	// WasAbsent says that the page was known not to be there, so that a first
 	// capture is news.
 	WasAbsent bool
+	// HasSameBytes says that the body is the last one's, however it is read today.
+	HasSameBytes bool
 }
 
 // A Comparison is a visit that has been judged. Its edits are not yet accepted.
@@ -37,6 +40,8 @@ type Comparison struct {
 	// Ignored are the differences from the last visit that a rule excuses.
 	Ignored []Ignored
 	Measures
+	// Doubted counts the edits that an upgrade may have caused.
+	Doubted int
 
 	engine   *Engine
 	before   *memory.Knowledge
@@ -78,6 +83,9 @@ func (e *Engine) Compare(k *memory.Knowledge, v Visit) *Comparison {
 	c.settle(cases)
 	c.list = edit.Describe(around, c.verdicts, &c.visit, c.reader(), &e.Edits)
 	c.Edits = c.list.Edits
+	if c.isUpgrade(v) {
+		c.doubt()
+	}
 	c.listIgnored()
 	c.hash = c.stableHash()
 	c.measure()
@@ -96,6 +104,9 @@ func (e *Engine) open(k *memory.Knowledge, v Visit) *Comparison {
 	c.visit = memory.Visit{
 		Config: &e.learning, Number: c.next.Visits, At: v.At, Last: k.Sections.LastTime(),
 		Repeat: v.Repeat, Review: v.Review, Learns: !v.Review && k.Visits > 0 && !c.next.Feed,
+	}
+	if v.HasSameBytes && c.isUpgrade(v) {
+		c.visit.Rereads, c.visit.Learns = true, false
 	}
 	c.next.Evidence = k.Evidence.Remembered(&c.visit)
 	c.visit.Evidence = c.next.Evidence
@@ -141,10 +152,14 @@ func (c *Comparison) match(old []memory.Slot, v Visit) {
 		c.page = match.Again(old, c.before)
 		return
 	}
-	c.page = match.Compare(old, c.before.Records, match.Capture{
+	capture := match.Capture{
 		Doc: v.Document, Roles: c.sectionRoles(v.Document), Reader: c.reader(), LastReader: c.engine.LastReader(c.before),
-		KeepText: c.engine.KeepText, IsBaseline: c.before.Visits == 0 && !v.WasAbsent,
-	})
+		KeepText: c.engine.KeepText, IsBaseline: c.before.Visits == 0 && !v.WasAbsent, IsUpgrade: c.isUpgrade(v),
+	}
+	if capture.IsUpgrade {
+		old = upgrade.Respell(old, c.before.Reading, match.Compare(nil, nil, capture))
+	}
+	c.page = match.Compare(old, c.before.Records, capture)
 }
 
 func (c *Comparison) sectionRoles(doc *document.Document) []memory.Role {

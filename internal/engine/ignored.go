@@ -25,7 +25,7 @@ func (c *Comparison) listIgnored() {
 		}
 		slot := &c.page.Slots[k]
 		before, after := c.page.Changes[k].Was.Now.Text, slot.Now.Text
-		if verdict.Ignored == reason.Reflow {
+		if verdict.Ignored == reason.Reflow || verdict.Ignored == reason.Upgrade && before == after {
 			before = ""
 		}
 		if verdict.Ignored == reason.Hidden && reported == nil {

@@ -27,7 +27,7 @@ func (c *Comparison) enter(around *survey.Survey) (cases []judge.Case) {
 			slot.KeepStill(&c.visit)
 		}
 		isAsAccepted := slot.Past == nil || isWatched && !slot.Differs() && !slot.Is(memory.Mattered)
-		if !isNew && isAsAccepted && was.Target == slot.Now.Target && change.Tie != match.Reflow {
+		if !isNew && isAsAccepted && was.Target == slot.Now.Target && change.Tie != match.Reflow && !change.Was.Is(memory.Respelled) {
 			continue
 		}
 		slot.Name(c.visit.Number, k)

@@ -4,8 +4,50 @@ import (
 	"slices"
 
 	"github.com/cif/cif/internal/document"
+	"github.com/cif/cif/internal/edit"
+	"github.com/cif/cif/internal/grade"
 	"github.com/cif/cif/internal/memory"
+	"github.com/cif/cif/internal/page"
+	"github.com/cif/cif/internal/upgrade"
 )
+
+// isUpgrade reports whether a visit's document is compared with what an earlier release read.
+func (c *Comparison) isUpgrade(v Visit) bool {
+	return v.Document != nil && c.before.Visits > 0 && c.before.Reading != page.Reading
+}
+
+// doubt counts the edits that an upgrade may have caused. They are minor, unless
+// they come with a major edit that is sure, or the caller has asked for them.
+func (c *Comparison) doubt() {
+	if len(c.Edits) == 0 {
+		return
+	}
+	doubts, hasSureEdit := upgrade.Doubts(c.page, c.Edits), false
+	for i, isDoubted := range doubts {
+		hasSureEdit = hasSureEdit || !isDoubted && c.Edits[i].Minor == ""
+	}
+	for i, isDoubted := range doubts {
+		if isDoubted {
+			c.Doubted++
+		}
+		if e := &c.Edits[i]; isDoubted && !hasSureEdit && !e.Mattered {
+			e.Minor = grade.Upgrade
+		}
+	}
+}
+
+// IsAllInDoubt reports whether every edit is minor because an upgrade may have caused it.
+func (c *Comparison) IsAllInDoubt() bool {
+	return !slices.ContainsFunc(c.Edits, func(e edit.Edit) bool { return e.Minor != grade.Upgrade })
+}
+
+// Detail returns what the caller should know of the edits, or "".
+func (c *Comparison) Detail() string {
+	if c.Doubted == 0 {
+		return ""
+	}
+	return "this release reads the page another way, so an upgrade may have caused part of this"
+}
 
 // oldSlots returns the slots of the last visit, as today's rules read them. doc may be nil.
 func (c *Comparison) oldSlots(doc *document.Document) []memory.Slot {

@@ -54,6 +54,7 @@ const (
 	Moved     Reason = "moved"
 	Styled    Reason = "cosmetic"
 	Recurring Reason = "recurring"
+	Upgrade   Reason = "upgrade"
 )
 
 var reasons = [NumSigns]Reason{Far: Outside, FarAround: Outside, OnlyMoved: Moved, Cosmetic: Styled, Recurs: Recurring}

@@ -21,6 +21,10 @@ func (c *change) was() *memory.Slot { return c.survey.Changes[c.k].Was }
 
 func always(*change) bool { return true }
 
+func (c *change) isReread() bool        { return c.visit.Rereads && !c.was().Differs() }
+func (c *change) isRereadInPlace() bool { return c.visit.Rereads && !c.Slot.MoveIsHeld }
+func (c *change) isRespelled() bool     { return c.was().Is(memory.Respelled) && c.keepsText() }
+
 func (c *change) isWishedAddress() bool {
 	isExact := c.Slot.Is(memory.Mattered) && c.Slot.Is(memory.Pinned)
 	accepted := c.was().Accepted()

@@ -83,7 +83,7 @@ func (c *change) judgeText(verdict *Verdict) {
 	verdict.Edited, verdict.Absorbs = rule.answer == report, rule.answer == absorb
 	switch {
 	case verdict.Edited:
-	case c.IsNew() || c.isReflowed() || rule.answer == skip && c.Was.Target != c.Slot.Now.Target:
+	case c.IsNew() || c.isReflowed() || c.isRespelled() || rule.answer == skip && c.Was.Target != c.Slot.Now.Target:
 		verdict.Ignored, verdict.Key = rule.reason, c.keyOfMute(rule)
 	case c.Was.Target != c.Slot.Now.Target:
 		verdict.Ignored = reason.Target

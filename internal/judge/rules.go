@@ -34,6 +34,10 @@ const (
 
 // textRules judge a block whose text or address differs.
 var textRules = []rule{
+	// After an upgrade, what is surely the new reader's doing.
+	{"the same bytes, read another way", (*change).isReread, absorb, reason.Upgrade},
+	{"the same words, as a new reader writes them", (*change).isRespelled, absorb, reason.Upgrade},
+
 	// Protections.
 	{"an address that the caller asked for", (*change).isWishedAddress, report, none},
 	{"in a section that is never muted", (*change).isPinned, report, none},
@@ -81,6 +85,7 @@ var textRules = []rule{
 
 // moveRules judge a block that has another place, unless its text is an edit.
 var moveRules = []rule{
+	{"the same bytes, read another way", (*change).isRereadInPlace, absorb, reason.Upgrade},
 	{"matched by an ignore selector", (*change).isExcluded, skip, reason.Selector},
 	{"in a menu, a footer or the like", (*change).staysOutOfContent, skip, reason.Chrome},
 	{"in a list that is drawn anew", (*change).isInDrawnList, mute, reason.Chaotic},

@@ -23,6 +23,8 @@ type Capture struct {
 	Reader, LastReader *form.Reader
 	// KeepText gives the slots their text, and IsBaseline says that there is no last capture.
 	KeepText, IsBaseline bool
+	// IsUpgrade says that an earlier release read the last capture.
+	IsUpgrade bool
 }
 
 // A Page is a capture's blocks in the slots that they have taken.
@@ -83,9 +85,13 @@ func Compare(old []memory.Slot, oldRecords []memory.Record, c Capture) *Page {
 	in.Old, in.OldRecords, in.Reflows = old, oldRecords, !c.Reader.Off.Has(reason.Reflow)
 	p.markProse(in.New, in.Texts)
 	p.read(in)
-	if p.IsFeed {
+	switch {
+	case p.IsFeed:
 		p.pairs = pairFeed(in)
-	} else {
+	case c.IsUpgrade && !listsLast(in):
+		p.pairs = pairWithoutRecords(in)
+		p.readUnpairedProse(in, &p.pairs)
+	default:
 		p.pairs = pairPage(in)
 		p.readUnpairedProse(in, &p.pairs)
 	}
@@ -122,6 +128,7 @@ func (p *builder) merge(in *input, pairs *pairing, blocks []*page.Block) {
 		for i++; i < len(in.Old) && pairs.NewOf[i] == None; i++ {
 			if was := &in.Old[i]; pairs.Emptied(i) {
 				empty := memory.Slot{Place: was.Place, Past: was.Past, ID: was.ID, Record: recordNumbers[was.Record], Field: was.Field, Distance: was.Distance}
+				empty.Role &^= memory.Respelled
 				p.Slots, p.Changes = append(p.Slots, empty), append(p.Changes, Change{Was: was, From: int32(i), at: None})
 			}
 		}

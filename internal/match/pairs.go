@@ -90,6 +90,26 @@ func pairPage(in *input) pairing {
 	return pairs
 }
 
+// listsLast reports whether most of the old lists are still there.
+func listsLast(in *input) bool {
+	lists, lasting := lastingLists(in), 0
+	for _, lasts := range lists {
+		if lasts {
+			lasting++
+		}
+	}
+	return 2*lasting > len(lists)
+}
+
+// pairWithoutRecords pairs the blocks of two readings that find different records.
+func pairWithoutRecords(in *input) pairing {
+	all := func(int) bool { return true }
+	pairs := newPairs(len(in.Old), len(in.New))
+	pairs.NewRecordOf = make([]int32, len(in.OldRecords)+1)
+	pairs.pairGroup(in, appendWhere(nil, 0, len(in.Old), all), appendWhere(nil, 0, len(in.New), all))
+	return pairs
+}
+
 // linksStay reports whether no record can be another one with the same text.
 func linksStay(in *input) bool {
 	return slices.EqualFunc(in.OldRecords, in.NewRecords, func(a, b memory.Record) bool { return a.Link == b.Link })

@@ -99,6 +99,8 @@ const (
 	Masked
 	// Hidden marks text that the page does not show. Such slots come last.
 	Hidden
+	// Respelled marks, during one comparison, a stored block that has been put into today's reading.
+	Respelled
 )
 
 // levelMask covers the levels 1 to 6.

@@ -23,6 +23,8 @@ func NewConfig(off reason.Set, window int) Config {
 
 // A Visit is the occasion on which evidence is gathered and asked for.
 type Visit struct {
+	// Rereads says that the capture has the bytes of the last, which an earlier release read.
+	Rereads bool
 	*Config
 	Evidence Table
 	// Number counts the visits from 1. A repeat has that of the visit before.

@@ -30,6 +30,7 @@ const (
 	BelowThreshold
 	Hidden
 	Mattered // silences nothing: it names a wish among the mutes
+	Upgrade
 
 	LastForm = Visitor
 )
@@ -37,7 +38,7 @@ const (
 var names = [...]string{
 	"", "pattern", "clock", "countdown", "counter", "generation_time", "request_id", "visitor", "price_format",
 	"currency", "cyclic", "chaotic", "order", "reflow", "chrome", "selector", "target", "feedback", "dropped",
-	"below_threshold", "hidden", "mattered",
+	"below_threshold", "hidden", "mattered", "upgrade",
 }
 
 func (r Reason) String() string { return names[r] }
