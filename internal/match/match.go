@@ -88,11 +88,14 @@ func Compare(old []memory.Slot, oldRecords []memory.Record, c Capture) *Page {
 	switch {
 	case p.IsFeed:
 		p.pairs = pairFeed(in)
-	case c.IsUpgrade && !listsLast(in):
+	case c.IsUpgrade && findsOtherRecords(in):
 		p.pairs = pairWithoutRecords(in)
 		p.readUnpairedProse(in, &p.pairs)
 	default:
 		p.pairs = pairPage(in)
+		if c.IsUpgrade {
+			p.pairs.pairRelabelled(in)
+		}
 		p.readUnpairedProse(in, &p.pairs)
 	}
 	p.Records = in.NewRecords

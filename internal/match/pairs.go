@@ -90,15 +90,20 @@ func pairPage(in *input) pairing {
 	return pairs
 }
 
-// listsLast reports whether most of the old lists are still there.
-func listsLast(in *input) bool {
+// findsOtherRecords reports whether most of the old lists are gone, or the same text has more or fewer records.
+func findsOtherRecords(in *input) bool {
+	filled := appendWhere(nil, 0, len(in.Old), func(i int) bool { return in.Old[i].Now.Present() })
+	sameText := slices.EqualFunc(filled, in.New, func(i int, s memory.Slot) bool { return in.Old[i].Now.Hash == s.Now.Hash })
+	if sameText && len(in.OldRecords) != len(in.NewRecords) {
+		return true
+	}
 	lists, lasting := lastingLists(in), 0
 	for _, lasts := range lists {
 		if lasts {
 			lasting++
 		}
 	}
-	return 2*lasting > len(lists)
+	return 2*lasting <= len(lists)
 }
 
 // pairWithoutRecords pairs the blocks of two readings that find different records.
@@ -108,6 +113,19 @@ func pairWithoutRecords(in *input) pairing {
 	pairs.NewRecordOf = make([]int32, len(in.OldRecords)+1)
 	pairs.pairGroup(in, appendWhere(nil, 0, len(in.Old), all), appendWhere(nil, 0, len(in.New), all))
 	return pairs
+}
+
+// pairRelabelled pairs the equal blocks that are left, if one of the two readings takes
+// them for chrome, which has no records.
+func (p *pairing) pairRelabelled(in *input) {
+	for _, wasChrome := range [...]bool{true, false} {
+		olds := appendWhere(nil, 0, len(in.Old), func(i int) bool { return p.Emptied(i) && in.Old[i].IsInScope() != wasChrome })
+		news := appendWhere(nil, 0, len(in.New), func(j int) bool { return p.unplaced(j) && in.New[j].IsInScope() == wasChrome })
+		m := newMatcher(in, olds, news)
+		m.eachGap(m.pairEqual)
+		m.pairByID(Equal)
+		p.adopt(m, olds, news)
+	}
 }
 
 // linksStay reports whether no record can be another one with the same text.

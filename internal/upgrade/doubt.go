@@ -15,8 +15,8 @@ import (
 // A doubter holds what the edits of one capture share.
 type doubter struct {
 	*match.Page
-	// hashes are those of all blocks of the capture, shown or not.
-	hashes map[uint64]bool
+	// hashes are those of all blocks of the capture, shown or not, and stored those of the last.
+	hashes, stored map[uint64]bool
 	// words are those of the blocks that are new or hidden, where stored text may have gone.
 	words map[string]bool
 	// knownLists are those that had entries before.
@@ -26,7 +26,7 @@ type doubter struct {
 // Doubts reports for each edit whether a new reader may have caused it. A reader may
 // find more text, and put or spell it otherwise. It does not replace a word or a figure.
 func Doubts(p *match.Page, edits []edit.Edit) []bool {
-	d := &doubter{Page: p, hashes: map[uint64]bool{}, words: map[string]bool{}, knownLists: map[uint32]bool{}}
+	d := &doubter{Page: p, hashes: map[uint64]bool{}, stored: map[uint64]bool{}, words: map[string]bool{}, knownLists: map[uint32]bool{}}
 	for _, b := range slices.Concat(p.Doc.Page.Blocks, p.Doc.Page.Hidden) {
 		d.hashes[b.Hash] = true
 	}
@@ -34,6 +34,7 @@ func Doubts(p *match.Page, edits []edit.Edit) []bool {
 		d.addWords(b.Text)
 	}
 	for _, c := range p.Changes {
+		d.stored[c.Was.Now.Hash] = true
 		if c.Block != nil && !c.Was.Now.Present() {
 			d.addWords(c.Block.Text)
 		}
@@ -65,13 +66,14 @@ func (d *doubter) doubts(k int) bool {
 	case change.Was.Now.Hash == slot.Now.Hash || change.Was.Is(memory.Respelled):
 		return false // it was held before the upgrade
 	case !old.Present():
-		return !d.isNewEntry(k)
+		return d.stored[slot.Now.Hash] || !d.isNewEntry(k)
 	case !change.Was.IsContent():
 		return true // nobody watched it, so it may always have been noise
 	case change.Block == nil:
 		return d.hashes[old.Hash] || old.Text != "" && d.areElsewhere(wordsOf(old.Text))
 	}
-	return isExtended(old, change.Block.Text) || old.Text != "" && d.keepsWords(old.Text, change.Block.Text)
+	text := change.Block.Text
+	return isExtended(old, text) || lostRepeat(old, text) || old.Text != "" && d.keepsWords(old.Text, text)
 }
 
 // isNewEntry reports whether slot k is in an entry that has come to a list which was read before.
@@ -97,6 +99,18 @@ func isExtended(old *memory.Block, text string) bool {
 		starts := page.Hash(text[:size]) == old.Hash && (rest == 0 || text[size] <= ' ')
 		ends := page.Hash(text[rest:]) == old.Hash && (rest == 0 || text[rest-1] <= ' ')
 		if starts || ends {
+			return true
+		}
+	}
+	return false
+}
+
+// lostRepeat reports whether text is a stored block, less one word that stood twice.
+func lostRepeat(old *memory.Block, text string) bool {
+	const mostWords = 16 // that are tried
+	words := strings.Fields(text)
+	for i := range min(len(words), mostWords) {
+		if page.Hash(strings.Join(slices.Concat(words[:i+1], words[i:]), " ")) == old.Hash {
 			return true
 		}
 	}

@@ -4,11 +4,12 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/cif/cif/internal/page"
+	"github.com/cif/cif/internal/match"
+	"github.com/cif/cif/internal/memory"
 )
 
-// A spelling writes a block as another reader may have, with the same words.
-type spelling func(*page.Block) string
+// A spelling writes new block j as another reader may have, with the same words.
+type spelling func(j int) string
 
 // marks are what readers write beside a page's words, by the first page.Reading that does.
 // To a baseline of that reading a new mark is news: a button has been disabled. A mark
@@ -21,50 +22,92 @@ var marks = []struct {
 	{2, regexp.MustCompile(` ?\[(?:disabled|link|button|yes|no|collapsed|icon[: ][^\]]*)\]`)},
 }
 
-// columnsSince is the first reading in which a cell's place in its row is its column.
-const columnsSince = 2
+// From these readings on, a cell's place in its row is its column, and a repeated title is read once.
+// To a later baseline either difference may be an edit.
+const columnsSince, copiesSince = 2, 2
+
+// mostNewFields is how many fields a reader may have added to a feed's items.
+const mostNewFields = 12
 
 // spellingsOf returns the ways in which an earlier reading may have written today's blocks.
-func spellingsOf(reading uint8, keysChanged bool) []spelling {
-	unmarked := func(b *page.Block) string {
-		text := b.Text
-		for _, m := range marks {
-			if m.since > reading && strings.Contains(text, "[") {
-				text = m.mark.ReplaceAllString(text, "$1")
-			}
-		}
-		return strings.Trim(text, " \t")
+func spellingsOf(p *match.Page, reading uint8, keysChanged bool) (all []spelling) {
+	add := func(spell func(text string) string) {
+		all = append(all, func(j int) string { return spell(unmarked(p.Changes[j].Block.Text, reading)) })
 	}
-	all := []spelling{
-		func(b *page.Block) string { return b.Text },
-		unmarked,
-		func(b *page.Block) string { return strings.Join(strings.Fields(unmarked(b)), " ") },
-	}
+	all = append(all, func(j int) string { return p.Changes[j].Block.Text })
+	add(strings.TrimSpace)
+	add(func(text string) string { return strings.Join(strings.Fields(text), " ") })
 	if reading < columnsSince {
 		for _, joint := range []string{"\t", ",", ";"} {
-			all = append(all, func(b *page.Block) string {
-				return strings.Join(strings.FieldsFunc(unmarked(b), func(r rune) bool { return r == '\t' }), joint)
+			add(func(text string) string {
+				return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == '\t' }), joint)
 			})
 		}
 	}
-	if keysChanged {
-		all = append(all, withoutPath, withoutKey)
+	switch {
+	case keysChanged && p.IsFeed:
+		for count := range mostNewFields {
+			add(func(text string) string { return withoutLastCells(text, count+1) })
+		}
+	case keysChanged:
+		keys := keyed{p}
+		all = append(all, keys.withoutPath, keys.withoutKey, keys.withPathOnce)
 	}
 	return all
 }
 
-// withoutPath leaves the last name of a block's key.
-func withoutPath(b *page.Block) string {
-	key, _, found := strings.Cut(b.Text, ": ")
-	if !found || b.Flags&page.Keyed == 0 {
-		return b.Text
+func unmarked(text string, reading uint8) string {
+	for _, m := range marks {
+		if m.since > reading && strings.Contains(text, "[") {
+			text = m.mark.ReplaceAllString(text, "$1")
+		}
 	}
-	return b.Text[strings.LastIndexAny(key, "./> ")+1:]
+	return text
 }
 
-func withoutKey(b *page.Block) string {
-	if _, value, found := strings.Cut(b.Text, ": "); found && b.Flags&page.Keyed != 0 {
-		return value
+func withoutLastCells(text string, count int) string {
+	for range count {
+		if at := strings.LastIndexByte(text, '\t'); at > 0 {
+			text = text[:at]
+		}
 	}
-	return b.Text
+	return text
+}
+
+// keyed spells the blocks of a page that have a key and a value.
+type keyed struct{ *match.Page }
+
+// cut returns the text of block j, and its key or "".
+func (p keyed) cut(j int) (text, key string) {
+	text = p.Changes[j].Block.Text
+	if key, _, found := strings.Cut(text, ": "); found && p.Slots[j].Is(memory.Keyed) {
+		return text, key
+	}
+	return text, ""
+}
+
+// withoutPath leaves the last name of the key.
+func (p keyed) withoutPath(j int) string {
+	text, key := p.cut(j)
+	return text[strings.LastIndexAny(key, "./> ")+1:]
+}
+
+func (p keyed) withoutKey(j int) string {
+	text, key := p.cut(j)
+	return strings.TrimPrefix(text, key+": ")
+}
+
+// withPathOnce writes the path of an array's element before its first field alone.
+func (p keyed) withPathOnce(j int) string {
+	const element = "[]."
+	text, key := p.cut(j)
+	at := strings.LastIndex(key, element)
+	if at < 0 {
+		return text
+	}
+	path, field := text[:at+len(element)], text[at+len(element):]
+	if j > 0 && p.Slots[j-1].Record == p.Slots[j].Record && strings.HasPrefix(p.Changes[j-1].Block.Text, path) {
+		return field
+	}
+	return strings.TrimSuffix(path, ".") + "\t" + field
 }

@@ -40,11 +40,14 @@ type respeller struct {
 func Respell(old []memory.Slot, reading uint8, fresh *match.Page) []memory.Slot {
 	r := &respeller{old: old, fresh: fresh, becomes: map[int][]int{}, taken: map[int]bool{}, budget: effort * len(fresh.Doc.Page.Text)}
 	gaps := findGaps(old, fresh.Slots)
-	r.spellings = spellingsOf(reading, r.keysChanged(gaps))
+	r.spellings = spellingsOf(fresh, reading, r.keysChanged(gaps))
 	for _, g := range gaps {
 		r.findRuns(g)
 	}
 	r.findMoved(gaps)
+	if reading < copiesSince {
+		r.findCopies(gaps)
+	}
 	return r.slots()
 }
 
@@ -81,19 +84,21 @@ func shown(slots []memory.Slot) (positions []int, hashes []uint64) {
 func (r *respeller) keysChanged(gaps []gap) bool {
 	all, differing := 0, 0
 	for j := range r.fresh.Slots {
-		if r.fresh.Slots[j].Is(memory.Keyed) {
+		if r.hasKeys(j) {
 			all++
 		}
 	}
 	for _, g := range gaps {
 		for _, j := range g.news {
-			if r.fresh.Slots[j].Is(memory.Keyed) {
+			if r.hasKeys(j) {
 				differing++
 			}
 		}
 	}
 	return 2*differing > all
 }
+
+func (r *respeller) hasKeys(j int) bool { return r.fresh.IsFeed || r.fresh.Slots[j].Is(memory.Keyed) }
 
 // A stream is some new blocks in one spelling, joined. Block n is text[starts[n]:ends[n]].
 type stream struct {
@@ -105,7 +110,7 @@ func (r *respeller) streams(news []int) (all []stream) {
 	for _, spell := range r.spellings {
 		texts := make([]string, len(news))
 		for n, j := range news {
-			texts[n] = spell(r.fresh.Changes[j].Block)
+			texts[n] = spell(j)
 		}
 		for _, joint := range []string{" ", "\t", ""} {
 			s := join(texts, joint)
@@ -198,7 +203,7 @@ func (r *respeller) findMoved(gaps []gap) {
 	for _, g := range gaps {
 		for _, j := range g.news {
 			for _, spell := range r.spellings {
-				hash := page.Hash(spell(r.fresh.Changes[j].Block))
+				hash := page.Hash(spell(j))
 				if olds := left[hash]; len(olds) > 0 && !r.taken[j] {
 					r.replace(olds[:1], []int{j})
 					left[hash] = olds[1:]
@@ -207,6 +212,27 @@ func (r *respeller) findMoved(gaps []gap) {
 		}
 	}
 }
+
+// findCopies finds the titles that were read twice in a row, and are now read once.
+func (r *respeller) findCopies(gaps []gap) {
+	const reach = 3 // a date or a label may stand between the two
+	for _, g := range gaps {
+		for _, i := range g.olds {
+			own := &r.old[i]
+			for at := max(i-reach, 0); at < min(i+reach+1, len(r.old)); at++ {
+				other := &r.old[at]
+				stays := at < g.olds[0] || at > g.olds[len(g.olds)-1]
+				isTitle := own.Is(memory.Heading) || other.Is(memory.Heading) || match.IsDistinctive(&own.Now) || isName(&own.Now)
+				if _, found := r.becomes[i]; !found && stays && isTitle && own.Now.Hash == other.Now.Hash && !own.Differs() {
+					r.becomes[i] = nil
+				}
+			}
+		}
+	}
+}
+
+// isName reports whether a block is several words, and states no figure, price or availability.
+func isName(b *memory.Block) bool { return b.Words > 1 && b.Values == nil }
 
 // replace notes that some stored blocks are some new ones. An edit that has yet to
 // be reported needs one block to stay with.
@@ -230,7 +256,7 @@ func (r *respeller) slots() []memory.Slot {
 		news, isReplaced := r.becomes[i]
 		if !isReplaced {
 			slots = append(slots, r.old[i])
-		} else if len(news) == 0 { // joined with the slot before, which takes its wishes
+		} else if len(news) == 0 && len(slots) > 0 { // joined with the slot before, which takes its wishes
 			slots[len(slots)-1].KeepWishes(r.old[i].Place)
 		}
 		for n, j := range news {
