@@ -200,7 +200,8 @@ func upgradeAt(t *testing.T, program string, s *eval.Series, steps []int, tallie
 				assert.True(t, got.isExcused, "%s does not say why it alerts", where)
 			}
 			tallies[way] = count
-			assert.False(t, see(again).changed, "%s alerts on seeing it again", where)
+			repeated := see(again)
+			assert.False(t, repeated.changed, "%s alerts on seeing it again: %s", where, repeated.shown)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package upgrade
 import (
 	"regexp"
 	"strings"
+	"unicode"
 
 	"github.com/cif/cif/internal/match"
 	"github.com/cif/cif/internal/memory"
@@ -44,6 +45,9 @@ func spellingsOf(p *match.Page, reading uint8, keysChanged bool) (all []spelling
 			})
 		}
 	}
+	if reading < copiesSince {
+		add(twice)
+	}
 	switch {
 	case keysChanged && p.IsFeed:
 		for count := range mostNewFields {
@@ -63,6 +67,14 @@ func unmarked(text string, reading uint8) string {
 		}
 	}
 	return text
+}
+
+// twice repeats a title. A figure that stands twice is no copy.
+func twice(text string) string {
+	if strings.ContainsFunc(text, unicode.IsDigit) {
+		return text
+	}
+	return text + " " + text
 }
 
 func withoutLastCells(text string, count int) string {

@@ -7,6 +7,7 @@
 package upgrade
 
 import (
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -19,6 +20,8 @@ import (
 const (
 	// lookAhead is how many stored blocks may have gone before one that is found again.
 	lookAhead = 32
+	// mostJoints is how many joints of a block are tried as boundaries of cells, in all their combinations.
+	mostJoints = 10
 	// effort is how many bytes may be hashed for each of the page, which keeps the time linear.
 	effort = 1024
 )
@@ -179,7 +182,7 @@ func (r *respeller) cut(s *stream, n int, olds []int) (used, last int) {
 			break
 		}
 		r.budget -= int(old.Size)
-		if page.Hash(s.text[at:end]) != old.Hash || digitsMeet(s.text[:end], s.text[end:]) {
+		if !r.isSpelledBy(old, s, at, end) || digitsMeet(s.text[:end], s.text[end:]) {
 			break
 		}
 		if last, isEnd := slices.BinarySearch(s.ends, end); isEnd {
@@ -188,6 +191,36 @@ func (r *respeller) cut(s *stream, n int, olds []int) (used, last int) {
 		at = len(s.text) - len(strings.TrimLeft(s.text[end:], " \t"))
 	}
 	return 0, 0
+}
+
+// isSpelledBy reports whether a part of a stream is a stored block, in which any of the joints
+// between new blocks may be the boundary of a cell. Without stored text each way is tried.
+func (r *respeller) isSpelledBy(old *memory.Block, s *stream, at, end int) bool {
+	if page.Hash(s.text[at:end]) == old.Hash {
+		return true
+	}
+	first, _ := slices.BinarySearch(s.ends, at+1)
+	last, isEnd := slices.BinarySearch(s.ends, end)
+	joints := s.ends[first:last]
+	if !isEnd || len(joints) == 0 || s.text[joints[0]] != ' ' {
+		return false
+	}
+	if old.Text != "" {
+		return strings.ReplaceAll(old.Text, "\t", " ") == strings.ReplaceAll(s.text[at:end], "\t", " ")
+	}
+	text := []byte(s.text[at:end])
+	for way := 1; way < 1<<min(len(joints), mostJoints) && r.budget > 0; way++ {
+		joint := &text[joints[bits.TrailingZeros(uint(way))]-at] // a Gray code changes one at a time
+		if *joint != ' ' && *joint != '\t' {
+			return false
+		}
+		*joint ^= ' ' ^ '\t'
+		r.budget -= len(text)
+		if page.Hash(string(text)) == old.Hash {
+			return true
+		}
+	}
+	return false
 }
 
 // findMoved finds the blocks that are spelled another way and stand elsewhere.
