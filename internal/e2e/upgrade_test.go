@@ -200,8 +200,12 @@ func upgradeAt(t *testing.T, program string, s *eval.Series, steps []int, tallie
 				assert.True(t, got.isExcused, "%s does not say why it alerts", where)
 			}
 			tallies[way] = count
-			repeated := see(again)
-			assert.False(t, repeated.changed, "%s alerts on seeing it again: %s", where, repeated.shown)
+			if repeated := see(again); repeated.changed { // a muted difference is reported once it lasts
+				twice := *s
+				twice.Snapshots = append(slices.Clone(s.Snapshots[:steps[i]+1]), eval.Snapshot{Capture: again})
+				isDue := isEdit || alertsToday(t, &twice, steps[i]+1)[steps[i]+1]
+				assert.True(t, isDue, "%s alerts on seeing it again: %s", where, repeated.shown)
+			}
 		}
 	}
 }

@@ -6,8 +6,9 @@ import "github.com/cif/cif/internal/pack"
 // them, and turns each into a starting score that mutes what it muted, for about as long.
 
 const (
-	// A cycle or an order stayed muted through ten still visits.
-	firstCalmVisits = 10
+	// inheritedFlips is the score of a muted cycle or order. Two returns muted one, which
+	// is too few to silence an entry that returns to a list.
+	inheritedFlips = longCyclicFrom - 1
 	// Three changes running muted words or an identifier, and two an order.
 	firstChaoticStreak, firstShuffledStreak = 3, 2
 	// firstFigureRepeats is how many differing repeats muted a figure.
@@ -24,7 +25,7 @@ func startingAt(score int, visit int32) Evidence {
 // flipsFrom returns the evidence of a thing that flipped so often up to a visit.
 func flipsFrom(flips int, muted bool, at int32) Evidence {
 	if muted {
-		return startingAt(MuteFrom+firstCalmVisits-1, at)
+		return startingAt(inheritedFlips, at)
 	}
 	return startingAt(min(flipping.start+flips*flipping.changed, MuteFrom-1), at)
 }

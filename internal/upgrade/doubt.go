@@ -15,7 +15,7 @@ import (
 // A doubter holds what the edits of one capture share.
 type doubter struct {
 	*match.Page
-	// hashes are those of all blocks of the capture, shown or not, and stored those of the last.
+	// hashes are those of all blocks of the capture, shown or not, once and twice over, and stored those of the last.
 	hashes, stored map[uint64]bool
 	// words are those of the blocks that are new or hidden, where stored text may have gone.
 	words map[string]bool
@@ -28,7 +28,7 @@ type doubter struct {
 func Doubts(p *match.Page, edits []edit.Edit) []bool {
 	d := &doubter{Page: p, hashes: map[uint64]bool{}, stored: map[uint64]bool{}, words: map[string]bool{}, knownLists: map[uint32]bool{}}
 	for _, b := range slices.Concat(p.Doc.Page.Blocks, p.Doc.Page.Hidden) {
-		d.hashes[b.Hash] = true
+		d.hashes[b.Hash], d.hashes[page.Hash(b.Text+" "+b.Text)] = true, true
 	}
 	for _, b := range p.Doc.Page.Hidden {
 		d.addWords(b.Text)
@@ -66,14 +66,14 @@ func (d *doubter) doubts(k int) bool {
 	case change.Was.Now.Hash == slot.Now.Hash || change.Was.Is(memory.Respelled):
 		return false // it was held before the upgrade
 	case !old.Present():
-		return d.stored[slot.Now.Hash] || !d.isNewEntry(k)
+		return d.stored[slot.Now.Hash] || isOnlyMarks(change.Block) || !d.isNewEntry(k)
 	case !change.Was.IsContent():
 		return true // nobody watched it, so it may always have been noise
 	case change.Block == nil:
-		return d.hashes[old.Hash] || old.Text != "" && d.areElsewhere(wordsOf(old.Text))
+		return d.hashes[old.Hash] || old.Size == 1 && old.Words == 0 && old.Values == nil || old.Text != "" && d.areElsewhere(wordsOf(old.Text))
 	}
 	text := change.Block.Text
-	return isExtended(old, text) || lostRepeat(old, text) || old.Text != "" && d.keepsWords(old.Text, text)
+	return isExtended(old, text) || old.Text != "" && d.keepsWords(old.Text, text)
 }
 
 // isNewEntry reports whether slot k is in an entry that has come to a list which was read before.
@@ -88,6 +88,10 @@ func (d *doubter) areElsewhere(words []string) bool {
 
 var bracketed = regexp.MustCompile(` ?\[[^\]]*\]`)
 
+func isOnlyMarks(b *page.Block) bool {
+	return b != nil && strings.TrimSpace(bracketed.ReplaceAllString(b.Text, "")) == ""
+}
+
 // isExtended reports whether text is a stored block with more before it, after it or in brackets.
 func isExtended(old *memory.Block, text string) bool {
 	size := int(old.Size)
@@ -99,18 +103,6 @@ func isExtended(old *memory.Block, text string) bool {
 		starts := page.Hash(text[:size]) == old.Hash && (rest == 0 || text[size] <= ' ')
 		ends := page.Hash(text[rest:]) == old.Hash && (rest == 0 || text[rest-1] <= ' ')
 		if starts || ends {
-			return true
-		}
-	}
-	return false
-}
-
-// lostRepeat reports whether text is a stored block, less one word that stood twice.
-func lostRepeat(old *memory.Block, text string) bool {
-	const mostWords = 16 // that are tried
-	words := strings.Fields(text)
-	for i := range min(len(words), mostWords) {
-		if page.Hash(strings.Join(slices.Concat(words[:i+1], words[i:]), " ")) == old.Hash {
 			return true
 		}
 	}

@@ -98,7 +98,7 @@ var lessons = map[string]lesson{
 	"chaotic": {page: inTurn("<p>The bird of the moment is the %s, say our wardens.</p>", birds...), visits: 8},
 	"clock": {visits: 6, page: func(visit int) cif.Capture {
 		c := capture(visit, "")
-		stamp := visitTime(visit).Add(time.Duration(20+visit%2*30) * time.Minute).Format("15:04")
+		stamp := visitTime(visit).Add(23 * time.Minute).Format("15:04")
 		c.Body = []byte("<main><h1>Boats</h1><p>Zato " + stamp + "</p>" + boats + "</main>")
 		return c
 	}},

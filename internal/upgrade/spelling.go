@@ -2,6 +2,7 @@ package upgrade
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -45,9 +46,6 @@ func spellingsOf(p *match.Page, reading uint8, keysChanged bool) (all []spelling
 			})
 		}
 	}
-	if reading < copiesSince {
-		add(twice)
-	}
 	switch {
 	case keysChanged && p.IsFeed:
 		for count := range mostNewFields {
@@ -69,12 +67,20 @@ func unmarked(text string, reading uint8) string {
 	return text
 }
 
-// twice repeats a title. A figure that stands twice is no copy.
-func twice(text string) string {
-	if strings.ContainsFunc(text, unicode.IsDigit) {
-		return text
+// withRepeats returns a short text with each of its phrases twice in turn. A figure
+// that stands twice is no copy.
+func withRepeats(text string) (all []string) {
+	const mostWords = 16
+	words := strings.Fields(text)
+	if len(words) > mostWords || strings.ContainsFunc(text, unicode.IsDigit) {
+		return nil
 	}
-	return text + " " + text
+	for end := range words {
+		for start := range end + 1 {
+			all = append(all, strings.Join(slices.Concat(words[:end+1], words[start:]), " "))
+		}
+	}
+	return all
 }
 
 func withoutLastCells(text string, count int) string {

@@ -47,7 +47,7 @@ func Respell(old []memory.Slot, reading uint8, fresh *match.Page) []memory.Slot 
 	for _, g := range gaps {
 		r.findRuns(g)
 	}
-	r.findMoved(gaps)
+	r.findMoved(gaps, reading)
 	if reading < copiesSince {
 		r.findCopies(gaps)
 	}
@@ -224,7 +224,7 @@ func (r *respeller) isSpelledBy(old *memory.Block, s *stream, at, end int) bool 
 }
 
 // findMoved finds the blocks that are spelled another way and stand elsewhere.
-func (r *respeller) findMoved(gaps []gap) {
+func (r *respeller) findMoved(gaps []gap, reading uint8) {
 	left := map[uint64][]int{}
 	for _, g := range gaps {
 		for _, i := range g.olds {
@@ -235,8 +235,15 @@ func (r *respeller) findMoved(gaps []gap) {
 	}
 	for _, g := range gaps {
 		for _, j := range g.news {
+			var texts []string
 			for _, spell := range r.spellings {
-				hash := page.Hash(spell(j))
+				texts = append(texts, spell(j))
+			}
+			if reading < copiesSince {
+				texts = append(texts, withRepeats(texts[0])...)
+			}
+			for _, text := range texts {
+				hash := page.Hash(text)
 				if olds := left[hash]; len(olds) > 0 && !r.taken[j] {
 					r.replace(olds[:1], []int{j})
 					left[hash] = olds[1:]
@@ -248,14 +255,20 @@ func (r *respeller) findMoved(gaps []gap) {
 
 // findCopies finds the titles that were read twice in a row, and are now read once.
 func (r *respeller) findCopies(gaps []gap) {
-	const reach = 3 // a date or a label may stand between the two
+	const reach = 6 // a card's labels may stand between the two
+	titles := map[uint64]bool{}
+	for j := range r.fresh.Slots {
+		if s := &r.fresh.Slots[j]; s.Is(memory.Title | memory.Heading) {
+			titles[s.Now.Hash] = true
+		}
+	}
 	for _, g := range gaps {
 		for _, i := range g.olds {
 			own := &r.old[i]
 			for at := max(i-reach, 0); at < min(i+reach+1, len(r.old)); at++ {
 				other := &r.old[at]
 				stays := at < g.olds[0] || at > g.olds[len(g.olds)-1]
-				isTitle := own.Is(memory.Heading) || other.Is(memory.Heading) || match.IsDistinctive(&own.Now) || isName(&own.Now)
+				isTitle := titles[own.Now.Hash] || match.IsDistinctive(&own.Now) || isName(&own.Now)
 				if _, found := r.becomes[i]; !found && stays && isTitle && own.Now.Hash == other.Now.Hash && !own.Differs() {
 					r.becomes[i] = nil
 				}
