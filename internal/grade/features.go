@@ -98,6 +98,7 @@ const (
 func Describe(p *page.Page, v Vocabulary) iter.Seq2[int, *Features] {
 	return func(yield func(int, *Features) bool) {
 		s := newSurvey(p, v)
+		defer s.release()
 		var f Features
 		f[pageLinks], f[pageProse] = s.total.linkShare(), magnitude(s.total.prose)
 		for i := range int32(len(p.Blocks)) {

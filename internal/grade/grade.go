@@ -40,10 +40,19 @@ func (m *Model) Distances(p *page.Page) []Distance {
 	return distances
 }
 
+// odds adds up the trees. The Depth steps of each are written out, which lets a
+// processor work on several trees at once.
 func (m *Model) odds(f *Features) (sum int) {
+	var values answers
+	copy(values[:], f[:])
 	trees := m.Trees
-	for t := range trees {
-		sum += trees[t].Odds(f)
+	for i := range trees {
+		t := &trees[i]
+		node := values.side(&t.Splits[0])
+		node = 2*node + values.side(&t.Splits[1+node])
+		node = 2*node + values.side(&t.Splits[3+node])
+		node = 2*node + values.side(&t.Splits[7+node])
+		sum += int(t.Leaves[node])
 	}
 	return sum
 }
@@ -69,15 +78,8 @@ type Split struct {
 	Above   uint8
 }
 
-// Odds returns what the tree adds for a block. Its Depth steps are written out,
-// which lets a processor work on several trees at once.
-func (t *Tree) Odds(f *Features) int {
-	node := t.Splits[0].side(f) + 1
-	node = 2*node + 1 + t.Splits[node].side(f)
-	node = 2*node + 1 + t.Splits[node].side(f)
-	node = 2*node + 1 + t.Splits[node].side(f)
-	return int(t.Leaves[node-len(t.Splits)])
-}
+// answers are features with room for any Feature, so that no index needs a check.
+type answers [1 << 8]uint8
 
-// side is 1 for the right and 0 for the left, with no branch to mispredict.
-func (s Split) side(f *Features) int { return (int(s.Above) - int(f[s.Feature])) >> 8 & 1 }
+// side is 1 for the right and 0 for the left.
+func (a *answers) side(s *Split) int { return int(flag(a[s.Feature] > s.Above)) & 1 }

@@ -40,8 +40,9 @@ func TestATreeGoesRightAboveItsValue(t *testing.T) {
 		tree.Splits[i] = Split{ownSize, 7}
 	}
 	tree.Leaves[0], tree.Leaves[len(tree.Leaves)-1] = -1, 1
-	assert.Equal(t, -1, tree.Odds(&Features{ownSize: 7}))
-	assert.Equal(t, 1, tree.Odds(&Features{ownSize: 8}))
+	model := Model{Trees: []Tree{tree}}
+	assert.Equal(t, -1, model.odds(&Features{ownSize: 7}))
+	assert.Equal(t, 1, model.odds(&Features{ownSize: 8}))
 }
 
 func TestDistancesFollowTheOdds(t *testing.T) {

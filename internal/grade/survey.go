@@ -2,6 +2,7 @@ package grade
 
 import (
 	"slices"
+	"sync"
 
 	"golang.org/x/net/html/atom"
 
@@ -75,7 +76,7 @@ type survey struct {
 	// mostProse and nearlyAllProse are the smallest elements with that much of it.
 	headline, main, mostProse, nearlyAllProse span
 
-	leanings recentLeanings
+	leanings page.Memo[leaning]
 	paths    []amount
 	settings []setting
 	lists    []struct{ size, records int32 }
@@ -84,14 +85,27 @@ type survey struct {
 	sinceParagraph, untilParagraph []int32
 }
 
+// surveys keeps tables that have grown to the size of a page.
+var surveys = sync.Pool{New: func() any { return new(survey) }}
+
 func newSurvey(p *page.Page, v Vocabulary) *survey {
-	s := &survey{page: p}
+	s := surveys.Get().(*survey)
+	s.page = p
 	s.sumBlocks()
 	s.findParagraphs()
 	s.findLandmarks()
 	s.findSettings(v)
 	s.findRecords()
 	return s
+}
+
+// release gives up the survey, and its hold on the page.
+func (s *survey) release() {
+	const mostKept = 1 << 15 // blocks or elements
+	if max(cap(s.sums), cap(s.settings)) <= mostKept {
+		*s = survey{sums: s.sums[:0], paths: s.paths[:0], settings: s.settings[:0]}
+		surveys.Put(s)
+	}
 }
 
 // amount returns that of the part of a span that is on the page.
@@ -102,15 +116,18 @@ func (s *survey) amount(of span) amount {
 
 func (s *survey) sumBlocks() {
 	blocks := s.page.Blocks
-	s.sums, s.pathOf = make([]amount, len(blocks)+1), make([]int32, len(blocks))
+	s.sums, s.pathOf = append(slices.Grow(s.sums, len(blocks)+1), amount{}), make([]int32, len(blocks))
 	numbers := map[uint32]int32{}
+	var number int32
 	for i := range blocks {
-		own := amountOf(&blocks[i])
-		s.sums[i+1] = s.sums[i].plus(own)
-		number, known := numbers[blocks[i].Path]
-		if !known {
-			number, s.paths = int32(len(s.paths)), append(s.paths, amount{})
-			numbers[blocks[i].Path] = number
+		own, path := amountOf(&blocks[i]), blocks[i].Path
+		s.sums = append(s.sums, s.sums[i].plus(own))
+		if i == 0 || path != blocks[i-1].Path {
+			var known bool
+			if number, known = numbers[path]; !known {
+				number, s.paths = int32(len(s.paths)), append(s.paths, amount{})
+				numbers[path] = number
+			}
 		}
 		s.pathOf[i], s.paths[number] = number, s.paths[number].plus(own)
 	}
@@ -167,7 +184,7 @@ func (s *survey) findLandmarks() {
 // in which order each element comes before those inside it.
 func (s *survey) findSettings(v Vocabulary) {
 	regions, all := s.page.Regions, span{0, int32(len(s.page.Blocks))}
-	s.settings = append(make([]setting, 0, len(regions)+1), setting{element: all, box: all, withHeadline: all})
+	s.settings = append(slices.Grow(s.settings, len(regions)+1), setting{element: all, box: all, withHeadline: all})
 	s.settingOf = make([]int32, all.end)
 	open := []int32{0}
 	innermost := func() int32 { return open[len(open)-1] }
@@ -192,7 +209,10 @@ func (s *survey) within(e setting, r *page.Region, v Vocabulary) setting {
 	if landmark, is := landmarkOf(r); is {
 		e.landmarks |= 1 << landmark
 	}
-	e.boxWords = s.leanings.of(r, v)
+	e.boxWords = s.leanings.Of(r.Class, v.leaningOf)
+	if r.ID != "" {
+		e.boxWords = e.boxWords.with(v.leaningOf(r.ID))
+	}
 	switch {
 	case s.holdsTheTop(e.element):
 		e.withHeadline = e.element

@@ -39,5 +39,9 @@ func digits(text string) string {
 // endsSentence reports whether a text ends in a full stop, or the like.
 func endsSentence(text string) bool {
 	last, _ := utf8.DecodeLastRuneInString(text)
-	return strings.ContainsRune(".;:。।۔", last)
+	switch last {
+	case '.', ';', ':', '。', '।', '۔':
+		return true
+	}
+	return false
 }

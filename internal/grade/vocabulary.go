@@ -20,10 +20,12 @@ const (
 
 // WordsOf yields the words of an element's class and id in lower case, as "main"
 // and "nav" for "mainNav". Each is valid until the next.
-func WordsOf(r *page.Region) iter.Seq[[]byte] {
+func WordsOf(r *page.Region) iter.Seq[[]byte] { return wordsIn(r.ID, r.Class) }
+
+func wordsIn(names ...string) iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
 		var buffer [longestWord]byte
-		for _, name := range [...]string{r.ID, r.Class} {
+		for _, name := range names {
 			name = name[:min(len(name), longestName)]
 			for start := 0; start < len(name); {
 				end := wordEnd(name, start)
@@ -61,30 +63,12 @@ func wordEnd(name string, start int) int {
 // A leaning is the strongest words of some names, for chrome and for content.
 type leaning struct{ lowest, highest int8 }
 
-func (v Vocabulary) leaningOf(r *page.Region) (l leaning) {
-	for word := range WordsOf(r) {
+func (v Vocabulary) leaningOf(name string) (l leaning) {
+	for word := range wordsIn(name) {
 		weight := v[string(word)]
 		l = l.with(leaning{weight, weight})
 	}
 	return l
-}
-
-// recentLeanings spares the look-ups for a class that a page repeats. A class's
-// hash gives its place, where it displaces the one before.
-type recentLeanings [128]struct {
-	class   string
-	leaning leaning
-}
-
-func (recent *recentLeanings) of(r *page.Region, v Vocabulary) leaning {
-	if r.ID != "" {
-		return v.leaningOf(r)
-	}
-	last := &recent[page.Hash(r.Class)%uint64(len(recent))]
-	if last.class != r.Class {
-		last.class, last.leaning = r.Class, v.leaningOf(r)
-	}
-	return last.leaning
 }
 
 func (l leaning) with(other leaning) leaning {

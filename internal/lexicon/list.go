@@ -151,6 +151,13 @@ func (l List) initials() *initials {
 // candidates returns the phrases that may start with a character, in either case.
 func (table *initials) candidates(first rune) []string { return table[uint8(unicode.ToLower(first))] }
 
+// Candidates returns a few phrases, among them all that text may start with. The
+// text is in lower case, and the caller must not change them.
+func (l List) Candidates(text string) []string {
+	first, _ := utf8.DecodeRuneInString(text)
+	return l.initials()[uint8(first)]
+}
+
 // Has reports whether text is one of the phrases, in any letter case.
 func (l List) Has(text string) bool {
 	first, _ := utf8.DecodeRuneInString(text)

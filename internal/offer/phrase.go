@@ -1,7 +1,6 @@
 package offer
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -20,32 +19,16 @@ func mentions(text string, list lexicon.List) bool {
 		return false
 	}
 	text = strings.ToLower(text)
-	phrases := list.Phrases()
 	for token := range words.All(text) {
 		rest := text[token.Start:]
-		length := sharedStart(rest)
-		first, _ := slices.BinarySearch(phrases, rest[:length])
-		for _, phrase := range phrases[first:] {
-			if !strings.HasPrefix(phrase, rest[:length]) {
-				break
-			}
-			if startsWithPhrase(rest, phrase) {
+		for _, phrase := range list.Candidates(rest) {
+			last := len(phrase) - 1
+			if last < len(rest) && rest[last] == phrase[last] && startsWithPhrase(rest, phrase) {
 				return true
 			}
 		}
 	}
 	return false
-}
-
-// sharedStart returns how many bytes of text any phrase at its start must have. A
-// phrase that ends inside a run of Latin letters is no shorter than a stem.
-func sharedStart(text string) int {
-	letters := 0
-	for letters < min(len(text), shortestStem) && 'a' <= text[letters] && text[letters] <= 'z' {
-		letters++
-	}
-	_, first := utf8.DecodeRuneInString(text)
-	return max(letters, first)
 }
 
 func startsWithPhrase(text, phrase string) bool {

@@ -183,10 +183,22 @@ func (t *Tree) Write(text string) {
 	}
 }
 
+// WriteBlank is a quicker Write for a text of which [IsBlank] holds.
+func (t *Tree) WriteBlank(text string) {
+	if t.gap == NoGap {
+		t.Write(text)
+	} else {
+		t.gap = max(t.gap, SpaceGap)
+	}
+}
+
 func showsNothing(text string) bool {
 	text = text[spaceRun(text):]
 	return text == "" || !isGraphic(text[0]) && strings.TrimLeftFunc(text, isUnseen) == ""
 }
+
+// Pieces returns the text of a run as written. The caller must not change it.
+func (t *Tree) Pieces(run *Run) []string { return t.pieces[run.first:run.end] }
 
 // GapBefore returns what parts run k from the one before, their own spaces included.
 func (t *Tree) GapBefore(k int32) Gap {

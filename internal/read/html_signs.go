@@ -6,11 +6,15 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/cif/cif/internal/markup"
+	"github.com/cif/cif/internal/page"
 )
 
 // signs are the positions of what has no text, and tells that a page asks for a
 // sign-in or is still loading.
-type signs struct{ passwords, busy []int32 }
+type signs struct {
+	passwords, busy []int32
+	loaders         page.Memo[bool] // by class
+}
 
 // loaderClasses are parts of the class names of what stands in for content that is loading.
 var loaderClasses = strings.Fields("pinner keleton oader oading himmer animate-pulse placeholder-glow placeholder-wave")
@@ -42,7 +46,7 @@ func isEndlessProgress(e *markup.Element, a *attributes) bool {
 
 // closeLoader notes an element that has a class, if it is empty and named as a loader.
 func (h *htmlSink) closeLoader(f *frame) {
-	if h.w.Mark() == f.start && namesLoader(f.class) {
+	if h.w.Mark() == f.start && h.loaders.Of(f.class, namesLoader) {
 		h.busy = append(h.busy, f.start.Block)
 	}
 }

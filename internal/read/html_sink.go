@@ -137,8 +137,10 @@ func (h *htmlSink) endBlock() {
 
 // Open implements markup.Sink.
 func (h *htmlSink) Open(e *markup.Element) {
-	h.stack = append(h.stack, frame{setting: h.top().setting})
+	around := h.top()
+	h.stack = append(h.stack, frame{})
 	f := h.top()
+	f.setting = around.setting
 	if h.opts.Look {
 		h.noteLook(e, f)
 	}
@@ -336,7 +338,15 @@ func (h *htmlSink) addTarget(target string, f *frame) {
 
 // Text implements markup.Sink.
 func (h *htmlSink) Text(s string) {
-	if f := h.top(); f.inTree && f.text == readText {
+	f := h.top()
+	inTree := f.inTree && f.text == readText
+	isIndentation := inTree && !f.isStyle && !f.pre && h.shows(f) && page.IsBlank(s)
+	if isIndentation { // most text is that
+		h.tree.WriteBlank(s)
+		h.w.Space()
+		return
+	}
+	if inTree {
 		h.tree.Write(s)
 	}
 	h.flow(s)
@@ -352,7 +362,7 @@ func (h *htmlSink) flow(s string) {
 		h.unshownText(s, f)
 	case f.pre:
 		h.writeLines(s, f)
-	case page.IsBlank(s): // most text is indentation
+	case page.IsBlank(s):
 		h.w.Space()
 	default:
 		h.write(s, f)

@@ -143,6 +143,9 @@ func isHidden(e *markup.Element, a *attributes) bool {
 }
 
 func styleHides(style string) bool {
+	if strings.IndexByte(style, 'y') < 0 && strings.IndexByte(style, 'Y') < 0 { // both names end so
+		return false
+	}
 	var display, visibility string
 	for declaration := range strings.SplitSeq(style, ";") {
 		name, value, _ := strings.Cut(declaration, ":")
