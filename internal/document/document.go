@@ -22,8 +22,8 @@ type Document struct {
 	// Documents with one digest get one verdict.
 	Digest uint64
 	// Sum is equal only for documents with equal blocks, lists and regions. It is known
-	// early, and spares a capture with nothing new most of its work. It is zero if there
-	// is none, as for a page with an offer.
+	// early, and spares a capture with nothing new most of its work. On a page that may
+	// have an offer it covers the tree too. It is zero if there is none.
 	Sum uint64
 
 	// Feed says that the blocks are the items of a feed, which Items lists.

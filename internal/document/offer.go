@@ -18,8 +18,8 @@ func (d *Document) readOffer(r *read.Reading, labels layout.Labels) {
 		return
 	}
 	found := offer.Read(r.Whole)
-	if found.Offer != nil || r.Whole.Tree.StatesOffer {
-		d.Sum = 0 // it does not cover the tree
+	if found.ReadTree {
+		d.Sum = r.SumWithTree()
 	}
 	d.Offer = found.Offer
 	if d.Offer == nil || d.Selected {

@@ -20,7 +20,8 @@ func Read(ctx context.Context, src *read.Source, opts *read.Options, model *grad
 	defer reading.Release()
 
 	d := &Document{Sum: reading.Sum, Hashed: reading.Hashed}
-	if d.Sum != 0 && d.Sum == src.Known {
+	if reading.IsKnown {
+		d.Sum = src.Known
 		return d, nil
 	}
 	var labels layout.Labels

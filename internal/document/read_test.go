@@ -47,3 +47,24 @@ func TestTheDigestKnowsTargetsAndNotMarkup(t *testing.T) {
 	assert.Equal(t, digest(`<p><a href=/a>Map</a>`), digest(`<p class=x><a href="/a"><b>Map</b></a></p>`))
 	assert.NotEqual(t, digest(`<p><a href=/a>Map</a>`), digest(`<p><a href=/b>Map</a>`))
 }
+
+func TestTheSumCoversWhatAnOfferIsReadFrom(t *testing.T) {
+	shop := func(attribute, token string) string {
+		return `<title>Oak stool</title><script>token = ` + token + `</script><h1>Oak stool</h1>` +
+			`<p><span ` + attribute + `>$49.00</span>`
+	}
+	reread := func(before *document.Document, body string) *document.Document {
+		opts := &read.Options{MaxBlocks: 100, MaxNesting: 100}
+		d, err := document.Read(t.Context(), &read.Source{Body: []byte(body), Known: before.Sum}, opts, grade.Fitted)
+		require.NoError(t, err)
+		return d
+	}
+	none := readPage(t, shop("class=related", "1"), "")
+	require.Nil(t, none.Offer)
+	offered := reread(none, shop("class=price", "1"))
+	require.NotNil(t, offered.Offer)
+
+	again := reread(offered, shop("class=price", "2"))
+	assert.Equal(t, offered.Sum, again.Sum)
+	assert.Empty(t, again.Sections, "a new token needs no further reading")
+}

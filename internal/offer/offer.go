@@ -45,6 +45,9 @@ const (
 type Finding struct {
 	// Offer is nil if the page is not about one product.
 	Offer *Offer
+	// ReadTree says that the finding depends on the page's tree, and not on its blocks alone.
+	ReadTree bool
+
 	terms terms
 }
 
@@ -57,10 +60,10 @@ func Read(p *page.Page) Finding {
 	r := newReading(newSource(p.Tree, title))
 	found := r.offer()
 	if found == nil {
-		return Finding{}
+		return Finding{ReadTree: true}
 	}
 	found.detach()
-	return Finding{Offer: found, terms: r.terms(found)}
+	return Finding{Offer: found, ReadTree: true, terms: r.terms(found)}
 }
 
 // detach copies the offer's strings, which may point into the page's source.

@@ -185,7 +185,7 @@ func TestFindsNoOfferOnOtherPages(t *testing.T) {
 		"prose":               shop("", `<p>We paid $129 for ours, and would do so again.</p><a href="/out">Buy it here</a>`),
 		"terms":               shop("", `<p>Late fee: $25</p>`),
 	} {
-		assert.Equal(t, Finding{}, find(t, source), name)
+		assert.Nil(t, find(t, source).Offer, name)
 	}
 }
 

@@ -53,7 +53,61 @@ func (r *reader) sum() uint64 {
 		s.addOutline(&o.sink.outline)
 		s.addText(o.sink.base)
 	}
-	return max(uint64(s), 1)
+	return max(uint64(s)&^coversTree, coversTree+1)
+}
+
+// coversTree is the bit that tells a [Reading.SumWithTree] from a Sum.
+const coversTree = 1
+
+// SumWithTree returns a Sum that also covers the Tree of the whole page, or zero
+// if the reading has no Sum.
+func (r *Reading) SumWithTree() uint64 {
+	if r.sumWithTree == 0 && r.Sum != 0 && r.Whole != nil {
+		s := sum(r.Sum)
+		s.addTree(r.Whole.Tree)
+		r.sumWithTree = uint64(s) | coversTree
+	}
+	return r.sumWithTree
+}
+
+// hasSum reports whether known is either sum of the reading.
+func (r *Reading) hasSum(known uint64) bool {
+	if known&coversTree != 0 {
+		return known == r.SumWithTree()
+	}
+	return known != 0 && known == r.Sum
+}
+
+func (s *sum) addTree(t *page.Tree) {
+	s.addText(t.Language)
+	s.addRange(int32(len(t.Nodes)), int32(len(t.Runs)))
+	for i := range t.Nodes {
+		n := &t.Nodes[i]
+		s.addPair(uint32(n.Atom), uint32(n.Traits))
+		s.addRange(n.Parent, n.End)
+		s.addRange(n.FirstRun, n.EndRun)
+		s.addTexts(n.Class, n.ID, n.Role, n.Name, n.Action, n.Caption)
+	}
+	for k := range t.Runs {
+		run := &t.Runs[k]
+		s.addPair(uint32(run.Node), uint32(run.Gap))
+		s.addTexts(t.Pieces(run)...)
+	}
+	s.addTexts(t.LinkedData...)
+	for i := range t.Properties {
+		p := &t.Properties[i]
+		s.addPair(uint32(p.Node), packed(p.OpensScope, p.HasContent))
+		s.addTexts(p.Item, p.Meta, p.ScopeType, p.Content, p.Address)
+	}
+}
+
+// addTexts adds texts of which most may be empty.
+func (s *sum) addTexts(texts ...string) {
+	for i, text := range texts {
+		if text != "" {
+			s.add(xxhash.Sum64String(text) + uint64(i))
+		}
+	}
 }
 
 // addPage adds all that the sink writes of a page. Targets count by their hashes.

@@ -53,7 +53,7 @@ type Source struct {
 	ContentType, URL string
 	// Dialect is the one in which to write a table of CSV or TSV, or nil for its own.
 	Dialect *page.Dialect
-	// Known is the Sum of a reading that the caller has no use for again, or zero.
+	// Known is either sum of a reading that the caller has no use for again, or zero.
 	Known uint64
 	// Extract is that of a selector that is not CSS. The others are for a body
 	// that turns out to be a feed, a PDF or other binary data. Any may be nil.
@@ -76,8 +76,12 @@ type Reading struct {
 	Hashed bool
 
 	// Sum is a hash of all of a reading of HTML but its Tree, and zero for other
-	// formats. If it is the source's Known, the pages have no lists.
+	// formats.
 	Sum uint64
+	// IsKnown says that the source's Known is a sum of the reading. Its pages then have no lists.
+	IsKnown bool
+
+	sumWithTree uint64 // zero until it is asked for
 
 	writers []*page.Writer
 	trees   []*page.Tree
@@ -145,8 +149,8 @@ func Read(ctx context.Context, src *Source, opts *Options) (*Reading, error) {
 	if len(r.outlined) == pages { // all are of HTML
 		r.Sum = r.sum()
 	}
-	isKnown := r.Sum != 0 && r.Sum == src.Known
-	if !isKnown {
+	r.IsKnown = r.hasSum(src.Known)
+	if !r.IsKnown {
 		for _, o := range r.outlined {
 			o.sink.lists.findLists(o.page, &o.sink.outline, r.base)
 		}
