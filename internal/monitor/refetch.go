@@ -51,7 +51,7 @@ func (c *Examination) observe(ctx context.Context, from source, det *detect.Dete
 	case c.refetches() == 0 || seen.Next.Known.Feed: // a feed learns nothing from them
 	case !s.HasBaseline():
 		seen = series.learnBaseline(ctx, seen)
-	case s.Outdated(): // only this capture is read as the baseline was, so its verdict stands
+	case s.Outdated(): // a refetch would be compared with the new reading, so this verdict stands
 	case first.isInDoubt(seen.Result):
 		seen = series.reconsider(ctx, s, first, seen)
 	}

@@ -34,8 +34,10 @@ func (v *view) markCards(tags []tag) {
 		if own.price == 0 || !own.name || v.holdsName(i) {
 			continue
 		}
-		class, _, _ := strings.Cut(strings.TrimSpace(e.Class), " ")
-		key := siblings{e.Parent, e.Atom, class}
+		key := siblings{parent: e.Parent, atom: e.Atom}
+		if e.Atom != atom.Li { // items of one list are alike, though one be highlighted
+			key.class, _, _ = strings.Cut(strings.TrimSpace(e.Class), " ")
+		}
 		groups[key] = append(groups[key], i)
 	}
 	for _, group := range groups {
