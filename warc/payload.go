@@ -15,6 +15,7 @@ import (
 
 	"github.com/cif/cif"
 	"github.com/cif/cif/internal/contentcoding"
+	"github.com/cif/cif/internal/read"
 )
 
 // maxBodyBytes is the default of Limits.MaxBodyBytes.
@@ -60,30 +61,26 @@ func (resp response) mayBePage() bool {
 	}
 	isRedirect := http.StatusMultipleChoices <= resp.status && resp.status < http.StatusBadRequest
 	isPart := resp.status == http.StatusPartialContent
-	mediaType := mediaTypeOf(resp.header.Get("Content-Type"))
-	mayHoldText := isPageType(mediaType) || isVagueType(mediaType)
-	return mayHoldText && !isRedirect && !isPart
+	return !isAsset(resp.header.Get("Content-Type")) && !isRedirect && !isPart
 }
 
-// isVagueType reports whether only the body can say what it is.
-func isVagueType(mediaType string) bool {
-	return mediaType == "" || mediaType == "application/octet-stream"
-}
-
-func mediaTypeOf(contentType string) string {
-	mediaType, _, _ := strings.Cut(contentType, ";")
-	return strings.ToLower(strings.TrimSpace(mediaType))
-}
-
-func isPageType(mediaType string) bool {
-	kind, subtype, _ := strings.Cut(mediaType, "/")
+// isAsset reports whether a content type is that of something which a page loads.
+func isAsset(contentType string) bool {
+	kind, subtype, _ := strings.Cut(read.MediaType(contentType), "/")
 	switch kind {
-	case "text":
-		return subtype != "css" && !strings.HasSuffix(subtype, "script")
-	case "application":
-		return subtype == "pdf" || strings.HasSuffix(subtype, "json") || strings.HasSuffix(subtype, "xml")
+	case "image", "audio", "video", "font":
+		return true
 	}
-	return false
+	return subtype == "css" || strings.HasSuffix(subtype, "script")
+}
+
+// isDownload reports whether a body is neither text nor PDF, and does not claim to be.
+func isDownload(body []byte, contentType string) bool {
+	kind, subtype, _ := strings.Cut(read.MediaType(contentType), "/")
+	if kind == "text" || subtype == "pdf" || strings.HasSuffix(subtype, "json") || strings.HasSuffix(subtype, "xml") {
+		return false
+	}
+	return read.Sniff(&read.Source{Body: body, ContentType: contentType}).Format == read.Binary
 }
 
 // readResource returns the page in a record that has no HTTP header.
@@ -113,7 +110,14 @@ func readPayload(record *inputRecord, resp response) (*cif.Capture, error) {
 		return nil, err
 	}
 	contentType := resp.header.Get("Content-Type")
-	if isVagueType(mediaTypeOf(contentType)) && !isPageType(mediaTypeOf(http.DetectContentType(body))) {
+	if text, textType := contentcoding.OpenFile(body, contentType); text != nil {
+		contentType = textType
+		body, err = readBounded(text)
+		if err != nil {
+			return nil, err
+		}
+	}
+	if isDownload(body, contentType) {
 		return nil, nil
 	}
 	return &cif.Capture{
@@ -131,6 +135,10 @@ func decode(encoded []byte, contentEncoding string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	return readBounded(content)
+}
+
+func readBounded(content io.Reader) ([]byte, error) {
 	body, err := io.ReadAll(io.LimitReader(content, maxBodyBytes+1))
 	if len(body) > maxBodyBytes {
 		return nil, errTooLarge

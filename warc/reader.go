@@ -27,8 +27,9 @@ const maxKeptBytes = 2 << 30
 // file's order. It ends after any error but [ErrSkipped].
 //
 // A page is a response, resource or revisit record of an http or https URL that
-// holds HTML, XML, JSON, PDF or text. Redirects, images, style sheets and scripts
-// are left out. A body is freed of its chunks and its Content-Encoding.
+// holds HTML, XML, JSON, PDF or text, whatever its content type. Redirects, media, fonts,
+// style sheets, scripts and other binary files are left out. A body is freed of its
+// chunks and its Content-Encoding, and a gzip file of text is unpacked.
 //
 // Any record may be revisited later, so bodies stay in memory, up to 2 GiB; past
 // that, the error is [cif.ErrLimit]. Captures share equal bodies: do not change one.

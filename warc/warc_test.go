@@ -135,6 +135,26 @@ func summary(file string) string {
 	return strings.Join(all, " ")
 }
 
+func TestTextIsAPageUnderAnyType(t *testing.T) {
+	const sitemap = "<urlset><url><loc>/a</loc></url></urlset>"
+	for _, c := range []struct{ contentType, body, want string }{
+		{"application/csv", "a,b", "a,b"},
+		{"application/jsonl", "[1]\n[2]", "[1]\n[2]"},
+		{"binary/octet-stream", "a,b", "a,b"},
+		{"binary/octet-stream", "%PDF-1.7\x00\x01\x02", "%PDF-1.7\x00\x01\x02"},
+		{"application/x-gzip", zipped(sitemap), sitemap},
+		{"text/xml", zipped(sitemap), sitemap},
+		{"application/gzip", zipped(strings.Repeat("a", 32<<20+1)), "skipped"},
+		{"application/gzip", zipped("\x00\x01\x02"), ""},
+		{"application/zip", "PK\x03\x04\x00\x00", ""},
+		{"application/javascript", "go()", ""},
+		{"image/svg+xml", "<svg/>", ""},
+	} {
+		file := record("response", "HTTP/1.1 200 OK\r\nContent-Type: "+c.contentType+"\r\n\r\n"+c.body)
+		assert.Equal(t, c.want, summary(file), c.contentType)
+	}
+}
+
 func TestFilesOfOtherWriters(t *testing.T) {
 	const inChunks = "Transfer-Encoding: chunked"
 	one := record("response", message("one"), "WARC-Record-ID: <urn:1>", "WARC-Payload-Digest: sha1:ONE", "WARC-Date: 2026-02-01T08:00:00Z")
