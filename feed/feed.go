@@ -37,11 +37,11 @@ func (Engine) Compile(expr string, limits cif.Limits) (cif.Extractor, error) {
 	return func(_ context.Context, c cif.Capture) ([]cif.Fragment, error) {
 		src := &read.Source{Body: c.Body, ContentType: c.ContentType}
 		r := reader{limits: limits, base: page.NewBase(c.URL)}
-		readItems := r.readXML
+		readItems, body := r.readXML, read.XMLBody(src)
 		if format := read.Sniff(src).Format; format == read.JSON || format == read.MaybeJSON {
-			readItems = r.readJSON
+			readItems, body = r.readJSON, c.Body
 		}
-		items, err := readItems(c.Body)
+		items, err := readItems(body)
 		fragments := make([]cif.Fragment, len(items))
 		for i := range items {
 			fragments[i].Item = &items[i]

@@ -7,6 +7,7 @@ import (
 	"image"
 	"image/png"
 	"io"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -63,7 +64,9 @@ func (cmd *diffCommand) compare(ctx context.Context, names []string) (report.Ste
 		if err != nil {
 			return report.Step{}, err
 		}
-		captures[i] = cif.Capture{Body: body, ContentType: localfile.ContentType(name, body)}
+		// A guessed charset would overrule the one that the file declares.
+		mediaType, _, _ := strings.Cut(localfile.ContentType(name, body), ";")
+		captures[i] = cif.Capture{Body: body, ContentType: mediaType}
 	}
 	areImages := captures[0].ContentType == "image/png" && captures[1].ContentType == "image/png"
 	switch {

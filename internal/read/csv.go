@@ -31,7 +31,7 @@ func readTSV(w *dataWriter, src *Source, opts *Options) error {
 }
 
 func tableText(src *Source) (string, error) {
-	text, err := Decode(src.Body, src.ContentType)
+	text, err := decodeText(src.Body, src.ContentType)
 	return lineEnds.Replace(strings.TrimPrefix(text, "\ufeff")), err
 }
 
@@ -57,37 +57,55 @@ var delimiterLine = pattern(`^sep=[,;\t|]\n`)
 // sampleRows are enough to outvote a title and the notes above a table.
 const sampleRows = 20
 
-// delimiterOf returns the delimiter that parts the most of the first rows.
+// delimitersByRank has the winner of a tie first. A tab is hardly ever text, while a
+// cell often lists things with semicolons or bars.
+const delimitersByRank = "\t,;|"
+
+// delimiterOf returns the delimiter that fits the first rows best.
 func delimiterOf(text string) byte {
 	if line := delimiterLine().FindString(text); line != "" {
 		return line[len("sep=")]
 	}
-	best, most := byte(','), 0
-	for _, delimiter := range []byte(page.Delimiters) {
-		if n := partedRows(text, delimiter); n > most {
-			best, most = delimiter, n
+	best, bestFit := byte(','), 0
+	for _, delimiter := range []byte(delimitersByRank) {
+		if fit := fitOf(delimitersInRows(text, delimiter)); fit > bestFit {
+			best, bestFit = delimiter, fit
 		}
 	}
 	return best
 }
 
-// partedRows counts those of the first rows that have the delimiter outside quotes.
-func partedRows(text string, delimiter byte) (count int) {
-	isQuoted, isParted := false, false
-	for i, rows := 0, 0; i < len(text) && rows < sampleRows; i++ {
+// fitOf counts the rows that a delimiter parts. Among equals, more weight goes to one
+// that parts neighbours alike, as a decimal comma or one in a title seldom does.
+func fitOf(counts [sampleRows]int) int {
+	parted, alike := 0, 0
+	for row, count := range counts {
+		if count == 0 {
+			continue
+		}
+		parted++
+		if row > 0 && count == counts[row-1] {
+			alike++
+		}
+	}
+	return parted*sampleRows + alike
+}
+
+// delimitersInRows counts how often each of the first rows has the delimiter outside quotes.
+func delimitersInRows(text string, delimiter byte) (counts [sampleRows]int) {
+	isQuoted := false
+	for i, row := 0, 0; i < len(text) && row < sampleRows; i++ {
 		switch c := text[i]; {
 		case c == '"':
 			isQuoted = !isQuoted && mayOpenQuote(text[:i])
 		case isQuoted:
 		case c == '\n':
-			rows++
-			isParted = false
-		case c == delimiter && !isParted:
-			count++
-			isParted = true
+			row++
+		case c == delimiter:
+			counts[row]++
 		}
 	}
-	return count
+	return counts
 }
 
 // mayOpenQuote tells the quote that starts a cell, or the second of a pair, from

@@ -179,6 +179,11 @@ func (r *reader) chooseEngine() {
 }
 
 func (r *reader) read() error {
+	if r.Format == XML && r.extract == nil { // an engine gets the bytes that were sent
+		decoded := *r.src
+		decoded.Body = XMLBody(r.src)
+		r.src = &decoded
+	}
 	hasCSS := r.opts.CSS != nil
 	switch {
 	case r.Format == PDF || r.Format == Binary:

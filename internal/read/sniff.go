@@ -54,7 +54,7 @@ func MediaType(contentType string) string {
 
 // Sniff tells what a body is, since servers often name the wrong type.
 func Sniff(src *Source) Kind {
-	head, err := Decode(src.Body[:min(len(src.Body), headBytes)], src.ContentType)
+	head, err := decodeText(src.Body[:min(len(src.Body), headBytes)], src.ContentType)
 	s := sample{strings.TrimLeft(head, " \t\r\n\ufeff"), MediaType(src.ContentType)}
 	switch {
 	case strings.HasPrefix(head, "%PDF-"):
@@ -141,7 +141,7 @@ func (s *sample) kindByRoot(src *Source, guess Kind) Kind {
 	if s.starts("<html") {
 		return Kind{Format: HTML}
 	}
-	prolog, _ := Decode(src.Body[:min(len(src.Body), prologBytes)], src.ContentType)
+	prolog, _ := decodeText(src.Body[:min(len(src.Body), prologBytes)], src.ContentType)
 	root := rootTag().FindStringSubmatch(prolog)
 	if root == nil {
 		return guess

@@ -6,12 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/charset"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/cif/cif/internal/markup"
 )
@@ -19,12 +18,26 @@ import (
 // controls matches the control characters that XML forbids, written out or by number.
 var controls = pattern(`(?i)[\x00-\x08\x0b\x0c\x0e-\x1f\x{fffe}\x{ffff}]|&#(?:x0*(?:[0-8bcef]|1[0-9a-f])|0*(?:[0-8]|1[124-9]|2\d|3[01]));`)
 
+// XMLBody returns the body of a source for ParseXML. If a byte-order mark or the content
+// type states its encoding, it is UTF-8 after a mark, which overrules the declaration.
+func XMLBody(src *Source) []byte {
+	encoding, name, isStated := statedEncoding(src.Body, src.ContentType)
+	if !isStated {
+		return src.Body
+	}
+	body := src.Body
+	if name != "utf-8" { // the parser refuses broken UTF-8, which a decoder would blot out
+		body, _ = encoding.NewDecoder().Bytes(body) // decoders replace what they cannot read
+	}
+	mark := []byte(byteOrderMark)
+	return slices.Concat(mark, bytes.TrimPrefix(body, mark))
+}
+
 // ParseXML builds a tree of local names, so that a query needs no prefix for
 // any namespace. Control characters, which authors paste in by mistake, count as spaces.
 func ParseXML(body []byte, maxDepth int) (*html.Node, error) {
-	body, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), body)
-	if err != nil {
-		return nil, fmt.Errorf("invalid XML: %w", err)
+	if !bytes.HasPrefix(body, []byte(byteOrderMark)) {
+		body = XMLBody(&Source{Body: body})
 	}
 	root, err := parseXML(body, maxDepth)
 	var syntax *xml.SyntaxError
@@ -34,14 +47,15 @@ func ParseXML(body []byte, maxDepth int) (*html.Node, error) {
 	return root, err
 }
 
-// newXMLDecoder returns a decoder that honours the document's declaration, and
-// forgives what publishers commonly get wrong.
+// newXMLDecoder returns a decoder that honours the declaration of a body with no
+// byte-order mark, and forgives what publishers commonly get wrong.
 func newXMLDecoder(body []byte) *xml.Decoder {
+	body, isMarked := bytes.CutPrefix(body, []byte(byteOrderMark))
 	d := xml.NewDecoder(bytes.NewReader(body))
 	d.Strict, d.Entity = false, xml.HTMLEntity
 	d.CharsetReader = func(label string, r io.Reader) (io.Reader, error) {
-		if strings.HasPrefix(strings.ToLower(label), "utf-16") {
-			return r, nil // the declaration was readable, so a byte-order mark has done the work
+		if isMarked || nameOfLabel(label) == "utf-8" {
+			return r, nil
 		}
 		return charset.NewReaderLabel(label, r)
 	}
