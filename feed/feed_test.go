@@ -123,3 +123,58 @@ func TestManyDescriptionsTakeLinearMemory(t *testing.T) {
 	}
 	assert.Less(t, allocated(10_000), 20*allocated(1000))
 }
+
+func TestASecondFieldIsKept(t *testing.T) {
+	rss, atom, json := formats["RSS"][0], formats["Atom"][0], formats["JSON Feed"][0]
+	for _, c := range []struct {
+		frame, item string
+		want        cif.Item
+	}{
+		{rss, `<item><title>A</title><media:title>B</media:title><x>1</x></item>`, cif.Item{Title: "A", Extra: "x: 1\ntitle: B"}},
+		{rss, `<item><title>A</title><itunes:title>A</itunes:title></item>`, cif.Item{Title: "A"}},
+		{rss, `<item><title/><itunes:title>B</itunes:title></item>`, cif.Item{Title: "B"}},
+		{
+			atom, `<entry><link href="/en"/><link rel="alternate" href="/de"/><link href="/en"/></entry>`,
+			cif.Item{Link: "https://example.com/en", Extra: "alternate: https://example.com/de"},
+		},
+		{json, `{"content_text": "Open", "content_html": "<p>Shut"}`, cif.Item{Text: "Open", Extra: "content_html: Shut"}},
+		{json, `{"content_text": "Open", "content_html": "<p>Open"}`, cif.Item{Text: "Open"}},
+	} {
+		assert.Equal(t, c.want, newItem(t, c.frame, c.item))
+	}
+}
+
+func TestAnItemWithNoDateDropsOnlyWhenItIsPushedOut(t *testing.T) {
+	for name, c := range map[string]struct {
+		before, after string
+		withdrawn     bool
+	}{
+		"newest first":             {"oars sails ropes", "masts oars sails", false},
+		"oldest first":             {"oars sails ropes", "sails ropes masts", false},
+		"under a pinned item":      {"oars sails ropes", "oars masts sails", false},
+		"all are new":              {"oars sails", "masts ropes", false},
+		"the top leaves":           {"oars sails ropes", "sails ropes", true},
+		"the middle leaves":        {"oars sails ropes", "masts oars ropes", true},
+		"the bottom leaves":        {"oars sails ropes", "oars sails", true},
+		"the only one leaves":      {"oars", "", true},
+		"another takes the top":    {"oars sails ropes", "masts sails ropes", true},
+		"another takes the bottom": {"oars sails ropes", "oars sails masts", true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			det, err := cif.NewDetector(cif.Options{}, feed.Engine{})
+			require.NoError(t, err)
+			var state cif.State
+			var r cif.Result
+			for _, titles := range []string{c.before, c.after} {
+				var items []byte
+				for title := range strings.FieldsSeq(titles) {
+					items = fmt.Appendf(items, "<item><guid>%[1]s</guid><title>%[1]s</title></item>", title)
+				}
+				r, state, err = det.Detect(t.Context(), state, cif.Capture{Body: fmt.Appendf(nil, formats["RSS"][0], items)})
+				require.NoError(t, err)
+			}
+			assert.True(t, r.Changed)
+			assert.Equal(t, c.withdrawn, r.Blocks.Removed > 0, "%+v", r.Diff)
+		})
+	}
+}

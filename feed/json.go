@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/cif/cif"
+	"github.com/cif/cif/internal/page"
 	"github.com/cif/cif/internal/read"
 )
 
@@ -51,7 +52,8 @@ func (r *reader) readJSONItem(source []byte) (cif.Item, error) {
 		return cif.Item{}, err
 	}
 	text := passage(f.Summary)
-	text.add(cmp.Or(f.Text, r.plain(f.HTML)))
+	htmlText := r.plain(f.HTML)
+	text.add(cmp.Or(f.Text, htmlText))
 	item := cif.Item{ID: strings.Trim(string(f.ID), `"`), Title: f.Title, Link: f.URL, Published: f.Published, Text: string(text)}
 	values, err := read.DecodeJSON(source, r.limits.MaxJSONDepth)
 	if err != nil {
@@ -61,6 +63,9 @@ func (r *reader) readJSONItem(source []byte) (cif.Item, error) {
 	maps.DeleteFunc(others, func(key string, _ read.JSONValue) bool { return slices.Contains(ownKeys, strings.ToLower(key)) })
 	var extra extras
 	extra.addJSON("", "", others)
+	if f.Text != "" && page.Fold(f.Text) != htmlText {
+		extra.add("content_html", htmlText)
+	}
 	item.Link, item.Extra = r.base.Resolve(item.Link), extra.String()
 	return item, nil
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math"
 	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -79,6 +80,9 @@ func (e *extras) add(name, value string) {
 		*e = append(*e, page.Fold(name)+": "+value)
 	}
 }
+
+// sorted returns each line once, for fields whose order means nothing.
+func (e extras) sorted() extras { return slices.Compact(slices.Sorted(slices.Values(e))) }
 
 func (e extras) String() string { return strings.Join(e, "\n") }
 

@@ -51,6 +51,8 @@ type entry struct {
 	summary, content   passage
 	permalink, updated string
 	extra              extras
+	// titles and links are all that the entry has. The first of each is the item's.
+	titles, links []string
 }
 
 func (r *reader) readItem(n *html.Node, base page.Base) cif.Item {
@@ -60,24 +62,36 @@ func (r *reader) readItem(n *html.Node, base page.Base) cif.Item {
 	}
 	e.summary.add(string(e.content))
 	e.Text = string(e.summary)
-	e.Link = cmp.Or(e.Link, e.permalink)
+	e.Title = cmp.Or(e.titles...)
+	e.Link = cmp.Or(cmp.Or(e.links...), e.permalink)
 	e.Published = cmp.Or(e.Published, e.updated)
 	if e.updated != e.Published {
 		e.extra.add("updated", e.updated)
 	}
-	slices.Sort(e.extra) // their order means nothing
-	e.Extra = slices.Compact(e.extra).String()
+	// These come last, so that an item which was stored without them is the start of this one.
+	seconds := slices.Concat(others("alternate", e.links), others("title", e.titles))
+	e.Extra = append(e.extra.sorted(), seconds...).String()
 	return e.Item
 }
 
-// read reads a child of the entry. Of two elements with one local name, such as
-// title and media:title, the first with text counts.
+// others returns the values of a field that differ from its first.
+func others(name string, values []string) (rest extras) {
+	first := cmp.Or(values...)
+	for _, value := range values {
+		if value != first {
+			rest.add(name, value)
+		}
+	}
+	return rest.sorted()
+}
+
+// read reads a child of the entry.
 func (e *entry) read(n *html.Node) {
 	switch n.Data {
 	case "guid", "id":
 		e.readID(n)
 	case "title":
-		e.Title = cmp.Or(e.Title, e.typedText(n))
+		e.titles = append(e.titles, e.typedText(n))
 	case "link":
 		e.readLink(n)
 	case "pubDate", "published", "date":
@@ -112,7 +126,7 @@ func (e *entry) readLink(n *html.Node) {
 	address = within(e.base, n).Resolve(strings.TrimSpace(address))
 	switch rel := markup.Attribute(n, "rel"); rel {
 	case "", "alternate":
-		e.Link = cmp.Or(e.Link, address)
+		e.links = append(e.links, address)
 	case "self", "edit", "replies": // these lead to the entry again, and are for programs
 	default:
 		e.extra.add(rel, address)

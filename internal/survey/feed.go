@@ -12,6 +12,9 @@ type feedWindow struct {
 	// newest the range of their times. A time that has changed is the fetch's, and tells no age.
 	first, last    int
 	oldest, newest uint32
+	// pushesDown says that a new item stands above one that stayed, and pushesUp
+	// that one stands below them all.
+	pushesDown, pushesUp bool
 	// isStale says that items have come back, as they do in a cache's older copy.
 	isStale bool
 }
@@ -24,28 +27,38 @@ func (s *Survey) findWindow() *feedWindow {
 		case !slot.Now.Present():
 		case m.Was.Now.Present():
 			w.first, w.last = min(w.first, int(m.From)), max(w.last, int(m.From))
+			w.pushesDown, w.pushesUp = w.pushesDown || w.pushesUp, false
 			if published := m.Was.Item.Published; published != 0 && published == slot.Item.Published {
 				w.oldest, w.newest = min(w.oldest, published), max(w.newest, published)
 			}
 		case s.dropped.Has(slot.Now.Key()):
 			w.isStale = true
+		default:
+			w.pushesUp = true // until an item that stayed follows
 		}
 	}
 	return w
 }
 
-// withdrawn reports whether an item has left while older ones stay. Where
-// times do not tell, that is an item from between two that stay.
+// withdrawn reports whether an item has left while older ones stay. Where times
+// do not tell, that is any item but one that new items at the other end push out.
 func (w *feedWindow) withdrawn(m *match.Change) bool {
-	if w.isStale {
-		return false
-	}
-	published := m.Was.Item.Published
+	published, position := m.Was.Item.Published, int(m.From)
 	allAtOnce := w.oldest == w.newest && published == w.newest
-	if published != 0 && w.newest != 0 && !allAtOnce {
+	noneStayed := w.last < 0
+	switch {
+	case w.isStale:
+		return false
+	case published != 0 && noneStayed: // a feed of the last hour may be empty
+		return false
+	case published != 0 && w.newest != 0 && !allAtOnce:
 		return published > w.oldest
+	case position < w.first:
+		return !w.pushesUp
+	case position > w.last:
+		return !w.pushesDown
 	}
-	return w.first < int(m.From) && int(m.From) < w.last
+	return true
 }
 
 // RollsOverFeed reports whether the item of slot k drops off the end of a feed, or comes
