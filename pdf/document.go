@@ -10,7 +10,7 @@ import (
 
 // A document is the text of a PDF, apart from how it is set.
 type document struct {
-	// paragraphs are the body, then the footnotes, then each slanted text once.
+	// paragraphs are the body, then the footnotes, then each slanted text and field once.
 	paragraphs []paragraph
 	// heads are the running heads, each once and without its page number.
 	heads []string
@@ -41,7 +41,7 @@ func readDocument(pages []page) document {
 	sheets, heads := withoutHeads(sheets, usual)
 
 	var body, notes []placedLine
-	var slanted []string
+	var slanted, fields []string
 	headers := tableHeaders{seen: map[string]bool{}}
 	for _, s := range sheets {
 		lines := headers.withoutRepeat(s.lines)
@@ -57,7 +57,10 @@ func readDocument(pages []page) document {
 	for i, text := range joinLines(textsOf(groups)) {
 		d.paragraphs = append(d.paragraphs, paragraph{text: text, isHeading: isHeading(groups[i], usual)})
 	}
-	for _, text := range distinct(slanted) {
+	for _, p := range pages {
+		fields = append(fields, p.fields...)
+	}
+	for _, text := range distinct(slices.Concat(slanted, fields)) {
 		d.paragraphs = append(d.paragraphs, paragraph{text: text})
 	}
 	return d

@@ -12,7 +12,8 @@ import (
 
 // A running head is a line at the top or foot of a page that is there because of
 // the page: a title, a page number, the time of printing. It must be in the margin
-// and set apart from the body, and then repeat or hold the page's number.
+// and set apart from the body, and then hold the page's number, or repeat there
+// more than it does in the body.
 
 // Margins are shares of the page's height.
 const (
@@ -48,7 +49,7 @@ func withoutHeads(sheets []sheet, usual style) (bodies []sheet, heads []string) 
 	for i, s := range sheets {
 		margins[i] = slices.Concat(margin(s, i, fromTop, usual), margin(s, i, fromFoot, usual))
 	}
-	seen := countRepeats(margins)
+	seen := countRepeats(sheets, margins)
 	for i, s := range sheets {
 		isHead := map[*line]bool{}
 		isNumbered := slices.ContainsFunc(margins[i], seen.holdsPageNumber)
@@ -148,6 +149,18 @@ type repeats struct {
 	texts   map[string]int
 	// counting counts texts in which a number of no known form follows the page.
 	counting map[countingText]int
+	// everywhere counts the lines of each wording, and inMargins those that may be heads.
+	everywhere, inMargins map[wording]int
+}
+
+// A wording is what lines share that differ only in their numbers.
+type wording struct {
+	text string
+	size float64
+}
+
+func wordingOf(l *line) wording {
+	return wording{text: digits().ReplaceAllString(l.text(), "0"), size: math.Round(l.size)}
 }
 
 type countingText struct {
@@ -169,8 +182,14 @@ func (m marginLine) countingTexts() []countingText {
 	return texts
 }
 
-func countRepeats(margins [][]marginLine) repeats {
+func countRepeats(sheets []sheet, margins [][]marginLine) repeats {
 	r := repeats{pages: len(margins), offsets: map[int]int{}, texts: map[string]int{}, counting: map[countingText]int{}}
+	r.everywhere, r.inMargins = map[wording]int{}, map[wording]int{}
+	for _, s := range sheets {
+		for i := range s.lines {
+			r.everywhere[wordingOf(&s.lines[i])]++
+		}
+	}
 	for _, lines := range margins {
 		offsets, texts := map[int]bool{}, map[string]bool{}
 		for _, m := range lines {
@@ -178,6 +197,7 @@ func countRepeats(margins [][]marginLine) repeats {
 				offsets[m.number-m.page] = true
 			}
 			texts[m.text()] = true
+			r.inMargins[wordingOf(m.line)]++
 			for _, text := range m.countingTexts() {
 				r.counting[text]++
 			}
@@ -202,6 +222,13 @@ func (r repeats) holdsPageNumber(m marginLine) bool {
 	return m.number > 0 && (m.number == m.page+1 || r.isOften(r.offsets[m.number-m.page]))
 }
 
+// repeatsInBody reports whether a line's wording is as common away from the margins,
+// so that it is by chance that it lands in one.
+func (r repeats) repeatsInBody(m marginLine) bool {
+	w := wordingOf(m.line)
+	return r.everywhere[w] >= 2*r.inMargins[w]
+}
+
 func (r repeats) isHead(m marginLine, pageIsNumbered bool, usual style) bool {
 	if m.depth > headMargin {
 		return m.rest == "" && r.holdsPageNumber(m)
@@ -209,6 +236,8 @@ func (r repeats) isHead(m marginLine, pageIsNumbered bool, usual style) bool {
 	isLarge := isSmaller(usual.size, m.size)
 	isSmall := isSmaller(m.size, usual.size)
 	switch {
+	case r.repeatsInBody(m) && !r.holdsPageNumber(m):
+		return false
 	case r.isOften(r.texts[m.text()]):
 		return true
 	case isLarge: // a heading such as "Article 2" may happen to start page 2

@@ -6,9 +6,10 @@
 // page numbers are dropped, and running heads are treated as a web page's footer
 // is. So a PDF that is printed again is no change, and an edited word is one.
 //
-// Text is read in the order in which the file draws it. The values of form fields
-// and the text of stamps follow that of their page. Images are not read, and a
-// scan with no text layer is refused.
+// Text is read in the order in which the file draws it. What form fields and
+// stamps draw follows the text of their page, and each field that is filled in is
+// a paragraph at the end, as "name: value". Images are not read, and a scan with
+// no text layer is refused.
 //
 // The reader is PDFium, run as WebAssembly with no access to files or the
 // network. It is compiled when the first PDF is read, which takes some seconds,

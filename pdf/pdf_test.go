@@ -293,3 +293,41 @@ func BenchmarkPages(b *testing.B) {
 		})
 	}
 }
+
+func TestClausesThatRepeatAtAnEdgeAreNoHeads(t *testing.T) {
+	var clauses []string
+	for i := range 89 {
+		clauses = append(clauses, fmt.Sprintf("Clause %d. The hirer shall return the boat before sunset, and shall pay for any damage within thirty days.", i+1))
+	}
+	for _, letters := range []int{40, 60} {
+		for lines := 57; lines <= 60; lines++ {
+			l := layout{size: 10, letters: letters, lines: lines, head: "Boat hire", foot: "#"}
+			assert.Equal(t, strings.Join(clauses, " "), strings.Join(read(t, l.set(clauses)), " "), "%+v", l)
+		}
+	}
+}
+
+func TestBytesBeforeTheHeaderArePassedOver(t *testing.T) {
+	whole := plain.set(terms(t))
+	for _, c := range []struct{ before, contentType string }{
+		{"\n", ""},
+		{"\r\n", "application/octet-stream"},
+		{"\x00x", "text/html"},
+		{"<b>Warning</b>: headers were sent on line 3<br>\n", "application/pdf"},
+	} {
+		w := watch(t, cif.Options{})
+		w.see(whole)
+		r, _, err := w.detector.Detect(t.Context(), w.state, cif.Capture{Body: append([]byte(c.before), whole...), ContentType: c.contentType})
+		require.NoError(t, err, "%q", c.before)
+		assert.False(t, r.Changed, "%q", c.before)
+		assert.NotEqual(t, cif.TypeUnusable, r.Type, "%q", c.before)
+	}
+}
+
+func TestTextThatQuotesTheHeaderIsNoPDF(t *testing.T) {
+	for _, text := range []string{"<p>%PDF-1.7 starts a file</p>", "A file starts with the line\n%PDF-1.7\nand goes on."} {
+		r, _, err := watch(t, cif.Options{}).detector.Detect(t.Context(), cif.State{}, cif.Capture{Body: []byte(text)})
+		require.NoError(t, err)
+		assert.Equal(t, cif.TypeInitial, r.Type, text)
+	}
+}

@@ -175,5 +175,18 @@ func (r *reader) read(file []byte, timer *time.Timer) ([]page, error) {
 			return nil, fmt.Errorf("%w: page %d cannot be read", errDamaged, i+1)
 		}
 	}
-	return pages, nil
+	err = r.readFields(file, pages, timer)
+	if err != nil && !errors.Is(err, cif.ErrLimit) {
+		return nil, fmt.Errorf("%w: its form cannot be read", errDamaged)
+	}
+	return pages, err
+}
+
+// spend counts text against the limit.
+func (r *reader) spend(bytes int) error {
+	r.bytesLeft -= bytes
+	if r.bytesLeft < 0 {
+		return fmt.Errorf("%w: the text of the PDF is longer than MaxBodyBytes, which is %d", cif.ErrLimit, r.bounds.bytes)
+	}
+	return nil
 }

@@ -1,7 +1,6 @@
 package pdf
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -11,14 +10,14 @@ import (
 	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
 	"golang.org/x/text/unicode/norm"
-
-	"github.com/cif/cif"
 )
 
 // A page is its words in the order in which they are drawn. Measures are in
 // points, x along the text and y upwards, whichever way the paper is turned.
 type page struct {
 	words []word
+	// fields are those of a form, as "name: value".
+	fields []string
 	// corners are two opposite corners of the paper, as the file gives them.
 	corners [2]point
 }
@@ -174,9 +173,8 @@ func (r *reader) readCharacters(text references.FPDF_TEXTPAGE) ([]rune, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.bytesLeft -= count.Count
-	if r.bytesLeft < 0 {
-		return nil, fmt.Errorf("%w: the text of the PDF is longer than MaxBodyBytes, which is %d", cif.ErrLimit, r.bounds.bytes)
+	if err := r.spend(count.Count); err != nil {
+		return nil, err
 	}
 	characters := make([]rune, max(count.Count, 0))
 	for i := range characters {

@@ -57,7 +57,7 @@ func Sniff(src *Source) Kind {
 	head, err := decodeText(src.Body[:min(len(src.Body), headBytes)], src.ContentType)
 	s := sample{strings.TrimLeft(head, " \t\r\n\ufeff"), MediaType(src.ContentType)}
 	switch {
-	case strings.HasPrefix(head, "%PDF-"):
+	case isPDF(src):
 		return Kind{Format: PDF}
 	case err != nil || isBinary(head):
 		return Kind{Format: Binary}
@@ -75,6 +75,22 @@ func Sniff(src *Source) Kind {
 	kind.IsXHTML = kind.Format == HTML && (s.starts("<?xml") || strings.Contains(s.mediaType, "xhtml"))
 	return kind
 }
+
+// isPDF allows a few stray bytes before the header. Readers allow a whole head of
+// them, but text may quote the header, so that needs the content type too.
+func isPDF(src *Source) bool {
+	const strayBytes = 8
+	at := bytes.Index(src.Body[:min(len(src.Body), headBytes)], []byte("%PDF-"))
+	switch {
+	case at <= 0:
+		return at == 0
+	case MediaType(src.ContentType) == "application/pdf":
+		return true
+	}
+	return at <= strayBytes && pdfHeaderLine().Match(src.Body[at:])
+}
+
+var pdfHeaderLine = pattern(`^%PDF-\d\.\d *[\r\n%]`)
 
 // isBinary goes by control characters, which are a tenth of compressed data and
 // a rare accident in text.
