@@ -23,7 +23,7 @@ import (
 
 // RulesVersion rises with each release in which a word list or a rule may read
 // the same text another way. Stored blocks are then read anew.
-const RulesVersion = 2
+const RulesVersion = 3
 
 // Options are the caller's choices.
 type Options struct {

@@ -41,6 +41,8 @@ type Values struct {
 	ReadAt int64
 	// Ticking says that the block's clock has been seen to move with the visits.
 	Ticking bool
+	// Anchor is that of the block's first age or countdown.
+	Anchor Anchor
 }
 
 // A Numeral is a figure, a date, an identifier or a word of status.
@@ -92,14 +94,17 @@ func (v *Values) Tick(old *Values) *Values {
 	if v == nil || len(old.Numerals) != len(v.Numerals) {
 		return v
 	}
-	for i, n := range v.Numerals {
-		if n.Kind == Clock && (old.Ticking || n.Hash != old.Numerals[i].Hash) {
-			ticking := *v
-			ticking.Ticking = true
-			return &ticking
-		}
+	next := *v
+	if v.Anchor.continues(old.Anchor) {
+		next.Anchor.Since = old.Anchor.Since
 	}
-	return v
+	for i, n := range v.Numerals {
+		next.Ticking = next.Ticking || n.Kind == Clock && (old.Ticking || n.Hash != old.Numerals[i].Hash)
+	}
+	if next.Ticking == v.Ticking && next.Anchor == v.Anchor {
+		return v
+	}
+	return new(next)
 }
 
 // Doubt returns v without trust in the dates that are the visit's where old had

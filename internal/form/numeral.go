@@ -77,7 +77,24 @@ func stampNumeral(c *value.Cell, stamp value.Stamp, i, end int, visit time.Time)
 		return measureStamp(Numeral{Kind: Figure}, stamp, visit)
 	}
 	announced := c.Follows(i, announcedReach, lexicon.Byline|lexicon.Now|lexicon.Made)
-	return measureStamp(track(stamp, visit, announced), stamp, visit)
+	tracked := track(stamp, visit, announced)
+	if tracked.Kind == Today && isInText(c, i, end, announced) {
+		tracked = Numeral{Kind: Figure}
+	}
+	return measureStamp(tracked, stamp, visit)
+}
+
+// isInText reports whether the date from term i up to end stands in a title or a sentence.
+// It is then no clock for being near the visit, but only once it has moved with the visits.
+func isInText(c *value.Cell, i, end int, announced bool) bool {
+	const weekdayWords = 1
+	others := c.Words
+	for ; i < end; i++ {
+		if c.IsWord(i) {
+			others--
+		}
+	}
+	return !c.Record && (others > weekdayWords && !announced || others > captionWords && !c.IsLabel())
 }
 
 // The most words in a cell whose number may be a bare age, and a count.

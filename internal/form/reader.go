@@ -179,6 +179,9 @@ func (r *Reader) readNoise(i int) int {
 	if match.Reason == reason.Counter {
 		r.values.Quota = r.values.Quota*31 + match.Quota
 	}
+	if r.values.Anchor == (Anchor{}) {
+		r.values.Anchor = anchorOf(match.Span, r.Visit)
+	}
 	return end
 }
 
@@ -188,8 +191,11 @@ func (r *Reader) readPrice(i int) int {
 		return 0
 	}
 	amount := price.AmountKey
-	if r.Off.Has(reason.PriceFormat) {
+	switch isNumberOfData := r.cell.Record && end == i+1; {
+	case r.Off.Has(reason.PriceFormat):
 		amount = r.cell.Span(i, end)
+	case isNumberOfData && strings.Contains(price.Amount, "."): // its point never parts thousands
+		amount = strings.TrimSuffix(strings.TrimRight(price.Amount, "0"), ".")
 	}
 	r.values.Prices = fold32(r.values.Prices, amount)
 	r.values.Currency = fold32(r.values.Currency, price.CurrencyKey)

@@ -57,8 +57,7 @@ func hasForm(why reason.Reason) func(*change) bool {
 	return func(c *change) bool { return c.Form() == why }
 }
 
-func (c *change) isTimePassing() bool     { return c.OnlyTimePassed && c.IsFirstStep() }
-func (c *change) isInKnownCurrency() bool { return c.InKnownCurrency }
+func (c *change) isTimePassing() bool { return c.OnlyTimePassed && c.IsFirstStep() }
 
 func (c *change) isInDrawnList() bool {
 	return c.drawn != nil && c.drawn[c.k] != 0 && !c.Slot.Is(memory.Pinned|memory.Mattered)

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -62,10 +63,11 @@ const lineInContent = "<main><h1>Notice board</h1><p>%s</p>" + ciftest.Prose + "
 
 func TestAgesAreQuietInEveryLanguage(t *testing.T) {
 	for tag, language := range loadIntl(t).Languages {
+		atOnce := slices.Repeat([]time.Time{ciftest.Start}, len(language.Ages["long"])) // so that none lasts, and then leaps
 		for style, ages := range language.Ages {
-			assert.Empty(t, alertsInLanguage(t, tag, lineInContent, ages, nil), "%s, %s", tag, style)
+			assert.Empty(t, alertsInLanguage(t, tag, lineInContent, ages, atOnce), "%s, %s", tag, style)
 		}
-		assert.Empty(t, alertsInLanguage(t, "", lineInContent, language.Ages["long"], nil), "%s with no tag", tag)
+		assert.Empty(t, alertsInLanguage(t, "", lineInContent, language.Ages["long"], atOnce), "%s with no tag", tag)
 	}
 }
 

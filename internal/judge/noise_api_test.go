@@ -2,6 +2,7 @@ package judge_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -189,7 +190,8 @@ func TestLearning(t *testing.T) {
 		{"a quick return makes a cycle, and a new state is news", cif.ReasonCyclic, []string{a, b, a, b, b, a, c}, ".!!...!"},
 		{"slow returns are news, however many", "", []string{a, b, b, b, a, a, a, b, a}, ".!..!..!!"},
 		{"a variant that settles is reported once", cif.ReasonCyclic, append([]string{a, b, a}, same(b, 6)...), ".!!....!."},
-		{"a block may come and go", cif.ReasonCyclic, []string{"", a, "", a, ""}, ".!!.."},
+		{"a notice is news, unless it keeps coming and going", cif.ReasonCyclic, slices.Repeat([]string{"", a}, 5), ".!!!!!!!!."},
+		{"or differs between fetches", cif.ReasonCyclic, []string{"", "+" + a, "", a}, "...."},
 		{"variants may differ in length", cif.ReasonCyclic, []string{a, b + "<p>" + c, a, b + "<p>" + c, a}, ".!!.."},
 		{"but not both be gone", "", []string{a, b, a, b, ""}, ".!!.!"},
 		{"a price is never cyclic", "", []string{"$5", "$6", "$5", "$6", "$5"}, ".!!!!"},
@@ -207,9 +209,14 @@ func TestLearning(t *testing.T) {
 			append(framed("7 seats, node _", "a1f0c2", "b2e1d3", "c3d2e4", "d4c3f5", "e5b4a6"), "8 seats, node f6a5b7"), ".!!!.!"},
 		{"a figure that is new on every visit is news", "", framed("It holds _ litres", "1", "2", "3", "4", "5", "6"), ".!!!!!"},
 		{"unless it keeps differing between fetches", cif.ReasonChaotic, []string{"1 of 9", "+2 of 9", "+3 of 9", "4 of 9", "5 of 8"}, ".!..!"},
+		{"but does not leap", cif.ReasonChaotic, []string{"Zato 301", "+Zato 307", "+Zato 303", "Zato 312", "Zato 90,001"}, ".!..!"},
 		{"a repeat shows a variant at once", cif.ReasonCyclic, []string{a, "+" + b, a, b}, "...."},
 		{"but never mutes a price", "", []string{"$5", "+$6", "+$5", "+$6"}, ".!!!"},
 		{"a known currency is a variant", cif.ReasonCurrency, []string{"$12", "11 €", "$12", "11 €", "$13", "11 €"}, ".!..!."},
+		{"until it stays", "", append([]string{"$12", "11 €"}, same("$12", 11)...), ".!.........!."},
+		{"an age that starts again is news", "", framed("Last incident: _ ago", "9 days", "9 days", "9 days", "2 hours", "3 hours"), "...!."},
+		{"one that is always recent is not", "", framed("Last post: _ ago", "2 hours", "3 hours", "4 hours", "1 minute", "1 day"), "....."},
+		{"a countdown that is put off is news", "", framed("Sale ends in _ hours", "9", "8", "7", "200", "199"), "...!."},
 		{"an order that changes twice running is muted", cif.ReasonOrder, []string{
 			"A<p>B<p>C<p>D", "B<p>A<p>C<p>D", "B<p>C<p>A<p>D", "D<p>B<p>C<p>A", "D<p>B<p>C<p>A", "A<p>C<p>D<p>B",
 		}, ".!!..."},

@@ -64,7 +64,7 @@ var textRules = []rule{
 	{"a time that moved with the visit", (*change).isTimePassing, absorb, reason.Clock},
 
 	// What has been learned, or told.
-	{"known prices in a known currency", (*change).isInKnownCurrency, absorb, reason.Currency},
+	{"known prices in a known currency", (*change).IsInKnownCurrency, mute, reason.Currency},
 	{"in a list that is drawn anew", (*change).isInDrawnList, mute, reason.Chaotic},
 	{"a time that moves in all its list", sharesWithList(memory.TracksTime), absorb, reason.Clock},
 	{"an id that renews in all its list", sharesWithList(memory.Renews), absorb, reason.Chaotic},

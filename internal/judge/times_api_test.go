@@ -87,8 +87,8 @@ func TestADateThatIsPutOffByAMonthIsNoClock(t *testing.T) {
 		w.Now = w.Now.Add(23 * time.Hour)
 		return w.See(ciftest.Site("<p>Rates of " + date + "</p>")).Changed
 	}
-	for _, date := range []string{"28-07-2026", "29-07-2026", "30-07-2026"} {
-		assert.False(t, see(date), date)
-	}
+	see("28-07-2026")
+	assert.True(t, see("29-07-2026"), "one step of a date in a title may be an edit")
+	assert.False(t, see("30-07-2026"))
 	assert.True(t, see("30-08-2026"))
 }

@@ -47,7 +47,8 @@ func (c coder) reading(r *form.Reading) {
 	v := r.Get()
 	valued, priced, stocked := r.Values != nil, v.Prices != 0, v.Stock != 0
 	noisy, timed := v.Noise != form.Values{}.Noise, v.ReadAt != 0
-	c.Flags(&valued, &priced, &stocked, &noisy, &timed, &r.Blank)
+	anchored := v.Anchor != form.Anchor{}
+	c.Flags(&valued, &priced, &stocked, &noisy, &timed, &r.Blank, &anchored)
 	v = pack.Optional(c.Codec, &r.Values, valued)
 	if v == nil {
 		return
@@ -68,6 +69,19 @@ func (c coder) reading(r *form.Reading) {
 	if timed {
 		pack.Int(c.Codec, &v.ReadAt)
 		c.Flags(&v.Ticking)
+	}
+	if anchored {
+		c.anchor(&v.Anchor)
+	}
+}
+
+func (c coder) anchor(a *form.Anchor) {
+	for _, minutes := range [...]*int32{&a.At, &a.Lead, &a.Unit, &a.Since} {
+		unsigned := uint32(*minutes)
+		pack.Int(c.Codec, &unsigned)
+		if c.Reading() {
+			*minutes = int32(unsigned)
+		}
 	}
 }
 

@@ -13,8 +13,6 @@ type Difference struct {
 	// Was is the block of the last capture.
 	Was *Block
 	Clues
-	// InKnownCurrency says that the block has the prices that it last had in its currency.
-	InKnownCurrency bool
 	// OnlyTimePassed says that all that changed are times which plainly moved with the visit.
 	OnlyTimePassed bool
 
@@ -22,6 +20,8 @@ type Difference struct {
 	wasTokens tokens
 	// sureTimes has a bit for each numeral that plainly moved with the visit.
 	sureTimes uint32
+	// inKnownCurrency says that the block has the prices that it last had in its currency.
+	inKnownCurrency bool
 	// teaches says that the difference is evidence on the slot.
 	teaches bool
 }
@@ -53,7 +53,7 @@ func (d *Difference) Enter(text string) {
 		}
 		return
 	}
-	isForm := s.formOfNoise(d.Was) != reason.None
+	isForm := s.formOfNoise(d.Was, v) != reason.None
 	if isForm {
 		s.Now.Values = s.Now.Tick(d.Was.Get())
 	} else if s.mayBeMuted() {
@@ -77,13 +77,6 @@ func (d *Difference) Enter(text string) {
 }
 
 func (s *Slot) mayBeMuted() bool { return !s.Is(Pinned) && (s.Past == nil || !s.Past.unmuted) }
-
-func (d *Difference) enterCurrency() {
-	s := d.Slot
-	if s.Past != nil && s.mayBeMuted() && !d.visit.Off.Has(reason.Currency) {
-		d.InKnownCurrency = s.Past.switchCurrency(&s.Now)
-	}
-}
 
 // timePassed also tries the other way round in a review, whose capture may be the older.
 func (d *Difference) timePassed() bool {
@@ -128,13 +121,14 @@ func (d *Difference) from() (*Block, tokens) {
 // Form returns the form of noise that explains all that differs, or None.
 func (d *Difference) Form() reason.Reason {
 	from, _ := d.from()
-	return d.Slot.formOfNoise(from)
+	return d.Slot.formOfNoise(from, d.visit)
 }
 
 // formOfNoise is sameForm for a slot, which may be one that the caller wants to hear.
-func (s *Slot) formOfNoise(old *Block) reason.Reason {
+func (s *Slot) formOfNoise(old *Block, v *Visit) reason.Reason {
 	why := sameForm(old, &s.Now)
-	if s.Is(Pinned) || why == reason.Counter && s.Is(Wanted) {
+	leaps := s.Now.Get().Anchor.LeapsFrom(old.Get().Anchor, v.Last)
+	if leaps || s.Is(Pinned) || why == reason.Counter && s.Is(Wanted) {
 		return reason.None
 	}
 	return why

@@ -39,7 +39,7 @@ func TestAMuteIsAnnouncedListedAndUndone(t *testing.T) {
 		var announced []cif.Mute
 		var r cif.Result
 		var page string
-		const learning = 8
+		const learning = 10
 		for visit := range learning {
 			page = c.page(visit)
 			r = w.See(ciftest.Site(page))

@@ -41,7 +41,26 @@ func (d *Difference) OnlyTracksTime() bool {
 
 // OnlyRenewsNumerals reports whether all that differs are numerals which are muted for any reason.
 func (d *Difference) OnlyRenewsNumerals() bool {
-	return d.differsOnlyIn(d.Slot.mutedNumerals(&d.Slot.Now, d.visit))
+	return d.differsOnlyIn(d.Slot.mutedNumerals(&d.Slot.Now, d.visit) &^ d.leapingCounts())
+}
+
+// A count leaps if it grows or shrinks by leapFactor, and by leastLeap at least.
+// Two random figures of a range are that far apart once in twenty times.
+const leapFactor, leastLeap = 20, 1000
+
+// leapingCounts has a bit for each count that is of another size than on the last capture.
+func (d *Difference) leapingCounts() (mask uint32) {
+	if !sameShape(d.Was, &d.Slot.Now) || d.Slot.Past == nil || d.visit.Repeat {
+		return 0
+	}
+	for i, n := range d.Slot.Now.Get().Numerals {
+		old := d.Was.Numerals[i]
+		low, high := min(old.Value, n.Value), max(old.Value, n.Value)
+		if old.Measure == form.Count && n.Measure == form.Count && high/leapFactor >= low && high-low >= leastLeap {
+			mask |= 1 << i
+		}
+	}
+	return mask &^ d.Slot.Past.told.numerals
 }
 
 func (d *Difference) differsOnlyIn(numerals uint32) bool {
@@ -128,10 +147,11 @@ func (d *Difference) learnTimes() {
 		topic := s.token(i, TracksTime)
 		keepsPaceSince := func(since int32) bool { return keepsPace(was[i], now[i], since, minutes(v.At)) }
 		inPace := keepsPaceSince(minutes(v.Last)) && (v.score(topic) == 0 || keepsPaceSince(v.Evidence[topic].pacedAt))
+		isSecondStepOfDay := now[i].Measure == form.Date && minutes(v.At)-v.Evidence[topic].pacedAt < minutesPerDay/2
 		switch {
 		case d.sureTimes>>i&1 != 0:
 			v.Add(topic, MuteFrom)
-		case inPace:
+		case inPace && !isSecondStepOfDay:
 			v.Add(topic, pacing.changed)
 		default:
 			delete(v.Evidence, topic)

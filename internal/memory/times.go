@@ -25,8 +25,6 @@ const (
 	// stampLag is how many minutes a machine's stamp may be older on one visit
 	// than on another: the jobs that write them run every half hour or so.
 	stampLag = 45
-	// ageLag is how many minutes a cache may hold a page with its ages.
-	ageLag = 20
 	// zoneSpread is the most minutes between two time zones' clocks.
 	zoneSpread = 26 * 60
 	// zoneStep divides the offsets of all time zones.
@@ -81,7 +79,7 @@ func agesAlike(old, now form.Numeral) bool {
 		if growth < 0 {
 			slip += 2 * growth // an end lies twice the length after a start
 		}
-		return growth != 0 && abs(slip) <= max(old.Unit(), now.Unit())+ageLag
+		return growth != 0 && abs(slip) <= max(old.Unit(), now.Unit())+form.AgeLag
 	}
 	near := func(date int32) bool { return abs(date-old.Value) <= old.Unit()+minutesPerDay+zoneSpread/2 }
 	return now.IsTime() && (near(now.Value) || near(now.Other))

@@ -70,7 +70,7 @@ var kinds = [scopes][behaviours]struct {
 	*scale
 	reason reason.Reason
 }{
-	OfToken: {TracksTime: {&pacing, reason.Clock}, Renews: {&renewing, reason.Chaotic}},
+	OfToken: {TracksTime: {&pacing, reason.Clock}, Renews: {&renewing, reason.Chaotic}, Flips: {&flipping, reason.Currency}},
 	OfSlot:  {Flips: {&flipping, reason.Cyclic}, Renews: {&renewing, reason.Chaotic}, Reorders: {&flipping, reason.Order}},
 	OfField: {TracksTime: {&drifting, reason.Clock}, Renews: {&renewing, reason.Chaotic}, Grows: {&drifting, reason.Counter}},
 	OfList:  {Renews: {&renewing, reason.Chaotic}, Reorders: {&flipping, reason.Order}},

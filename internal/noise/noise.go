@@ -75,6 +75,8 @@ type Match struct {
 	// Quota is the number in a counter if that is round, and so may be an
 	// allowance on a price list ("5,000 views") and no count at all.
 	Quota uint32
+	// Span is that of an age or a countdown, if it states one.
+	Span Span
 }
 
 // At returns the noise that starts at term i and the position after it, or 0
@@ -90,8 +92,15 @@ func At(c *value.Cell, i int, off reason.Set) (m Match, end int) {
 			continue
 		}
 		m = Match{Rule: r.name, Reason: r.reason}
-		if r.reason == reason.Counter {
+		switch r.reason {
+		case reason.Counter:
 			m.Quota = quota(c, i, end)
+		case reason.Clock:
+			m.Span = spanOfAge(c, i, end)
+		case reason.Countdown:
+			d, _ := c.Duration(i)
+			m.Span = Span{Lead: d.Seconds, Step: d.Step}
+		default:
 		}
 		return m, end
 	}

@@ -36,6 +36,24 @@ func age(c *value.Cell, i int) int {
 	return end
 }
 
+// A Span is how far ahead of the visit a moment lies, and the step in which
+// that is told, in seconds. The zero Span is none.
+type Span struct{ Lead, Step int64 }
+
+// spanOfAge reads the age from term i up to end.
+func spanOfAge(c *value.Cell, i, end int) Span {
+	if d, found := c.Duration(c.Skip(c.Skip(i, lexicon.AgoBefore), lexicon.About)); found > 0 {
+		return Span{Lead: -d.Seconds, Step: d.Step}
+	}
+	if step, found := wholeAge(c, i); found > 0 {
+		return Span{Lead: -step, Step: step}
+	}
+	if recently(c, i) == end {
+		return Span{Step: value.Day}
+	}
+	return Span{}
+}
+
 // runsOn reports whether text with no spaces goes on at term i. "3日前まで" is
 // "until 3 days before", and no age.
 func runsOn(c *value.Cell, i int) bool {

@@ -18,10 +18,27 @@ func (s *Survey) isStatus(k int) bool {
 	if slot.Is(memory.Keyed) {
 		return true
 	}
-	if slot.Record == 0 || s.visit.FlipsWhole {
+	if s.visit.FlipsWhole {
 		return false
 	}
+	if slot.Record == 0 {
+		return s.isNotice(k)
+	}
 	return s.statuses[k] || s.isOnBoard(k) || s.isOneOfMany(k)
+}
+
+// isNotice reports whether slot k has come or gone, and is no part of texts that trade places.
+func (s *Survey) isNotice(k int) bool {
+	if s.Changes[k].Was.Now.Present() == s.Slots[k].Now.Present() {
+		return false
+	}
+	for near := max(k-reach, 0); near < min(k+reach+1, len(s.Slots)); near++ {
+		was, now := &s.Changes[near].Was.Now, &s.Slots[near].Now
+		if was.Present() && now.Present() && was.Skeleton != now.Skeleton {
+			return false
+		}
+	}
+	return true
 }
 
 // A fieldValue is a text that a field of a list holds.
