@@ -12,7 +12,7 @@ import (
 
 // form returns a PDF whose one field is object 4. It has these widgets, and the objects from 4 on.
 func form(widgets string, objects ...string) []byte {
-	body := file([]string{draw(72, 700, 10, "Hire form")}, "/Annots["+widgets+"]", "", objects...)
+	body := file([]string{draw(72, 700, 10, "Hire form")}, "/Annots["+widgets+"]", objects...)
 	return bytes.Replace(body, []byte("/Type/Catalog"), []byte("/Type/Catalog/AcroForm<</Fields[4 0 R]>>"), 1)
 }
 

@@ -155,7 +155,7 @@ func TestWhatStandsApartFromTheBody(t *testing.T) {
 	const turned = "0 1 -1 0 595 0 cm\n"
 	start, end := "The hirer shall bring the boat back to the", "landing before the sun has set."
 	row := func(y float64, name, price string) string { return draw(72, y, 10, name) + draw(300, y, 10, price) }
-	field := file([]string{draw(72, 700, 10, "Deposit:")}, "/Annots[4 0 R]", "",
+	field := file([]string{draw(72, 700, 10, "Deposit:")}, "/Annots[4 0 R]",
 		"<</Type/Annot/Subtype/Widget/FT/Tx/T(deposit)/V(80 euros)/Rect[72 600 172 620]/AP<</N 5 0 R>>>>",
 		stream("/Subtype/Form/BBox[0 0 100 20]/Resources<</Font<</F1 3 0 R>>>>", draw(2, 5, 10, "80 euros")))
 	for name, c := range map[string]struct {
@@ -234,7 +234,7 @@ func endless() []byte {
 		entries := fmt.Sprintf("/Subtype/Form/BBox[0 0 9 9]/Resources<</XObject<</X %d 0 R>>>>", first+i+1)
 		forms = append(forms, stream(entries, strings.Repeat("/X Do ", fanOut)))
 	}
-	body := file([]string{"/X Do"}, "", "", forms...)
+	body := file([]string{"/X Do"}, "", forms...)
 	return bytes.Replace(body, []byte("/Font<</F1 3 0 R>>"), []byte("/XObject<</X 4 0 R>>"), 1)
 }
 

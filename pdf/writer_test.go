@@ -11,8 +11,8 @@ import (
 const paperWidth, paperHeight = 595, 842
 
 // file returns a PDF whose pages have these contents. /F1 is Courier, whose
-// letters are all courierWidth wide. Extra entries go into each page and the trailer.
-func file(contents []string, inPage, inTrailer string, extraObjects ...string) []byte {
+// letters are all courierWidth wide. Extra entries go into each page.
+func file(contents []string, inPage string, extraObjects ...string) []byte {
 	const firstExtra = 4
 	objects := []string{"<</Type/Catalog/Pages 2 0 R>>", "", "<</Type/Font/Subtype/Type1/BaseFont/Courier/Encoding/WinAnsiEncoding>>"}
 	objects = append(objects, extraObjects...)
@@ -33,7 +33,7 @@ func file(contents []string, inPage, inTrailer string, extraObjects ...string) [
 		table = fmt.Appendf(table, "%010d 00000 n \n", out.Len())
 		fmt.Fprintf(out, "%d 0 obj\n%s\nendobj\n", i+1, object)
 	}
-	fmt.Fprintf(out, "%strailer\n<</Size %d/Root 1 0 R%s>>\nstartxref\n%d\n%%%%EOF\n", table, len(objects)+1, inTrailer, out.Len())
+	fmt.Fprintf(out, "%strailer\n<</Size %d/Root 1 0 R>>\nstartxref\n%d\n%%%%EOF\n", table, len(objects)+1, out.Len())
 	return out.Bytes()
 }
 
@@ -41,7 +41,7 @@ func stream(entries, content string) string {
 	return fmt.Sprintf("<<%s/Length %d>>\nstream\n%s\nendstream", entries, len(content), content)
 }
 
-func pagesOf(contents ...string) []byte { return file(contents, "", "") }
+func pagesOf(contents ...string) []byte { return file(contents, "") }
 
 const courierWidth = 0.6 // ems
 
