@@ -85,6 +85,10 @@ const (
 	Pieces         // after a slash: "each"
 	Branches       // where else goods may be in stock: "store"
 
+	// The text in the place of a list.
+
+	EmptyLists // "there are no"
+
 	// languageTags is made from the names of the files, in the order of their bits.
 	languageTags
 
@@ -115,6 +119,8 @@ var listNames = [numLists]string{
 	BuyActions: "buy-action", EnquiryActions: "enquiry-action", PriceLabels: "price-label", FormerPrices: "former-price",
 	Savings: "saving", Fees: "fee", Instalments: "instalment", NetPrices: "net-price", CartNames: "cart-name",
 	Pieces: "piece", Branches: "branch",
+
+	EmptyLists: "empty-list",
 }
 
 var lists = sync.OnceValue(func() (all [][]string) {

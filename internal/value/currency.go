@@ -74,6 +74,44 @@ func hasCapitalsOfCode(text string) bool {
 	return isCapital(text[0])
 }
 
+// isRoubleLetter reports whether a sign is "р", which also stands for a year in
+// Ukrainian, and before a number for a road.
+func (c *Cell) isRoubleLetter(s sign) bool {
+	return s.end > 0 && strings.EqualFold(c.At(s.first).Text, "р")
+}
+
+// mayBeRoubles reports whether a figure before "р" is money.
+func (c *Cell) mayBeRoubles(f figure) bool {
+	const firstYear, lastYear = 1900, 2100
+	home := c.locale.homeCurrency()
+	number := smallNumber(f.digits)
+	isYear := firstYear <= number && number <= lastYear
+	return home == "RUB" || home != "UAH" && !isYear
+}
+
+const penny = "p"
+
+// isPence reports whether the number at i is like "85p". Outside Britain that is
+// also a rate of frames or an hour, so it must then be a label in English.
+func (c *Cell) isPence(i int) bool {
+	const mostWords = 4
+	unit := c.At(i + 1)
+	hasShape := unit.Text == penny && unit.Glued && len(c.Digits(i)) <= centDigits
+	goesOn := c.At(i+2).Glued && (c.IsNumber(i+2) || c.At(i+2).Text == "." && c.At(i+3).Glued)
+	followsNumber := c.IsNumber(i-2) && c.At(i-1).Glued && c.At(i-1).Text != penny // "7:30p", "4K 60p"
+	if !hasShape || goesOn || followsNumber {
+		return false
+	}
+	mayBeBritish := c.Language == "" || strings.EqualFold(c.Language, "en")
+	return c.locale.homeCurrency() == "GBP" || mayBeBritish && c.Words <= mostWords
+}
+
+// poundAt returns the sign that the term at i has as a part of a pound.
+func poundAt(i int) sign {
+	phrase := lexicon.Phrase(0).Next(lexicon.Fold("gbp"))
+	return sign{phrase, phrase.Sense(lexicon.AnyCurrency, 0), i, i + 1}
+}
+
 // isWord reports whether the sign is also a word or a name, as "TOP" and "Euro" are.
 func (s sign) isWord() bool {
 	return s.sense.Class == lexicon.CurrencyName || s.phrase.Classes()&lexicon.CurrencyWord != 0

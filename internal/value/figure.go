@@ -3,6 +3,8 @@ package value
 import (
 	"slices"
 	"strings"
+
+	"github.com/cif/cif/internal/lexicon"
 )
 
 // A figure is the number in a price.
@@ -36,6 +38,32 @@ func (c *Cell) figure(i int) figure {
 		f = c.myriads(f)
 	}
 	return f
+}
+
+// withSpacedCents reads on where a space follows the decimal mark: "119. 95". Two
+// digits that go on as a sentence, a list or a time are no cents.
+func (c *Cell) withSpacedCents(f figure) figure {
+	mark, cents, next := f.end, f.end+1, f.end+2
+	hasShape := c.At(mark).Glued && c.IsAmong(mark, ".,") && len(c.Digits(cents)) == centDigits
+	if !hasShape || f.dashed {
+		return f
+	}
+	startsWords := c.IsWord(next) && c.sign(next).end == 0 && !lexicon.Pieces.Has(c.At(next).Text)
+	startsNumbers := c.IsNumber(next) || c.IsAmong(next, ",:/-–") && c.IsNumber(next+1)
+	digits := f.digits + c.At(mark).Text + c.Digits(cents)
+	amount, _ := decimal(digits, 0)
+	if amount == "" || startsWords || startsNumbers || c.At(next).Text == "%" {
+		return f
+	}
+	f.digits, f.end = digits, next
+	return f
+}
+
+// standsApart reports whether the number at i belongs to nothing before it, as it
+// does in "size 42, 99 €" and "5, 10, 20 €".
+func (c *Cell) standsApart(i int) bool {
+	before := c.At(i - 1).Text
+	return i == 0 || before == ":" || c.sign(i-1).end > 0 || lexicon.PriceLabels.Has(strings.ToLower(before))
 }
 
 func withoutSeparator(r rune) rune {

@@ -1,6 +1,7 @@
 package value
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -59,7 +60,8 @@ func pricesIn(text, language string, isData bool) (prices []Price) {
 // It spares most texts the work of a Cell.
 func mayHoldPrice(text string) bool {
 	for number := range words.Numbers(text) {
-		if endsCurrency(words.Last(text[:number.Start])) || goesOnAsPrice(text[number.End:]) {
+		before := text[:number.Start]
+		if endsCurrency(words.Last(before)) || endsInSymbolAndMark(before) || goesOnAsPrice(text[number.End:]) {
 			return true
 		}
 	}
@@ -68,6 +70,13 @@ func mayHoldPrice(text string) bool {
 
 func endsCurrency(token string) bool {
 	return isCurrencySymbol(token) || lexicon.Phrase(0).Next(lexicon.Fold(token)).Classes()&lexicon.CurrencyEnd != 0
+}
+
+// endsInSymbolAndMark reports whether text ends as "$." and "US$:" do.
+func endsInSymbolAndMark(text string) bool {
+	text = strings.TrimRight(text, " ")
+	bare := strings.TrimRight(text, ".:")
+	return bare != text && isCurrencySymbol(words.Last(bare))
 }
 
 // goesOnAsPrice reports whether the text after a number may start with a
@@ -80,7 +89,7 @@ func goesOnAsPrice(rest string) bool {
 	case next == "," || next == "." || next == ":":
 		after := words.First(rest[1:])
 		return after != "" && strings.Contains(dashes, after)
-	case isCurrencySymbol(next), strings.Contains(myriads, next), slices.Contains(raisedDigits, next):
+	case isCurrencySymbol(next), next == penny, strings.Contains(myriads, next), slices.Contains(raisedDigits, next):
 		return true
 	}
 	phrase := lexicon.Phrase(0).Next(lexicon.Fold(next))
@@ -118,10 +127,13 @@ func (c *Cell) isInIdentifier(i, end int) bool { return c.Identifier(i) > max(en
 
 func (c *Cell) signThenFigure(i int) (f figure, s sign, end int) {
 	s = c.sign(i)
-	if s.end == 0 || !c.IsNumber(s.end) {
+	if s.end == 0 || c.isRoubleLetter(s) {
 		return figure{}, sign{}, 0
 	}
-	f = c.figure(s.end)
+	f = c.figureAfter(s)
+	if f.end == 0 {
+		return figure{}, sign{}, 0
+	}
 	isSpacedIntoWords := f.end > f.first+1 && strings.Contains(f.digits, " ") && c.IsLowerCase(f.end)
 	if isSpacedIntoWords && c.key(s) == "USD" && c.sign(f.end).end == 0 { // "$5 100 users"
 		f = figure{digits: c.Digits(f.first), first: f.first, end: f.first + 1}
@@ -133,6 +145,23 @@ func (c *Cell) signThenFigure(i int) (f figure, s sign, end int) {
 		return f, code, code.end
 	}
 	return f, s, f.end
+}
+
+// figureAfter reads the figure that a sign leads, also in "$.75" and "US$:12.99".
+// Its end is 0 if there is none.
+func (c *Cell) figureAfter(s sign) figure {
+	i := s.end
+	if c.isSymbol(i-1) && c.IsAmong(i, ".:") {
+		i++
+	}
+	isFraction := c.isSymbol(i-2) && c.At(i-1).Text == "." && c.isGluedCents(i)
+	switch {
+	case isFraction:
+		return figure{digits: "0." + c.Digits(i), first: i, end: i + 1}
+	case c.IsNumber(i):
+		return c.withSpacedCents(c.figure(i))
+	}
+	return figure{}
 }
 
 // codeAfter reads a code at i that does not start another price.
@@ -157,13 +186,19 @@ func (c *Cell) figureThenSign(i int) (f figure, s sign, end int) {
 			return figure{digits: c.Digits(i), first: i, end: i + 1}, s, i + 1
 		}
 	}
+	if c.isPence(i) {
+		return figure{digits: fmt.Sprintf("0.%02s", c.Digits(i)), first: i, end: i + 1}, poundAt(i + 1), i + 2
+	}
 	f = c.figure(i)
+	if whole := c.withSpacedCents(f); c.standsApart(i) && c.sign(whole.end).end > 0 {
+		f = whole
+	}
 	s = c.sign(f.end)
 	isDoubtful := s.isWord() && s.sense.Class != lexicon.CurrencyName
 	switch {
 	case s.end == 0 && f.dashed:
 		return f, sign{}, f.end
-	case s.end == 0, isDoubtful && !c.leavesNoDoubt(f, s):
+	case s.end == 0, isDoubtful && !c.leavesNoDoubt(f, s), c.isRoubleLetter(s) && !c.mayBeRoubles(f):
 		return figure{}, sign{}, 0
 	case c.isSymbol(s.first) && c.At(s.first).Glued && c.isGluedCents(s.end) && isDigits(f.digits): // "12€99"
 		f.digits += "." + c.Digits(s.end)

@@ -59,6 +59,28 @@ func TestPrices(t *testing.T) {
 		{"", "$129⁹⁹", "129.99 USD?"},
 		{"", "¤5", "5"},
 		{"", "5 euros", "5 EUR"},
+		{"", "$119. 95", "119.95 USD?"},
+		{"", "$1,119. 95 each", "1119.95 USD?"},
+		{"", "It is $119. 95 people bought it", "119 USD?"},
+		{"", "$10, 20, 30", "10 USD?"},
+		{"", "$80, 20% off", "80 USD?"},
+		{"", "$9.50, 20", "9.50 USD?"},
+		{"tr", "118, 99 TL", "118.99 TRY"},
+		{"", "Size 42, 99 €", "99 EUR"},
+		{"", "5, 10, 20 €", "20 EUR"},
+		{"", "$.75", "0.75 USD?"},
+		{"", "Rs.75", "75 INR?"},
+		{"", "US$:12.99", "12.99 USD"},
+		{"", "1 890 Р", "1890 RUB"},
+		{"", "336 р.", "336 RUB"},
+		{"ru", "2000 р.", "2000 RUB"},
+		{"uk", "5 р.", ""},
+		{"", "2024 р.", ""},
+		{"ru", "Р 255", ""},
+		{"", "2000 zl", "2000 PLN"},
+		{"en", "85p", "0.85 GBP"},
+		{"en-GB", "A paper bag now costs you 5p.", "0.05 GBP"},
+		{"en-US", "85p", ""},
 
 		{"de", "1.299 €", "1299 EUR"},
 		{"de", "1,799 €", "1.799 EUR"},
@@ -81,7 +103,7 @@ func TestPrices(t *testing.T) {
 func TestWordsAndNamesAreNoPrices(t *testing.T) {
 	for _, text := range []string{
 		"TOP 10", "ALL 5 SIZES", "TRY 30 DAYS", "2 CUP", "PHP 8.2", "12 AWG", "6 Ft cable", "1,200 ft", "R2", "Euro 2024",
-		"cad7e1", "rm 5 files", "1.-3. März", "1.- Scope", "all 1,000 of them", "price: 12",
+		"cad7e1", "rm 5 files", "1.-3. März", "1.- Scope", "all 1,000 of them", "price: 12", "1080p", "4K 60p", "7:30p", "5p.m.",
 	} {
 		assert.Empty(t, describe(value.Prices(text, "en")), text)
 	}
