@@ -45,7 +45,8 @@ type Options struct {
 	HashBinary bool `json:"hash_binary,omitempty"`
 
 	// When holds conditions such as "price<50" or "in_stock", all of which a change
-	// must meet to alert. One that fails them is accepted quietly.
+	// must meet to alert. One that fails them is accepted quietly, and so is an edit
+	// that leaves the price and the availability that they ask about as they were.
 	When []string `json:"when,omitempty"`
 
 	// MajorFrom is the least chance that an edit matters from which it is major, up

@@ -19,7 +19,7 @@ type Result struct {
 	Time time.Time `json:"time,omitzero"`
 
 	// Offer is what the page's own product costs now, if the page is about one.
-	// OfferBefore is set if that has changed.
+	// OfferBefore is set if that has changed. If only a variant has, both are that variant's.
 	Offer       *Offer `json:"offer,omitempty"`
 	OfferBefore *Offer `json:"offer_before,omitempty"`
 

@@ -17,6 +17,8 @@ type Change struct {
 	Page   Page
 	// PriceBefore is the page's price at the last accepted capture.
 	PriceBefore offer.Price
+	// OfferBefore is the page's offer at that capture, or nil.
+	OfferBefore *offer.Offer
 }
 
 // A Verdict says what of a change meets the conditions.
@@ -34,21 +36,32 @@ type Verdict struct {
 
 // Judge holds each record of a change, and each edit outside a record, to the conditions.
 func (s Set) Judge(change *Change, history History) Verdict {
-	page := change.pageSubject(history)
+	groups := groupsOf(change.Edits)
+	page := change.pageSubject(groups, history)
 	v := Verdict{Failing: make([]bool, len(change.Edits)), PageFails: !s.passes(&page), Doubts: s.doubts(&page), History: History{}}
 	maps.Copy(v.History, history)
 	pageAlerts := false
-	for _, g := range groupsOf(change.Edits) {
-		own, key := page, pageKey
-		if s.NeedsOffer() && change.hasOwnOffer(&g) {
-			own, key = change.subjectOf(&g, history, s.has(removed)), g.key
+	for _, g := range groups {
+		subjects, key := []subject{page}, pageKey
+		switch {
+		case !s.NeedsOffer():
+		case change.isSuggestion(&g):
+			subjects, key = []subject{{OthersPriced: true, OthersStocked: true}}, g.key
+		case change.hasOwnOffer(&g):
+			subjects, key = change.subjectsOf(&g, history, s.has(removed)), g.key
 		}
-		own.Added = s.has(added) && g.cameOrWent(edit.Added)
-		own.Removed = s.has(removed) && g.cameOrWent(edit.Removed)
-		own.Major = slices.ContainsFunc(g.edits, func(e *edit.Edit) bool { return e.Minor == "" })
-		own.Texts = g.newTexts(s.has(removed))
+		isAdded := s.has(added) && g.cameOrWent(edit.Added) && !change.marksEmptyList(&g)
+		isRemoved := s.has(removed) && g.cameOrWent(edit.Removed)
+		isMajor := slices.ContainsFunc(g.edits, func(e *edit.Edit) bool { return e.Minor == "" })
+		texts := g.newTexts(s.has(removed))
 
-		passes := s.passes(&own)
+		var own subject
+		passes := false
+		for i := 0; i < len(subjects) && !passes; i++ {
+			own = subjects[i]
+			own.Added, own.Removed, own.Major, own.Texts = isAdded, isRemoved, isMajor, texts
+			passes = s.passes(&own)
+		}
 		for _, i := range g.positions {
 			v.Failing[i] = !passes
 		}
@@ -79,18 +92,75 @@ func (v *Verdict) addDoubts(doubts []string) {
 	}
 }
 
-func (c *Change) pageSubject(history History) subject {
-	was := c.PriceBefore
-	for i := 0; was.Amount == "" && c.Page.Price.Amount != "" && i < len(c.Edits); i++ { // no price has been stored yet
-		before, now, found := c.Reader.Change(c.Edits[i].Before, c.Edits[i].After, "")
-		if found && now.Equal(c.Page.Price) {
-			was = before
+func (c *Change) pageSubject(groups []group, history History) subject {
+	was, now := terms{price: c.PriceBefore}, terms{c.Page.Price, c.Page.Availability}
+	if c.OfferBefore != nil {
+		was.stock = c.OfferBefore.Availability
+	}
+	// The edits tell if no price has been stored yet, or if they were held back when it was.
+	isUntold := was.price.Amount == "" || was.price.Equal(now.price)
+	for i := 0; isUntold && now.price.Amount != "" && i < len(c.Edits); i++ {
+		e := &c.Edits[i]
+		before, after, found := c.Reader.Change(e.Before, e.After, "")
+		isOwn := e.Record == nil && !offer.IsVariantLine(e.After) || was.price.Amount == ""
+		if found && isOwn && after.Equal(now.price) {
+			was.price, isUntold = before, false
 		}
 	}
-	return subject{
-		Price: c.Page.Price, Reference: history.reference(pageKey, was, c.Page.Price), Availability: c.Page.Availability,
-		OthersPriced: c.Page.Priced, OthersStocked: c.Page.Stocked, Major: true,
+	s := c.newSubject(pageKey, was, now, history)
+	s.Major = true
+	if !c.Page.Product { // no availability is stored, so the edits tell
+		s.Steady = samePrice(was.price, now.price) && !slices.ContainsFunc(groups, c.changesStock)
 	}
+	return s
+}
+
+// changesStock reports whether a group states another availability than it did.
+func (c *Change) changesStock(g group) bool {
+	before, after := g.versions()
+	if g.whole == edit.Removed {
+		before = nil // after holds what went
+	}
+	return c.Reader.Availability(before...) != c.Reader.Availability(after...)
+}
+
+// newSubject returns the subject whose terms have gone from was to now.
+func (c *Change) newSubject(key subjectKey, was, now terms, history History) subject {
+	s := subject{
+		Price: now.price, Availability: now.stock, Steady: samePrice(was.price, now.price) && was.stock == now.stock,
+		OthersPriced: c.Page.Priced, OthersStocked: c.Page.Stocked,
+	}
+	if now.hasLowToken() || now.hasHighToken() {
+		s.Price = offer.Price{}
+	}
+	if was.hasHighToken() {
+		was.price = offer.Price{}
+	}
+	s.Reference = history.reference(key, was.price, s.Price)
+	return s
+}
+
+// isSuggestion reports whether a group is another product on a product's page: it
+// links elsewhere, and has a price of its own.
+func (c *Change) isSuggestion(g *group) bool {
+	if !c.Page.Product || g.record == nil || g.record.Link == "" {
+		return false
+	}
+	prices := c.Reader.Payable(g.record.Texts...)
+	return len(prices) > 0 && !slices.ContainsFunc(prices, c.Page.Price.Equal)
+}
+
+// marksEmptyList reports whether a group says that there are no entries, where one has just gone.
+func (c *Change) marksEmptyList(g *group) bool {
+	if len(g.edits) != 1 || !offer.SaysNothingIsListed(g.edits[0].After) {
+		return false
+	}
+	notice, at := g.edits[0], g.positions[0]
+	replacesEntry := notice.Kind == edit.Modified && g.record != nil
+	near := c.Edits[max(at-1, 0):min(at+2, len(c.Edits))]
+	return replacesEntry || slices.ContainsFunc(near, func(e edit.Edit) bool {
+		return e.Record != nil && e.Kind == edit.Removed && e.Heading == notice.Heading
+	})
 }
 
 // hasOwnOffer reports whether a group's price and stock are in its own text, and not the page's.
@@ -105,30 +175,44 @@ func (c *Change) hasOwnOffer(g *group) bool {
 	return isVariant && (len(c.Reader.Payable(texts...)) > 0 || c.Reader.Availability(texts...) != value.UnknownStock)
 }
 
-// subjectOf reads a group's price and stock from its text. What was removed has
-// them only for conditions that ask for removals.
-func (c *Change) subjectOf(g *group, history History, asksForRemovals bool) subject {
-	s := subject{OthersPriced: c.Page.Priced, OthersStocked: c.Page.Stocked}
+// subjectsOf reads a group's prices and stock from its text. It has several subjects
+// if variants share its line. What was removed has terms only for conditions that
+// ask for removals.
+func (c *Change) subjectsOf(g *group, history History, asksForRemovals bool) (subjects []subject) {
 	if g.whole == edit.Removed && !asksForRemovals {
-		return s
+		return []subject{c.newSubject(g.key, terms{}, terms{}, nil)}
+	}
+	for _, v := range offer.VariantChanges(g.edits[0].Before, g.edits[0].After) {
+		was, now := terms{v.Was.Cost(), v.Was.Availability}, terms{v.Now.Cost(), v.Now.Availability}
+		subjects = append(subjects, c.variantSubject(g, was, now, history))
+	}
+	if subjects != nil {
+		return subjects
 	}
 	before, after := g.versions()
-	var was offer.Price
-	was, s.Price = c.pricesOf(g, before, after)
-	s.Reference = history.reference(g.key, was, s.Price)
-
-	s.Availability = c.Reader.Availability(after...)
-	if c.Page.Product { // what a variant does not state is as for the product
-		s.Price, s.Availability = cmp.Or(s.Price, c.Page.Price), cmp.Or(s.Availability, c.Page.Availability)
-		return s
+	was, now := terms{stock: c.Reader.Availability(before...)}, terms{stock: c.Reader.Availability(after...)}
+	was.price, now.price = c.pricesOf(g, before, after)
+	if c.Page.Product {
+		return []subject{c.variantSubject(g, was, now, history)}
 	}
+	s := c.newSubject(g.key, was, now, history)
+	s.Steady = s.Steady && g.whole != edit.Added && slices.Equal(c.Reader.Payable(before...), c.Reader.Payable(after...))
 
 	// Lists mark what is sold out, and seldom the rest.
-	lostMark := c.Reader.Availability(before...) == value.OutOfStock
 	isUnmarked := c.Page.Stocked && g.record != nil && (s.Price.Amount != "" || !c.Page.Priced)
-	if s.Availability == value.UnknownStock && (lostMark || isUnmarked) {
+	if s.Availability == value.UnknownStock && (was.stock == value.OutOfStock || isUnmarked) {
 		s.Availability = value.InStock
 	}
+	return []subject{s}
+}
+
+// variantSubject takes what a variant does not state to be as for the product.
+func (c *Change) variantSubject(g *group, was, now terms, history History) subject {
+	s := c.newSubject(g.key, was, now, history)
+	if now.price.Amount == "" {
+		s.Price = c.Page.Price
+	}
+	s.Availability = cmp.Or(s.Availability, c.Page.Availability)
 	return s
 }
 

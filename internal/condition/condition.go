@@ -72,14 +72,23 @@ type subject struct {
 	Price, Reference offer.Price
 	Availability     value.Stock
 
+	// Steady says that the change leaves its price and its availability as they were.
+	Steady bool
+
 	// OthersPriced and OthersStocked say that a subject with no price, or no
 	// availability, is on a page that shows those of others. It is then not what
 	// such a condition asks about.
 	OthersPriced, OthersStocked bool
 }
 
-// passes reports whether no condition fails for the subject.
+// passes reports whether no condition fails for the subject. A price or an
+// availability that merely goes on holding is no news, unless another condition
+// names the event.
 func (s Set) passes(of *subject) bool {
+	awaitsNewTerms := s.NeedsOffer() && !s.has(added, removed, text)
+	if awaitsNewTerms && of.Steady && len(s.doubts(of)) == 0 {
+		return false
+	}
 	for i := range s {
 		holds, doubt := s[i].test(of)
 		if !holds && doubt == "" {
@@ -135,7 +144,7 @@ func (c *condition) testStock(s *subject) (holds bool, doubt string) {
 
 func (c *condition) testPrice(s *subject) (holds bool, doubt string) {
 	switch {
-	case s.Price.Amount == "" && s.OthersPriced:
+	case s.Price.Amount == "" && (s.OthersPriced || s.Availability == value.OutOfStock):
 		return false, ""
 	case s.Price.Amount == "":
 		return false, "the page shows no price"

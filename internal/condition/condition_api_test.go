@@ -239,3 +239,73 @@ func TestAMonitorsRefetchesLoseNoDrop(t *testing.T) {
 	}
 	assert.Equal(t, "95", last.OfferBefore.Price)
 }
+
+// alerts returns the numbers of the pages that alert, from 0.
+func alerts(w *ciftest.Watcher, pages ...string) (alerted []int) {
+	for i, page := range pages {
+		if w.See(page).Changed {
+			alerted = append(alerted, i)
+		}
+	}
+	return alerted
+}
+
+func TestTermsThatGoOnHoldingAreNoNews(t *testing.T) {
+	for name, format := range map[string]string{
+		"a product": ciftest.ProductPage("", `<p class="price">$%s</p><p>In stock</p>`+ciftest.AddToCart+`<p>A %s stove.</p>`),
+		"a record": ciftest.Site(`<ul><li><h3><a href="/1">Stove</a></h3><p>$%s</p><p>In stock</p><p>A %s stove.</p>
+			<li><h3><a href="/2">Pan</a></h3><p>$70</p><p>Sold out</p><p>Iron.</p><li><h3><a href="/3">Pot</a></h3><p>$80</p><p>In stock</p><p>Tin.</p></ul>`),
+	} {
+		pages := []string{fmt.Sprintf(format, "45", "light"), fmt.Sprintf(format, "45", "sturdy"), fmt.Sprintf(format, "41", "sturdy")}
+		assert.Equal(t, []int{2}, alerts(when(t, "price<50"), pages...), name)
+		assert.Equal(t, []int{2}, alerts(when(t, "in_stock"), pages...), name)
+		assert.Equal(t, []int{1}, alerts(when(t, "price<50", "text~sturdy"), pages...), name)
+	}
+}
+
+func TestATokenPriceIsNoPrice(t *testing.T) {
+	for name, format := range listFormats {
+		for _, condition := range []string{"drop>=20%", "price<50"} {
+			w := when(t, condition)
+			for _, entry := range []string{"Rope 60 in", "Rope 1 out", "Rope 60 in", "Rope 99999 out", "Rope 60 in", "Rope 0 out", "Rope 45 in"} {
+				assert.Equal(t, entry == "Rope 45 in", w.Take(format.capture(entry)).Changed, "%s of %s in %s", condition, entry, name)
+			}
+		}
+	}
+}
+
+func TestASoldOutProductDoesNotGoByItsSuggestions(t *testing.T) {
+	page := func(box, pan string) string {
+		return ciftest.ProductPage("", box+`<h2>Instead</h2><ul><li><a href="/1">Pan</a> `+pan+`<li><a href="/2">Pot</a> $12<li><a href="/3">Mug</a> $4</ul>`)
+	}
+	const soldOut = `<p class="availability">Sold out</p>`
+	assert.Equal(t, []int{3}, alerts(when(t, "price<50"),
+		page(`<p class="price">$60</p>`+ciftest.AddToCart, "$30"), page(soldOut, "$30"), page(soldOut, "$20"), page(`<p class="price">$45</p>`+ciftest.AddToCart, "$20")))
+}
+
+func TestConditionsAndOffersFollowTheVariantThatChanged(t *testing.T) {
+	for _, name := range []string{"Large", ""} { // with no name, variants share a line
+		page := func(price, stock string) string {
+			return ciftest.ProductPage(`<script type="application/ld+json">{"@type": "Product", "name": "Trail stove", "offers": [
+				{"price": 60, "priceCurrency": "USD", "availability": "InStock"}, {"price": 70, "priceCurrency": "USD", "availability": "OutOfStock"},
+				{"name": "`+name+`", "price": `+price+`, "priceCurrency": "USD", "availability": "`+stock+`"}]}</script>`, "")
+		}
+		w := when(t, "in_stock")
+		assert.Empty(t, alerts(w, page("90", "OutOfStock"), page("85", "OutOfStock")))
+		r := w.See(page("80", "InStock"))
+		require.True(t, r.Changed, name)
+		require.NotNil(t, r.OfferBefore, name)
+		assert.Equal(t, []string{"85.00", "80.00"}, []string{r.OfferBefore.Price, r.Offer.Price})
+		assert.EqualValues(t, "out_of_stock", r.OfferBefore.Availability)
+	}
+}
+
+func TestANoticeOfAnEmptyListIsNoAddition(t *testing.T) {
+	const bosun, cook = `<li><a href="/1">Bosun</a><p>Full time</p>`, `<li><a href="/2">Cook</a><p>Part time</p>`
+	page := func(jobs string) string {
+		return ciftest.Site("<h2>Vacancies</h2>" + jobs + "<h2>How we hire</h2><p>Two people read every application, and we pay your fare.</p>")
+	}
+	both, one, none := page("<ul>"+bosun+cook+"</ul>"), page("<ul>"+cook+"</ul>"), page("<p>No vacancies</p>")
+	assert.Equal(t, []int{2}, alerts(when(t, "added"), both, none, one, none))
+	assert.Equal(t, []int{1}, alerts(when(t, "added"), both, page("<ul>"+bosun+cook+"</ul><p>There are no interviews in August.</p>")))
+}

@@ -53,7 +53,7 @@ func TestAConditionThatCannotBeDecidedPassesAndSaysSo(t *testing.T) {
 		{subject{Availability: value.InStock}, true, []string{"the page shows no price, so price<€50 was not applied"}},
 		{subject{Price: offer.Price{Amount: "5"}}, true, []string{"the page shows no availability, so in_stock was not applied"}},
 		{subject{Price: offer.Price{Amount: "80", Currency: "PLN"}, Availability: value.InStock}, true, []string{"the price is in PLN, so price<€50 was not applied"}},
-		{subject{Availability: value.OutOfStock}, false, []string{"the page shows no price, so price<€50 was not applied"}},
+		{subject{Availability: value.OutOfStock}, false, nil},
 		{subject{Availability: value.InStock, OthersPriced: true}, false, nil},
 	} {
 		passes, doubts := set.passes(&c.subject), set.doubts(&c.subject)

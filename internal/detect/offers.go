@@ -100,11 +100,27 @@ func (p *Pending) applyOffers(r *Result, edits []Edit, final bool) (failing []bo
 	}
 	if next.accepted != nil && !next.accepted.SameTerms(next.seen) {
 		r.OfferBefore = next.accepted
+	} else if next.seen != nil {
+		r.followVariant(edits, failing)
 	}
 	if final {
 		next.accepted, next.acceptedPrice, next.history = next.seen, next.page.Price, history
 	}
 	return failing, next
+}
+
+// followVariant makes the result's offers those of the first variant whose change is reported.
+func (r *Result) followVariant(edits []Edit, failing []bool) {
+	for i := range edits {
+		changes := offer.VariantChanges(edits[i].Before, edits[i].After)
+		isReported := failing == nil || !failing[i]
+		if isReported && len(changes) > 0 && changes[0].Was != (offer.Offer{}) {
+			was, now := changes[0].Was, changes[0].Now
+			was.Source, now.Source = r.Offer.Source, r.Offer.Source
+			r.OfferBefore, r.Offer = &was, &now
+			return
+		}
+	}
 }
 
 // longestPricedBlock is the most bytes in a block whose prices are looked for. A
@@ -119,7 +135,7 @@ func (p *Pending) applyConditions(r *Result, s *offerState, reported bool) (fail
 	if len(p.Conditions) == 0 {
 		return nil, nil
 	}
-	change := &condition.Change{Reader: s.reader, Page: s.page, PriceBefore: s.acceptedPrice}
+	change := &condition.Change{Reader: s.reader, Page: s.page, PriceBefore: s.acceptedPrice, OfferBefore: s.accepted}
 	if reported && !p.Renews() {
 		change.Edits = p.Comparison.Edits
 	}

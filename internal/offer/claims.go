@@ -48,6 +48,7 @@ func (m *metadata) claims(about subject, language string) claims {
 	}
 	linkedProducts, markedProducts := linked.products(nil), m.microdata.products(nil)
 	resolveReferences(linkedProducts)
+	linkedProducts, markedProducts = gatherVariants(linkedProducts, about.words), gatherVariants(markedProducts, about.words)
 	linkedProducts, markedProducts = slices.DeleteFunc(linkedProducts, about.excludes), slices.DeleteFunc(markedProducts, about.excludes)
 	if len(markedProducts) == 0 && m.unscoped == 1 {
 		markedProducts = []*item{&m.loose}

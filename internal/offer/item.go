@@ -24,6 +24,10 @@ type item struct {
 	shownPrice string
 	// aside marks a price that is not the one to pay, such as a list price.
 	aside bool
+	// regular and net mark a price that is the one to pay only if no other is stated.
+	regular, net bool
+	// group names the group that a product is a variant of, and groupID a group itself.
+	group, groupID string
 }
 
 // A kind is what an item's type says of it.
@@ -67,8 +71,16 @@ func (it *item) set(property, text string) {
 		if it.kind != productKind && kindOf(text) != otherKind {
 			it.kind = kindOf(text)
 		}
+		it.aside = it.aside || strings.HasSuffix(localName(text), "chargespecification") // for delivery or payment
 	case "pricetype":
-		it.aside = slices.Contains([]string{"listprice", "strikethroughprice", "msrp", "srp"}, localName(text))
+		it.aside = it.aside || slices.Contains([]string{"listprice", "strikethroughprice", "msrp", "srp"}, localName(text))
+		it.regular = localName(text) == "regularprice"
+	case "valueaddedtaxincluded":
+		it.net = localName(text) == "false"
+	case "isvariantof", "inproductgroupwithid":
+		field = &it.group
+	case "productgroupid":
+		field = &it.groupID
 	case "validformembertier", "billingduration":
 		it.aside = true
 	case "@id":
@@ -129,8 +141,9 @@ func (it *item) offers(found []Offer, outer Offer, language string) []Offer {
 	if own.HasPrice() && it.lowPrice == "" {
 		found = append(found, own)
 	}
+	payable := it.payableSpecification(language)
 	for _, child := range it.children {
-		repeatsPrice := child.role == "pricespecification" && len(found) > before
+		repeatsPrice := child.role == "pricespecification" && (len(found) > before || child != payable)
 		if leadsToOwnOffer(child.role) && !repeatsPrice {
 			found = child.offers(found, own, language)
 		}
@@ -140,6 +153,29 @@ func (it *item) offers(found []Offer, outer Offer, language string) []Offer {
 		found = append(found, own)
 	}
 	return found
+}
+
+// payableSpecification returns the first of the item's price specifications that
+// is most like what a shopper pays, or nil.
+func (it *item) payableSpecification(language string) (best *item) {
+	for _, child := range it.children {
+		isPrice := child.role == "pricespecification" && !child.aside && child.amount(language) != ""
+		if isPrice && (best == nil || child.remoteness() < best.remoteness()) {
+			best = child
+		}
+	}
+	return best
+}
+
+// remoteness ranks a price: the sale price with tax is 0, and the regular one without it is last.
+func (it *item) remoteness() (rank int) {
+	if it.regular {
+		rank += 2
+	}
+	if it.net {
+		rank++
+	}
+	return rank
 }
 
 // amount returns the item's price, or none.

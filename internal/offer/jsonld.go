@@ -2,6 +2,7 @@ package offer
 
 import (
 	"encoding/json"
+	"strconv"
 	"strings"
 )
 
@@ -44,6 +45,10 @@ func readValue(decoder *json.Decoder, parent *item, property string, depth int) 
 		parent.set(property, token)
 	case json.Number:
 		parent.set(property, token.String())
+	case bool:
+		if property == "valueaddedtaxincluded" {
+			parent.set(property, strconv.FormatBool(token))
+		}
 	case json.Delim:
 		if token == '{' {
 			return readObject(decoder, parent, property, depth)
@@ -93,7 +98,8 @@ func readObject(decoder *json.Decoder, parent *item, property string, depth int)
 
 func isWanted(property string) bool {
 	switch property {
-	case "@type", "@id", "name", "sku", "price", "lowprice", "pricecurrency", "availability", "pricetype", "validformembertier", "billingduration":
+	case "@type", "@id", "name", "sku", "price", "lowprice", "pricecurrency", "availability", "pricetype", "validformembertier", "billingduration",
+		"valueaddedtaxincluded", "isvariantof", "inproductgroupwithid", "productgroupid":
 		return true
 	}
 	return leadsToOwnOffer(property)

@@ -59,7 +59,8 @@ func (m *metadata) readMicrodata(s *source, p *page.Property) {
 	}
 	switch {
 	case p.OpensScope:
-		opened := &item{role: name, kind: kindOf(p.ScopeType)}
+		opened := &item{role: name}
+		opened.set("@type", p.ScopeType)
 		if name == "" && opened.kind == offerKind && owner.kind == productKind {
 			opened.role = "offers"
 		} else if name == "" && owner.kind != listKind {
@@ -69,7 +70,7 @@ func (m *metadata) readMicrodata(s *source, p *page.Property) {
 		m.scopes = append(m.scopes, scope{s.Nodes[p.Node].End, opened})
 	case p.HasContent:
 		owner.set(name, p.Content)
-	case name == "availability" && p.Address != "":
+	case p.Address != "" && (name == "availability" || name == "pricetype" || name == "isvariantof"):
 		owner.set(name, p.Address)
 	case name == "price", name == "lowprice":
 		owner.shownPrice = cmp.Or(owner.shownPrice, s.textOf(p.Node))

@@ -41,6 +41,11 @@ func startsWithPhrase(text, phrase string) bool {
 	return endsWord || utf8.RuneCountInString(phrase) >= shortestStem
 }
 
+// SaysNothingIsListed reports whether a text is like "There are no vacancies".
+func SaysNothingIsListed(text string) bool {
+	return len(text) <= longestLine && mentions(text, lexicon.EmptyLists)
+}
+
 // A wordSet holds the words and numbers of a name, each by its [lexicon.Fold].
 type wordSet map[uint64]bool
 

@@ -24,6 +24,9 @@ func (p Price) Comparable(other Price) bool {
 // Equal reports whether two prices are one.
 func (p Price) Equal(other Price) bool { return p.Comparable(other) && p.Amount.Cmp(other.Amount) == 0 }
 
+// Cost returns the offer's price with its currency.
+func (o *Offer) Cost() Price { return Price{o.Price, o.Currency} }
+
 // A TextReader finds prices and availability in blocks, which have no markup left.
 type TextReader struct {
 	// Language is the page's tag, or empty.
