@@ -11,7 +11,8 @@ import (
 
 func TestBlocksOfData(t *testing.T) {
 	for _, c := range []struct{ why, contentType, body, want string }{
-		{"an empty element is a flag", "text/xml", `<lift><name>A</name><closed/></lift>`, "name: A|closed:"},
+		{"an empty element is a flag", "text/xml", `<lift><name>A</name><closed/></lift>`, "lift.name: A|lift.closed:"},
+		{"an element has its path", "text/xml", `<a><yes><host>x</host></yes><no><host>y</host></no></a>`, "a.yes.host: x|a.no.host: y"},
 		{"mixed content keeps its order", "text/xml", `<p>Pay <b>Ann</b> from <b>Bo</b></p>`, "p: Pay <b>Ann</b> from <b>Bo</b>"},
 		{"a control character is a space", "text/xml", "<a>x\x0by&#x1F;z</a>", "a: x y z"},
 		{"TSV keeps empty cells", "text/tab-separated-values", "a\tb\tc\r\n1\t\t\"3\n\t2", "a\tb\tc|1\t\t\"3|\t2"},

@@ -174,6 +174,7 @@ func (h *htmlSink) page() (*page.Page, error) {
 		moved := h.w.Drop(dropped)
 		h.outline.move(moved)
 		h.moveSigns(moved)
+		h.moveNotes(moved)
 		for i := range h.hidden.Len() {
 			b := h.hidden.Finished(i)
 			b.ShownBefore = moved[min(int(b.ShownBefore), len(moved)-1)]
@@ -192,7 +193,7 @@ func (h *htmlSink) page() (*page.Page, error) {
 	}
 	if h.isWatched {
 		hidden, _ := h.hidden.Page() // it has no limit
-		p.Hidden = hidden.Blocks
+		p.Hidden = h.noteSwitchedPrices(p.Blocks, hidden.Blocks)
 	}
 	return p, nil
 }

@@ -23,7 +23,7 @@ type attributes struct {
 	columns, rows int // that a cell spans
 
 	hidden, open, shadowRoot bool
-	checked                  bool
+	checked, download        bool
 	disabled, ariaHidden     bool
 	busy, modal, assertive   bool
 	// toggles says that the element opens and closes another.
@@ -74,6 +74,8 @@ func (a *attributes) read(e *markup.Element) {
 			a.rows, _ = strconv.Atoi(attr.Raw())
 		case "checked":
 			a.checked = true
+		case "download":
+			a.download = true
 		case "open":
 			a.open = true
 		case "shadowrootmode":

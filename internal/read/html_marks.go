@@ -124,6 +124,22 @@ func (h *htmlSink) markDisabled(f *frame) {
 	}
 }
 
+func isGauge(e *markup.Element, a *attributes) bool {
+	return e.Atom == atom.Progress || e.Atom == atom.Meter || a.role == "progressbar" || a.role == "meter"
+}
+
+// writeGauge writes the figure that a progress bar or a meter shows. A spinner has none.
+func (h *htmlSink) writeGauge(e *markup.Element, f *frame) {
+	figure := strings.TrimSpace(cmp.Or(attribute(e, "value"), attribute(e, "aria-valuenow")))
+	if figure == "" {
+		return
+	}
+	if most := strings.TrimSpace(cmp.Or(attribute(e, "max"), attribute(e, "aria-valuemax"))); most != "" {
+		figure += " of " + most
+	}
+	h.write(" [value: "+bracketless.Replace(figure)+"] ", f)
+}
+
 func strikes(e *markup.Element, a *attributes) bool {
 	switch e.Atom {
 	case atom.S, atom.Del, atom.Strike:

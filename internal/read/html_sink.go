@@ -42,6 +42,8 @@ type htmlSink struct {
 	copies
 	alts
 	signs
+	annotations
+	switches
 }
 
 // A frame is an open element.
@@ -55,12 +57,15 @@ type frame struct {
 	parts int
 	after boundary
 	ends  ending
+	// numbering is that of an ordered list, and otherwise nil.
+	numbering *numbering
 	// isNode says that it is open in the tree.
 	isNode bool
 }
 
 // A setting is what an element passes on to its content.
 type setting struct {
+	nesting
 	path    uint32
 	flags   page.Flags
 	heading uint8
@@ -70,7 +75,9 @@ type setting struct {
 
 	isStyle, linked, pre, struck bool
 	inCell, inItem, inForm       bool
-	inTree                       bool
+	// linksWithin says that it is in a link to a part of the page.
+	linksWithin     bool
+	inTree, inPopUp bool
 }
 
 // A textUse is what becomes of an element's text.
@@ -109,6 +116,8 @@ const (
 	endsRepeat                        // what may repeat the price before it
 	endsAriaHidden                    // what may be a copy of a price
 	endsLoader                        // what may be a loader if it has no text
+	endsItem                          // an item of a list
+	endsDownload                      // the last of annotations.downloads
 )
 
 // A boundary is what an element puts between its text and the text around it.
@@ -132,7 +141,7 @@ func (h *htmlSink) Break() {
 func (h *htmlSink) endBlock() {
 	h.endStruck()
 	h.w.Break()
-	h.breakDue = false
+	h.breakDue, h.indent = false, 0
 }
 
 // Open implements markup.Sink.
@@ -224,7 +233,12 @@ func (h *htmlSink) lay(e *markup.Element, a *attributes, f *frame) {
 		}
 	case atom.Pre:
 		f.pre = true
-	case atom.Li, atom.Dd:
+	case atom.Ul, atom.Ol, atom.Menu:
+		h.openList(e, f)
+	case atom.Li:
+		f.inItem = true
+		h.openItem(a, f)
+	case atom.Dd:
 		f.inItem = true
 	case atom.Form:
 		f.inForm = true
@@ -298,6 +312,8 @@ func (h *htmlSink) writeAttributes(e *markup.Element, a *attributes, f *frame) {
 		h.addTarget(page.CleanTarget(valueOf(a.src)), f)
 	case a.role == "img" && a.label != nil && f.inCell: // the tick or cross of a table of features
 		h.writeInstead(a.label.Value(), f)
+	case isGauge(e, a):
+		h.writeGauge(e, f)
 	case e.Atom == atom.Button || e.Atom == atom.Select || a.role == "button":
 		f.flags |= page.Control
 	case e.Atom == atom.Input && a.value != nil && a.hasType("submit", "button"):
@@ -319,9 +335,14 @@ func (h *htmlSink) openLink(a *attributes, f *frame) {
 	target := page.CleanTarget(a.href.Value())
 	h.addTarget(target, f)
 	leavesPage := target != "" && target[0] != '#'
+	f.linksWithin = strings.HasPrefix(target, "#")
 	if leavesPage {
 		h.outline.openLink(target)
 		f.ends |= endsLink
+	}
+	if file := downloadOf(target, a.download); file != "" && !h.opts.InlineTargets {
+		h.downloads = append(h.downloads, file)
+		f.ends |= endsDownload
 	}
 }
 
@@ -373,6 +394,9 @@ var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 func (h *htmlSink) writeLines(s string, f *frame) {
 	for line := range strings.Lines(lineEnds.Replace(s)) {
+		if h.w.Pending() == 0 || h.breakDue {
+			h.noteIndent(line)
+		}
 		h.write(line, f)
 		if strings.HasSuffix(line, "\n") {
 			h.separate(soft, f)
@@ -406,6 +430,7 @@ func (h *htmlSink) write(s string, f *frame) {
 	} else if f.flags&page.Title == 0 {
 		h.shownSize += n
 	}
+	h.noteLeads(f)
 	h.cellHasText, h.starts, h.lastToggle = true, false, f.toggle
 	h.outline.noteText(int32(h.w.Len()), before == 0)
 }
@@ -474,6 +499,12 @@ func (h *htmlSink) closeText(f *frame) {
 	}
 	h.closePrice(f)
 	h.closeMarks(f)
+	if f.ends&endsDownload != 0 {
+		h.closeDownload(f)
+	}
+	if f.ends&endsItem != 0 {
+		h.leadsDue = h.leadsDue[:0] // it had no text
+	}
 	if f.ends&endsTarget != 0 {
 		last := len(h.targets) - 1
 		h.write(" <"+h.targets[last]+">", f)

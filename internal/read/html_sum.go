@@ -52,6 +52,7 @@ func (r *reader) sum() uint64 {
 		s.addPage(o.page)
 		s.addOutline(&o.sink.outline)
 		s.addText(o.sink.base)
+		s.addNotes(o.sink.notes)
 	}
 	return max(uint64(s)&^coversTree, coversTree+1)
 }
@@ -140,6 +141,13 @@ func (s *sum) addBlocks(blocks []page.Block) {
 		s.add(b.Hash<<16 | uint64(b.Heading)<<8 | uint64(b.Flags))
 		s.addPair(b.Path, b.TargetHash)
 		s.addPair(uint32(b.Linked), packed(b.IsAlt)|uint32(b.ShownBefore)<<1)
+	}
+}
+
+func (s *sum) addNotes(notes []page.Note) {
+	for _, n := range notes {
+		s.addPair(uint32(n.Block), packed(n.Leads))
+		s.addText(n.Text)
 	}
 }
 

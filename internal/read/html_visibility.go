@@ -70,8 +70,10 @@ func (h *htmlSink) openShown(e *markup.Element, a *attributes, f *frame) bool {
 	if h.shows(f) {
 		f.toggle = max(f.toggle, toggleOf(e, a, f, h.w.Pending() == 0 && !f.inForm))
 		h.noteControl(a)
+		h.hasSwitch = h.hasSwitch || isSwitch(e, a, f)
 		return true
 	}
+	f.inPopUp = f.inPopUp || isPopUp(e, a)
 	if f.text.holdsElements() && (wasShown || e.Block()) {
 		h.endHiddenBlock()
 		f.ends |= endsHidden
@@ -224,9 +226,8 @@ func (h *htmlSink) openPanel(e *markup.Element, a *attributes) bool {
 	if !e.Block() && !isCustom(e) && (e.Atom != atom.Span || !isRest) {
 		return false
 	}
-	isPopUp := e.Atom == atom.Dialog || e.Atom == atom.Nav || a.role != "" && a.role != "region"
 	switch {
-	case isPopUp:
+	case isPopUp(e, a):
 		return false
 	case a.role == "region" || h.lastToggle == declaredToggle || containsAny(a.class, panelClasses):
 		return true
@@ -238,6 +239,10 @@ func (h *htmlSink) openPanel(e *markup.Element, a *attributes) bool {
 		return true
 	}
 	return false
+}
+
+func isPopUp(e *markup.Element, a *attributes) bool {
+	return e.Atom == atom.Dialog || e.Atom == atom.Nav || a.role != "" && a.role != "region"
 }
 
 // namesRest reports whether a class or an id is that of the rest of a text, which "Read more" opens.
@@ -309,5 +314,6 @@ func (h *htmlSink) writeHidden(s string, f *frame) {
 	if hasRoom && h.isWatched {
 		h.hidden.Current().ShownBefore = int32(h.w.Len() + min(h.w.Pending(), 1))
 		h.hidden.Write(s)
+		h.noteSwitched(f)
 	}
 }

@@ -96,10 +96,10 @@ func (r *reader) readSelectedXML() error {
 
 	found, ignored = setAside(found, ignored)
 	w := r.newDataWriter()
-	xmlWriter{w}.siblings(found, nil, topSpot)
+	xmlWriter{dataWriter: w}.siblings(found, nil, topSpot)
 	w.Always = page.Excluded
 	for _, n := range ignored {
-		xmlWriter{w}.element(n, topSpot)
+		xmlWriter{dataWriter: w}.element(n, topSpot)
 	}
 	p, err := w.Page()
 	if err == nil {

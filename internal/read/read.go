@@ -155,6 +155,9 @@ func Read(ctx context.Context, src *Source, opts *Options) (*Reading, error) {
 			o.sink.lists.findLists(o.page, &o.sink.outline, r.base)
 		}
 	}
+	for _, o := range r.outlined {
+		o.page.Annotate(o.sink.notes)
+	}
 	reading := r.Reading // a copy, which keeps no sink alive
 	return &reading, nil
 }

@@ -13,7 +13,7 @@ import (
 func readXML(w *dataWriter, src *Source, opts *Options) error {
 	root, err := ParseXML(src.Body, opts.MaxNesting)
 	if err == nil {
-		xmlWriter{w}.siblings(slices.Collect(Elements(root)), nil, topSpot)
+		xmlWriter{dataWriter: w}.siblings(slices.Collect(Elements(root)), nil, topSpot)
 	}
 	return err
 }
@@ -30,8 +30,11 @@ func Elements(n *html.Node) iter.Seq[*html.Node] {
 }
 
 // An xmlWriter writes a block for each element of a ParseXML tree that is more
-// than a wrapper: its name, its text, and a cell for each attribute.
-type xmlWriter struct{ *dataWriter }
+// than a wrapper: its path, its text, and a cell for each attribute.
+type xmlWriter struct {
+	*dataWriter
+	path string // that of the element around
+}
 
 // siblings writes elements. Those with one name are a list. parent may be nil.
 func (w xmlWriter) siblings(elements []*html.Node, parent *html.Node, at spot) {
@@ -67,11 +70,12 @@ func isListOf(parent, entry *html.Node) bool {
 }
 
 func (w xmlWriter) element(n *html.Node, at spot) {
+	w.path = join(w.path, n.Data)
 	text, children := ownText(n), slices.Collect(Elements(n))
 	isMixed := text != "" && len(children) > 0
 	if text != "" || len(n.Attr) > 0 || len(children) == 0 { // an empty element says something by being there
 		w.Current().Flags |= page.Keyed
-		w.Write(n.Data)
+		w.Write(w.path)
 		w.Write(": ")
 		if isMixed {
 			w.mixedContent(n)

@@ -22,6 +22,8 @@ var marks = []struct {
 }{
 	{2, regexp.MustCompile(`\[struck out: ([^\]]*)\]`)},
 	{2, regexp.MustCompile(` ?\[(?:disabled|link|button|yes|no|collapsed|icon[: ][^\]]*)\]`)},
+	{3, regexp.MustCompile(`\[(?:indent|level|number) -?\d+\] `)},
+	{3, regexp.MustCompile(` ?\[(?:file|value|hidden): [^\]]*\]`)},
 }
 
 // From these readings on, a cell's place in its row is its column, and a repeated title is read once.
