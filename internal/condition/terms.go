@@ -19,8 +19,8 @@ func samePrice(a, b offer.Price) bool { return a.Equal(b) || a.Amount == "" && b
 // A shop whose software demands a price gives what cannot be bought a token one:
 // next to nothing, or more nines than a real price has.
 const (
-	highestLowToken offer.Amount = "1"
-	highTokenStart               = "99999"
+	highestLowToken = "1"
+	highTokenStart  = "99999"
 )
 
 func (t terms) hasLowToken() bool {
