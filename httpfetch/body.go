@@ -1,20 +1,14 @@
 package httpfetch
 
 import (
-	"bufio"
-	"bytes"
 	"fmt"
 	"io"
-	"mime"
 	"net/http"
 	"strings"
 
 	"github.com/cif/cif"
 	"github.com/cif/cif/internal/contentcoding"
 )
-
-// sniffBytes is as much as [http.DetectContentType] looks at.
-const sniffBytes = 512
 
 // readBody returns the decoded body, of at most limit bytes, and its type.
 func readBody(resp *http.Response, limit int) (body []byte, contentType string, err error) {
@@ -32,23 +26,12 @@ func readBody(resp *http.Response, limit int) (body []byte, contentType string, 
 
 // unpackFile returns the text in a gzip file, and any other body as it is.
 func unpackFile(body []byte, contentType string, limit int) ([]byte, string, error) {
-	file, err := contentcoding.NewGzipReader(bufio.NewReader(bytes.NewReader(body)))
-	if err != nil {
+	content, textType := contentcoding.OpenFile(body, contentType)
+	if content == nil {
 		return body, contentType, nil
-	}
-	content := bufio.NewReader(file)
-	start, _ := content.Peek(sniffBytes)
-	sniffed := http.DetectContentType(start)
-	if !strings.HasPrefix(sniffed, "text/") {
-		return body, contentType, nil
-	}
-	declared, _, _ := mime.ParseMediaType(contentType)
-	namesTheText := strings.HasPrefix(declared, "text/") || strings.HasSuffix(declared, "xml") || strings.HasSuffix(declared, "json")
-	if !namesTheText {
-		contentType = "" // the detector tells the format from the text
 	}
 	text, err := readAtMost(content, limit)
-	return text, contentType, err
+	return text, textType, err
 }
 
 func readAtMost(r io.Reader, limit int) ([]byte, error) {

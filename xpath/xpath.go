@@ -50,7 +50,7 @@ func (Engine) Compile(expr string, limits cif.Limits) (cif.Extractor, error) {
 
 func parse(src *read.Source, maxDepth int) (root *html.Node, isXML bool, err error) {
 	if read.Sniff(src).Format == read.XML {
-		root, err = read.ParseXML(src.Body, maxDepth)
+		root, err = read.ParseXML(read.XMLBody(src), maxDepth)
 		return root, true, err
 	}
 	root, err = read.ParseHTML(src, maxDepth)

@@ -7,7 +7,6 @@ import (
 	"image"
 	"image/png"
 	"io"
-	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -64,9 +63,7 @@ func (cmd *diffCommand) compare(ctx context.Context, names []string) (report.Ste
 		if err != nil {
 			return report.Step{}, err
 		}
-		// A guessed charset would overrule the one that the file declares.
-		mediaType, _, _ := strings.Cut(localfile.ContentType(name, body), ";")
-		captures[i] = cif.Capture{Body: body, ContentType: mediaType}
+		captures[i] = cif.Capture{Body: body, ContentType: localfile.ContentType(name, body)}
 	}
 	areImages := captures[0].ContentType == "image/png" && captures[1].ContentType == "image/png"
 	switch {

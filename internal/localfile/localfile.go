@@ -3,13 +3,10 @@ package localfile
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"io"
-	"mime"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/gabriel-vasile/mimetype"
@@ -19,10 +16,6 @@ import (
 
 // maxBytes is the default of Limits.MaxBodyBytes.
 const maxBytes = 32 << 20
-
-// The whole file decides its charset, since the first accent may come late.
-// Releases of mimetype after 1.4.9 look at 1,024 bytes, whatever the limit.
-func init() { mimetype.SetLimit(0) }
 
 // Read reads a file or a pipe, into buffer if it fits, and refuses one that is
 // past the size of a body.
@@ -52,14 +45,12 @@ var mediaTypes = map[string]string{
 	".xml": "application/xml", ".csv": "text/csv", ".tsv": "text/tab-separated-values",
 }
 
-// ContentType gives a file's content the type that a server would.
+// ContentType returns a file's media type. It names no charset, since a guess would
+// overrule the one that the file declares.
 func ContentType(name string, body []byte) string {
-	named := mediaTypes[strings.ToLower(filepath.Ext(name))]
-	if named == "application/json" { // it has no charset
+	if named, ok := mediaTypes[strings.ToLower(filepath.Ext(name))]; ok {
 		return named
 	}
-	// mimetype takes a file's last character for a cut one, and passes over it.
-	ended := slices.Concat(body, []byte("\n"))
-	mediaType, params, _ := mime.ParseMediaType(mimetype.Detect(ended).String())
-	return mime.FormatMediaType(cmp.Or(named, mediaType), params)
+	mediaType, _, _ := strings.Cut(mimetype.Detect(body).String(), ";")
+	return mediaType
 }

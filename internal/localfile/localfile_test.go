@@ -16,14 +16,11 @@ import (
 
 func TestContentType(t *testing.T) {
 	for _, c := range []struct{ why, name, body, want string }{
-		{"the name knows a fragment", "a.html", "Closed <b>today</b>", "text/html; charset=utf-8"},
-		{"in any letter case", "A.CSV", "one column", "text/csv; charset=utf-8"},
+		{"the name knows a fragment", "a.html", "Closed <b>today</b>", "text/html"},
+		{"in any letter case", "A.CSV", "one column", "text/csv"},
 		{"and broken JSON", "a.json", `{"a": `, "application/json"},
-		{"the content tells with no name", "page", "<!DOCTYPE html><p>é", "text/html; charset=utf-8"},
-		{"a late accent counts", "a.txt", strings.Repeat("a ", 4000) + "caf\xe9 au lait", "text/plain; charset=iso-8859-1"},
-		{"so does one at the very end", "a.txt", "5 €", "text/plain; charset=utf-8"},
-		{"a byte-order mark counts", "a.tsv", "\xff\xfea\x00", "text/tab-separated-values; charset=utf-16le"},
-		{"an image has no charset", "shot", "\x89PNG\r\n\x1a\n", "image/png"},
+		{"the content tells with no name", "page", "<!DOCTYPE html><p>é", "text/html"},
+		{"so it does of an image", "shot", "\x89PNG\r\n\x1a\n", "image/png"},
 	} {
 		assert.Equal(t, c.want, localfile.ContentType(c.name, []byte(c.body)), c.why)
 	}
