@@ -132,6 +132,7 @@ func TestASecondFieldIsKept(t *testing.T) {
 	}{
 		{rss, `<item><title>A</title><media:title>B</media:title><x>1</x></item>`, cif.Item{Title: "A", Extra: "x: 1\ntitle: B"}},
 		{rss, `<item><title>A</title><itunes:title>A</itunes:title></item>`, cif.Item{Title: "A"}},
+		{rss, `<item><itunes:title>B</itunes:title><title>A</title></item>`, cif.Item{Title: "A", Extra: "title: B"}},
 		{rss, `<item><title/><itunes:title>B</itunes:title></item>`, cif.Item{Title: "B"}},
 		{
 			atom, `<entry><link href="/en"/><link rel="alternate" href="/de"/><link href="/en"/></entry>`,

@@ -52,7 +52,7 @@ type entry struct {
 	permalink, updated string
 	extra              extras
 	// titles and links are all that the entry has. The first of each is the item's.
-	titles, links []string
+	titles, foreignTitles, links []string
 }
 
 func (r *reader) readItem(n *html.Node, base page.Base) cif.Item {
@@ -62,6 +62,7 @@ func (r *reader) readItem(n *html.Node, base page.Base) cif.Item {
 	}
 	e.summary.add(string(e.content))
 	e.Text = string(e.summary)
+	e.titles = append(e.titles, e.foreignTitles...)
 	e.Title = cmp.Or(e.titles...)
 	e.Link = cmp.Or(cmp.Or(e.links...), e.permalink)
 	e.Published = cmp.Or(e.Published, e.updated)
@@ -91,7 +92,7 @@ func (e *entry) read(n *html.Node) {
 	case "guid", "id":
 		e.readID(n)
 	case "title":
-		e.titles = append(e.titles, e.typedText(n))
+		e.readTitle(n)
 	case "link":
 		e.readLink(n)
 	case "pubDate", "published", "date":
@@ -105,6 +106,15 @@ func (e *entry) read(n *html.Node) {
 		e.extra.add(n.Data, cmp.Or(markup.Attribute(n, "url"), markup.Attribute(n, "src"))) // it is elsewhere
 	default:
 		e.readExtension("", n)
+	}
+}
+
+// readTitle puts the entry's own title before one of an extension, such as itunes:title.
+func (e *entry) readTitle(n *html.Node) {
+	if n.Namespace == n.Parent.Namespace {
+		e.titles = append(e.titles, e.typedText(n))
+	} else {
+		e.foreignTitles = append(e.foreignTitles, e.typedText(n))
 	}
 }
 

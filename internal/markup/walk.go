@@ -46,7 +46,7 @@ func (w *Walker) open(n *html.Node) {
 	for i := range n.Attr {
 		attrs = append(attrs, Attr{Name: n.Attr[i].Key, raw: n.Attr[i].Val, decoded: true})
 	}
-	w.element = Element{Tag: w.tagOf(n), Attrs: attrs, Foreign: n.Namespace != ""}
+	w.element = Element{Tag: w.tagOf(n), Attrs: attrs, Foreign: n.Namespace == "svg" || n.Namespace == "math"}
 	w.Sink.Open(&w.element)
 }
 

@@ -95,7 +95,7 @@ func parseXML(body []byte, maxDepth int) (*html.Node, error) {
 }
 
 func newXMLElement(t xml.StartElement) *html.Node {
-	n := &html.Node{Type: html.ElementNode, Data: t.Name.Local}
+	n := &html.Node{Type: html.ElementNode, Data: t.Name.Local, Namespace: t.Name.Space}
 	for _, a := range t.Attr {
 		if a.Name.Space != "xmlns" && a.Name.Local != "xmlns" {
 			n.Attr = append(n.Attr, html.Attribute{Key: a.Name.Local, Val: a.Value})

@@ -19,6 +19,8 @@ type doubter struct {
 	hashes, stored map[uint64]bool
 	// words are those of the blocks that are new or hidden, where stored text may have gone.
 	words map[string]bool
+	// goneChrome has the hashes of the stored blocks that were no content and have gone.
+	goneChrome map[uint64]bool
 	// knownLists are those that had entries before.
 	knownLists map[uint32]bool
 }
@@ -33,7 +35,11 @@ func Doubts(p *match.Page, edits []edit.Edit) []bool {
 	for _, b := range p.Doc.Page.Hidden {
 		d.addWords(b.Text)
 	}
+	d.goneChrome = map[uint64]bool{}
 	for _, c := range p.Changes {
+		if c.Block == nil && c.Was.Now.Present() && !c.Was.IsContent() {
+			d.goneChrome[c.Was.Now.Hash] = true
+		}
 		d.stored[c.Was.Now.Hash] = true
 		if c.Block != nil && !c.Was.Now.Present() {
 			d.addWords(c.Block.Text)
@@ -119,11 +125,33 @@ func (d *doubter) keepsWords(before, after string) bool {
 		return true
 	}
 	old, now := wordsOf(before), wordsOf(after)
-	if strings.Contains(spaced(now), spaced(old)) {
+	if strings.Contains(spaced(now), spaced(old)) || d.regainsLine(before, after) {
 		return true
 	}
 	head, tail, found := strings.Cut(spaced(old), spaced(now))
 	return found && d.areElsewhere(strings.Fields(head+" "+tail))
+}
+
+// regainsLine reports whether a block has lost no word, and first differs by a line
+// that was stored as chrome, as one of a PDF may have been taken for a running head.
+func (d *doubter) regainsLine(before, after string) bool {
+	const longestLine = 256 // bytes
+	common := 0
+	for common < min(len(before), len(after)) && before[common] == after[common] {
+		common++
+	}
+	rest := after[strings.LastIndexByte(after[:common], ' ')+1:]
+	for end := range min(len(rest), longestLine) {
+		endsWord := end+1 == len(rest) || rest[end+1] == ' '
+		if endsWord && d.goneChrome[page.Hash(rest[:end+1])] {
+			own := slices.Sorted(slices.Values(wordsOf(after)))
+			return d.areElsewhere(slices.DeleteFunc(wordsOf(before), func(word string) bool {
+				_, isKept := slices.BinarySearch(own, word)
+				return isKept
+			}))
+		}
+	}
+	return false
 }
 
 func spaced(words []string) string { return " " + strings.Join(words, " ") + " " }

@@ -30,6 +30,9 @@ var marks = []struct {
 // To a later baseline either difference may be an edit.
 const columnsSince, copiesSince = 2, 2
 
+// From this reading on, the title of an extension does not take the place of an item's own.
+const ownTitlesSince = 3
+
 // mostNewFields is how many fields a reader may have added to a feed's items.
 const mostNewFields = 12
 
@@ -47,6 +50,9 @@ func spellingsOf(p *match.Page, reading uint8, keysChanged bool) (all []spelling
 				return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == '\t' }), joint)
 			})
 		}
+	}
+	if p.IsFeed && reading < ownTitlesSince {
+		add(withSecondTitle)
 	}
 	switch {
 	case keysChanged && p.IsFeed:
@@ -83,6 +89,18 @@ func withRepeats(text string) (all []string) {
 		}
 	}
 	return all
+}
+
+// withSecondTitle returns a feed's item with the title that ends it in place of its own.
+func withSecondTitle(text string) string {
+	item, title, found := strings.Cut(text, "\ttitle: ")
+	if !found {
+		return text
+	}
+	if at := strings.IndexByte(item, '\t'); at >= 0 {
+		return title + item[at:]
+	}
+	return title
 }
 
 func withoutLastCells(text string, count int) string {

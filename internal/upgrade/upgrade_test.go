@@ -39,6 +39,8 @@ func TestOnlyTheSameWordsAreAdopted(t *testing.T) {
 		"a mark and a figure":     {1, "<p>Oars £5 a day", "<p>Oars <s>£6</s> a day", edit},
 		"text that was not read":  {2, "<p>Oars for hire", "<p>Oars for hire<p>Ask the crew", doubt},
 		"a number before an item": {2, "<p>Oars for hire", "<p>4. Oars for hire", doubt},
+		"a line that was chrome":  {2, "<p>Oars are for hire at the quay</p><nav>by the day</nav>", "<p>Oars are for hire by the day at the quay", doubt},
+		"that line and a word":    {2, "<p>Oars are for hire at the quay</p><nav>by the day</nav>", "<p>Oars are for hire by the day at the mill", edit},
 		"a word":                  {2, "<p>Dogs are allowed on the quay", "<p>Dogs are banned on the quay", edit},
 		"a word more":             {2, "<p>Dogs are allowed on the quay", "<p>Dogs are not allowed on the quay", edit},
 		"a digit more":            {2, "<p>Oars cost £5", "<p>Oars cost £50", edit},
