@@ -183,7 +183,7 @@ type Offer struct {
 	Currency     string       `json:"currency,omitempty"`
 	Availability Availability `json:"availability,omitempty"`
 	// Source is the part of the page that states the price: "json-ld",
-	// "microdata", "open-graph" or "visible".
+	// "microdata", "rdfa", "open-graph" or "visible".
 	Source string `json:"source,omitempty"`
 }
 

@@ -46,21 +46,23 @@ func (m *metadata) claims(about subject, language string) claims {
 	for _, script := range m.scripts {
 		readJSONLD(&linked, script)
 	}
-	linkedProducts, markedProducts := linked.products(nil), m.microdata.products(nil)
+	linkedProducts, markedProducts := linked.products(nil), m.microdata.root.products(nil)
 	resolveReferences(linkedProducts)
 	linkedProducts, markedProducts = gatherVariants(linkedProducts, about.words), gatherVariants(markedProducts, about.words)
 	linkedProducts, markedProducts = slices.DeleteFunc(linkedProducts, about.excludes), slices.DeleteFunc(markedProducts, about.excludes)
-	if len(markedProducts) == 0 && m.unscoped == 1 {
-		markedProducts = []*item{&m.loose}
+	if len(markedProducts) == 0 && m.microdata.unscoped == 1 {
+		markedProducts = []*item{&m.microdata.loose}
 	}
+	rdfaProducts := slices.DeleteFunc(gatherVariants(m.rdfa.root.products(nil), about.words), about.excludes)
 	openGraph := m.openGraph
 	if statedAmount(m.salePrice, dataLanguage) != "" {
 		openGraph.price = m.salePrice
 	}
-	c := claims{byPrice: map[Amount]*Offer{}, article: linked.holds(articleKind) || m.microdata.holds(articleKind)}
+	c := claims{byPrice: map[Amount]*Offer{}, article: linked.holds(articleKind) || m.microdata.root.holds(articleKind)}
 	for _, s := range [...]statement{
 		ownProduct(linkedProducts, JSONLD, about.words, language),
 		ownProduct(markedProducts, Microdata, about.words, language),
+		ownProduct(rdfaProducts, RDFa, about.words, language),
 		{offers: openGraph.offers(nil, Offer{Source: OpenGraph}, language)},
 	} {
 		if len(s.offers) > 0 {

@@ -11,7 +11,7 @@ import (
 )
 
 // An item is a thing in the vocabulary of schema.org, with the properties that
-// bear on an offer. JSON-LD, microdata and Open Graph are all read into items.
+// bear on an offer. JSON-LD, microdata, RDFa and Open Graph are all read into items.
 type item struct {
 	kind kind
 	// role is the property by which its parent holds it.

@@ -9,20 +9,25 @@ import (
 
 // metadata is what a page states for programs.
 type metadata struct {
-	scripts   []string // of JSON-LD
-	microdata item     // holds the outermost items
-	// loose takes the properties that are in no item, and unscoped counts its prices.
-	loose     item
-	unscoped  int
-	openGraph item
+	scripts         []string // of JSON-LD
+	microdata, rdfa markedItems
+	openGraph       item
 	// salePrice is Open Graph's, and replaces its price.
 	salePrice string
 	pageType  string
-
-	scopes []scope // the open items of microdata
 }
 
-// A scope is an item of microdata, which spans the nodes up to end.
+// markedItems are those that the attributes of elements state, in microdata or in RDFa.
+type markedItems struct {
+	root item // holds the outermost items
+	// loose takes the properties that are in no item, and unscoped counts its prices.
+	loose    item
+	unscoped int
+
+	scopes []scope // the open items
+}
+
+// A scope is a marked item, which spans the nodes up to end.
 type scope struct {
 	end  int32
 	item *item
@@ -33,19 +38,21 @@ func readMetadata(s *source) *metadata {
 	for i := range s.Properties {
 		p := &s.Properties[i]
 		m.setOpenGraph(strings.ToLower(p.Meta), p.Content)
-		if p.Item != "" || p.OpensScope {
-			m.readMicrodata(s, p)
+		if p.IsRDFa {
+			m.rdfa.read(s, p)
+		} else if p.Item != "" || p.OpensScope {
+			m.microdata.read(s, p)
 		}
 	}
 	return m
 }
 
-func (m *metadata) readMicrodata(s *source, p *page.Property) {
+func (m *markedItems) read(s *source, p *page.Property) {
 	for len(m.scopes) > 0 && m.scopes[len(m.scopes)-1].end <= p.Node {
 		m.scopes = m.scopes[:len(m.scopes)-1]
 	}
 	name := localName(p.Item)
-	owner := &m.microdata
+	owner := &m.root
 	if len(m.scopes) > 0 {
 		owner = m.scopes[len(m.scopes)-1].item
 	}
@@ -64,7 +71,7 @@ func (m *metadata) readMicrodata(s *source, p *page.Property) {
 		if name == "" && opened.kind == offerKind && owner.kind == productKind {
 			opened.role = "offers"
 		} else if name == "" && owner.kind != listKind {
-			owner = &m.microdata // an item that is no property stands alone
+			owner = &m.root // an item that is no property stands alone
 		}
 		owner.children = append(owner.children, opened)
 		m.scopes = append(m.scopes, scope{s.Nodes[p.Node].End, opened})

@@ -1,6 +1,6 @@
 // Package offer finds what the product of a page costs, and whether it is to be had.
 //
-// It reads JSON-LD, microdata and Open Graph, and scores every price that the
+// It reads JSON-LD, microdata, RDFa and Open Graph, and scores every price that the
 // page shows by its markup, its words, and its nearness to the product's name
 // and to the button that buys it. Metadata wins where the page bears it out or
 // shows no clear price. Otherwise it is stale, and the buy box wins.
@@ -37,6 +37,7 @@ type Source string
 const (
 	JSONLD    Source = "json-ld"
 	Microdata Source = "microdata"
+	RDFa      Source = "rdfa"
 	OpenGraph Source = "open-graph"
 	Visible   Source = "visible"
 )

@@ -181,3 +181,20 @@ func TestAFieldSeesAStatedPriceToo(t *testing.T) {
 	}
 	assert.Equal(t, []bool{false, false, true}, []bool{changes("149"), changes("149.00"), changes("139")})
 }
+
+func TestAnOfferInRDFaIsWatched(t *testing.T) {
+	for _, markup := range []string{
+		`<div vocab="https://schema.org/" typeof="Product"><meta property="name" content="Trail stove"><div property="offers" typeof="Offer">
+			<meta property="price" content="%s"><meta property="priceCurrency" content="EUR">
+			<link property="availability" href="https://schema.org/OutOfStock"></div></div>`,
+		`<div typeof="schema:Product"><div rel="schema:offers"><div typeof="schema:Offer">
+			<div property="schema:price" content="%s"></div><div property="schema:priceCurrency" content="EUR"></div>
+			<div rel="schema:availability" resource="https://schema.org/OutOfStock"></div></div></div></div>`,
+	} {
+		w := ciftest.Watch(t, cif.Options{})
+		w.See(ciftest.ProductPage("", fmt.Sprintf(markup, "60")))
+		r := w.See(ciftest.ProductPage("", fmt.Sprintf(markup, "45")))
+		assert.True(t, r.Changed)
+		assert.Equal(t, &cif.Offer{Name: "Trail stove", Price: "45", Currency: "EUR", Availability: "out_of_stock", Source: "rdfa"}, r.Offer)
+	}
+}

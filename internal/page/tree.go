@@ -97,6 +97,8 @@ type Property struct {
 	Content    string
 	HasContent bool
 	Address    string
+	// IsRDFa says that Item and the scope are those of RDFa, and not of microdata.
+	IsRDFa bool
 }
 
 // trees keeps trees that have grown to the size of a page.

@@ -19,6 +19,8 @@ type attributes struct {
 	action, onClick    string
 	itemProp, itemType string
 	itemScope          bool
+	// These are of RDFa.
+	property, typeOf, resource string
 
 	columns, rows int // that a cell spans
 
@@ -105,7 +107,11 @@ func (a *attributes) read(e *markup.Element) {
 		case "data-testid", "data-test-id", "data-test", "data-qa", "data-cy":
 			a.testName = attr.Raw()
 		case "property":
-			a.name = attr.Raw()
+			a.name, a.property = attr.Raw(), attr.Raw()
+		case "typeof":
+			a.typeOf = attr.Raw()
+		case "resource":
+			a.resource = attr.Raw()
 		case "name":
 			a.name = cmp.Or(a.name, attr.Raw())
 		case "content":

@@ -187,7 +187,7 @@ func (h *htmlSink) openTextless(e *markup.Element, f *frame) bool {
 		h.noteMeta(e)
 		h.openMetadata(e, f)
 	case e.Atom == atom.Link:
-		if attribute(e, "itemprop") != "" {
+		if attribute(e, "itemprop") != "" || attribute(e, "property") != "" {
 			h.openMetadata(e, f)
 		}
 	case e.Foreign && e.Name == "path":

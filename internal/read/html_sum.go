@@ -97,7 +97,7 @@ func (s *sum) addTree(t *page.Tree) {
 	s.addTexts(t.LinkedData...)
 	for i := range t.Properties {
 		p := &t.Properties[i]
-		s.addPair(uint32(p.Node), packed(p.OpensScope, p.HasContent))
+		s.addPair(uint32(p.Node), packed(p.OpensScope, p.HasContent, p.IsRDFa))
 		s.addTexts(p.Item, p.Meta, p.ScopeType, p.Content, p.Address)
 	}
 }

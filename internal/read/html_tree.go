@@ -32,6 +32,7 @@ func (h *htmlSink) openNode(e *markup.Element, a *attributes, f *frame) {
 		h.tree.Write(valueOf(a.value))
 	}
 	h.describeNode(e, a)
+	h.describeRDFa(a)
 }
 
 // openMetadata adds a meta or link element to the tree.
