@@ -164,5 +164,14 @@ func (c *capture) mayStandIn() bool {
 // That holds for a new URL too, which has none to keep.
 func (h History) isMostlyLost() bool { return 5*h.Lost >= 4*h.Size }
 
-// hasCollapsed reports whether the content is less than a tenth of what it was.
-func (c *capture) hasCollapsed() bool { return c.mayStandIn() && 10*c.Size < c.past.Size }
+// hasCollapsed reports whether the content is less than a tenth of what it was,
+// and is not a list that has emptied.
+func (c *capture) hasCollapsed() bool {
+	return c.mayStandIn() && 10*c.Size < c.past.Size && !c.hasEmptied()
+}
+
+// hasEmptied reports whether the page keeps its headline, and either says
+// something new under it or has no script that could still fill it.
+func (c *capture) hasEmptied() bool {
+	return c.keepsHeadline() && (c.past.Gained > 0 || !c.Scripted)
+}

@@ -222,3 +222,21 @@ func TestAnEditNearTheEndOfACutOffPage(t *testing.T) {
 	cut := numbered(`<body><main><h1>Lessons</h1>`+times+`<p>Fee: £%d<p>Bring a towel.`, 5, 5, 6)
 	assert.Equal(t, ".tt!", outcomes(t, cif.Options{}, append([]string{good}, cut...)))
 }
+
+func TestAListThatEmpties(t *testing.T) {
+	list := strings.Repeat(times, 8)
+	full := site("Lessons", list)
+	check(t, []series{
+		{"and says so", ".!!", []string{full, site("Lessons", "<p>Nothing found."), full}},
+		{"on a page with no scripts", ".!", []string{"<h1>Lessons</h1>" + list, "<h1>Lessons</h1><ul></ul>"}},
+		{"or that a script has yet to fill", ".c.", []string{full, site("Lessons", "<ul></ul>"), full}},
+		{"under another headline", ".c.", []string{full, site("Hups", "<p>Ekkert hér."), full}},
+		{"for a failure", ".e.", []string{full, site("Lessons", "<p>Something went wrong."), full}},
+	})
+}
+
+func TestAccessDeniedInsideTheSite(t *testing.T) {
+	for _, headline := range []string{"Access denied", "Juurdepääs keelatud", "Åtkomst nekad", "Odmowa dostępu", "访问被拒绝"} {
+		assert.Equal(t, ".eee.", outcomes(t, cif.Options{}, between(repeat(3, site(headline, ""))...)), headline)
+	}
+}
