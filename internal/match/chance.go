@@ -11,7 +11,7 @@ const leastTurned, turnedPart = 4, 3
 
 // A recurrence sums up the identities of the records of one list.
 type recurrence struct {
-	// records counts the new ones, and known those with an identity that an old one has.
+	// records counts the new ones, and known those with the identity or the text of an old one.
 	records, known int
 	recurs         bool
 }
@@ -23,10 +23,12 @@ func (m *recordMatcher) chanceLists(g siblings) map[uint32]bool {
 	}
 	olds, news := m.before.countIdentities(g.olds), m.after.countIdentities(g.news)
 	wasThere := make(map[uint32]bool, len(olds))
+	hadText := make(map[uint64]bool, len(olds))
 	all := map[uint32]recurrence{}
 	for _, r := range g.olds {
 		record := m.before.record(r)
 		wasThere[record.Key()] = wasThere[record.Key()] || m.before.content[r] != 0
+		hadText[m.before.content[r]] = true
 		if olds[record.Key()] > 1 {
 			all[record.List] = recurrence{recurs: true}
 		}
@@ -35,7 +37,7 @@ func (m *recordMatcher) chanceLists(g siblings) map[uint32]bool {
 		record := m.after.record(r)
 		list := all[record.List]
 		list.records++
-		if wasThere[record.Key()] {
+		if wasThere[record.Key()] || hadText[m.after.content[r]] {
 			list.known++
 		}
 		list.recurs = list.recurs || news[record.Key()] > 1

@@ -142,3 +142,9 @@ func (p *builder) carryRecords(in *input, pairs *pairing) []int32 {
 	}
 	return numbers
 }
+
+// IsIDOf reports whether a value is the id of the record that slot k is in.
+func (p *Page) IsIDOf(k int, value string) bool {
+	r := p.Slots[k].Record
+	return r != 0 && value != "" && p.Records[r-1].ID == shortHash(value)
+}

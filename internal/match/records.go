@@ -17,6 +17,8 @@ type recordMatcher struct {
 	waiting []int32
 	// byChance holds the chanceLists of the siblings that are being paired.
 	byChance map[uint32]bool
+	// newIDs holds those of their lists whose ids are made anew for each fetch.
+	newIDs map[uint32]bool
 }
 
 // pairRecords pairs records, and says among which blocks each one's are matched.
@@ -76,6 +78,7 @@ func (m *recordMatcher) pairSiblings(g siblings) {
 		}
 		return
 	}
+	m.newIDs = nil
 	passes := [...]func(){
 		func() { m.pairInOrder(g, byContentAndLink) },
 		func() { m.pairAnywhere(g, byContentAndLink) },
@@ -87,6 +90,7 @@ func (m *recordMatcher) pairSiblings(g siblings) {
 		func() { m.pairAnywhere(g, byContent) },
 		func() { m.pairDistinct(g, byTitle, m.titleSuffices(g)) },
 		func() { m.pairDistinct(g, byID, linkOrTitleAgrees) },
+		func() { m.pairByOtherValues(g) },
 		func() { m.pairBySharedText(g) },
 		func() { m.pairInPlace(g) },
 		func() { m.pairAcrossLists(g) },

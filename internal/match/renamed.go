@@ -12,7 +12,9 @@ import (
 
 func (m *recordMatcher) mayBeOne(old, now int32) bool {
 	sameList := m.listOf(m.before, old) == m.listOf(m.after, now)
-	return m.bothUnpaired(old, now) && sameList && nothingDiffers(m.before.record(old), m.after.record(now))
+	a, b := m.before.record(old), m.after.record(now)
+	mayAgree := nothingDiffers(a, b) || m.newIDs[b.List] && !differ(a.Link, b.Link)
+	return m.bothUnpaired(old, now) && sameList && mayAgree
 }
 
 // leastSharedPart is how much of a record must be text that only its partner

@@ -110,7 +110,7 @@ var (
 func (l *dataList) end() {
 	first := l.fields[0]
 	idName := l.distinctName(ranked(first, idNames))
-	titleFields := append(ranked(first, titleNames), l.wordyName(idName))
+	titleFields := append(l.uniformLast(ranked(first, titleNames)), l.wordyName(idName))
 	linkFields := ranked(first, linkNames)
 	for i, fields := range l.fields {
 		r := &l.w.records[l.members[i]]
@@ -125,6 +125,25 @@ func (l *dataList) end() {
 		}
 		r.Title = shortTitle(page.Fold(cmp.Or(title, r.ID)))
 	}
+}
+
+// uniformLast moves to the end the names under which all records have one value,
+// which tells none from another. In a short list that may be chance.
+func (l *dataList) uniformLast(names []string) []string {
+	if len(l.fields) < leastUnmarked {
+		return names
+	}
+	var varied, uniform []string
+	for _, name := range names {
+		first := valueNamed(l.fields[0], name)
+		differs := func(fields []field) bool { return valueNamed(fields, name) != first }
+		if slices.ContainsFunc(l.fields, differs) {
+			varied = append(varied, name)
+		} else {
+			uniform = append(uniform, name)
+		}
+	}
+	return append(varied, uniform...)
 }
 
 // ranked returns the names of the fields that have one of the usual names, best first.

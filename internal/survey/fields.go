@@ -29,6 +29,9 @@ func (s *Survey) surveyFields() {
 	for _, k := range changed {
 		s.behaviours[k] = s.behaviourOf(k, contents[s.Slots[k].Record])
 	}
+	for _, k := range s.renewedIDs(changed) {
+		s.behaviours[k] = memory.Renews
+	}
 }
 
 // LearnFields counts the evidence on fields that behave alike in several records.
