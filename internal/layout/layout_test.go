@@ -110,6 +110,7 @@ func TestContentThatLooksLikeChrome(t *testing.T) {
 		"stories that lead":                  menu + `<h2>Nachrichten</h2><div class="trending">` + links + "</div><footer>" + menu + menu + "</footer>",
 		"one popular card of many":           story + `<div>` + strings.Replace(cards, "<div>", `<div class=popular>`, 1) + "</div>",
 		"a count in a toolbar":               `<main><h1>Boats</h1><div class=list-header>74 X boats <a href="?a">Newest first</a> <a href="?b">Cheapest first</a></div>` + prose + "</main>",
+		"figures in a nav with no link":      `<h1>Cases</h1>` + prose + `<nav><p>North 14<p>South X 9<p>West 3</nav>` + prose,
 		"a count in a nav":                   `<main><h1>Bateaux</h1><nav><p>74 résultats X</p><a href="?a">Récents</a> <a href="?b">Prix</a></nav>` + prose + "</main>",
 		"a count with no main":               `<h1>Boote</h1><div class=filter-menu><p>74 Treffer X</p><a href="?a">Neueste zuerst</a> <a href="?b">Günstigste</a></div>` + prose,
 		"a directory under its heading":      "<main>" + story + `<div class=pictureNav><h2>Browse by class</h2>` + links + "</div>" + prose + "</main>",

@@ -49,7 +49,12 @@ const (
 	leastGoods = 3
 )
 
+// isNavigation leaves alone a list of figures that leads nowhere, as on a dashboard.
 func (l *labeller) isNavigation(r *region) bool {
+	leadsNowhere := r.linked == 0 && !l.any(r.span, isControl)
+	if leadsNowhere && 2*l.count(r.span, hasDigit) > int(r.blocks()) {
+		return false
+	}
 	return !r.inMain || r.isLinkDense() || r.prose() < captionProse
 }
 
