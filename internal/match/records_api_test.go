@@ -312,8 +312,9 @@ func TestAnItemIsWithdrawnFromAFeedWhoseTimesTellNothing(t *testing.T) {
 	}
 	w := ciftest.Watch(t, cif.Options{})
 	w.Take(feed(4, 3, 2, 1))
-	assert.False(t, w.Take(feed(4, 3, 2)).Changed)
-	assert.True(t, w.Take(feed(4, 2)).Changed)
+	assert.Equal(t, cif.BlockCounts{Added: 1}, w.Take(feed(5, 4, 3, 2)).Blocks, "pushed out")
+	assert.Equal(t, cif.BlockCounts{Removed: 1}, w.Take(feed(5, 4, 2)).Blocks, "from the middle")
+	assert.Equal(t, cif.BlockCounts{Removed: 1}, w.Take(feed(5, 4)).Blocks, "with nothing to push it out")
 }
 
 func TestEntriesAreKnownInOtherMarkup(t *testing.T) {
