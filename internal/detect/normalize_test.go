@@ -56,7 +56,7 @@ func TestBlocksOfOtherFormats(t *testing.T) {
 		{"", `{"b": {"c": 12345678901234567890.10}, "a": "1", "d.e": null}`, `a: "1"|b.c: 12345678901234567890.10|"d.e": null`},
 		{"text/html", `[{"z": [1, 2], "a": {"b": true}, "sub": [{"x": 1}]}, 7]`, "[].a.b: true|[].z: [1, 2]|[].sub[].x: 1|[]: 7"},
 		{"application/x-ndjson", "{\"a\":1}\n{\"a\":[]}", "a: 1|a: []"},
-		{"application/xml", `<r><item b="2" a="1">x &amp; y</item></r>`, "item: x & y\ta: 1\tb: 2"},
+		{"application/xml", `<r><item b="2" a="1">x &amp; y</item></r>`, "r.item: x & y\ta: 1\tb: 2"},
 	} {
 		assert.Equal(t, c.want, blocksOf(t, cif.Capture{Body: []byte(c.body), ContentType: c.contentType}, cif.Options{}), c.body)
 	}
@@ -97,10 +97,10 @@ func TestTargets(t *testing.T) {
 	link := func(href string) string { return ciftest.Site(`<p><a href="` + href + `">Calendar</a></p>`) }
 	for _, watched := range []bool{false, true} {
 		w := ciftest.Watch(t, cif.Options{Targets: watched})
-		w.See(link("/spring.pdf"))
-		assert.Empty(t, w.See(link("/spring.pdf?utm_medium=mail")).Ignored)
-		if r := w.See(link("/summer.pdf")); watched {
-			assert.Equal(t, []cif.Change{{Before: "Calendar </spring.pdf>", After: "Calendar </summer.pdf>"}}, r.Diff.Changed)
+		w.See(link("/spring"))
+		assert.Empty(t, w.See(link("/spring?utm_medium=mail")).Ignored)
+		if r := w.See(link("/summer")); watched {
+			assert.Equal(t, []cif.Change{{Before: "Calendar </spring>", After: "Calendar </summer>"}}, r.Diff.Changed)
 		} else {
 			assert.Equal(t, []cif.Reason{cif.ReasonTarget}, ciftest.Reasons(r))
 		}
