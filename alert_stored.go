@@ -16,6 +16,9 @@ func (a *storedAlert) exported() Alert {
 	if a.Edits != nil {
 		alert.Result.Edits = a.Edits
 	}
+	if r := &alert.Result; r.Headline == "" { // as an earlier release stored it
+		r.Headline = r.headlineOf(r.DiffEdits)
+	}
 	return alert
 }
 
@@ -59,6 +62,10 @@ func hideInResult(s monitor.Secrets, r *Result) {
 	hideInEdits(s, r.Edits)
 	hideInEdits(s, r.DiffEdits)
 	hideInDiff(s, r.Diff)
+	if len(r.Edits) > 0 { // it may have cut a secret, which would then not be found
+		r.Headline = r.headlineOf(r.Edits)
+	}
+	s.HideInPageText(&r.Headline)
 	for i := range r.Events {
 		e := &r.Events[i]
 		e.Link = s.HideInAddress(e.Link)

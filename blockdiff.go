@@ -179,6 +179,8 @@ type Edit struct {
 	// Key names the block's place in this state, through later edits and moves.
 	Key string `json:"key"`
 
+	// Category says what the edit is about.
+	Category Category `json:"category,omitempty"`
 	// Importance is the edit's grade, and Reason says why if it is minor.
 	Importance Importance  `json:"importance,omitempty"`
 	Reason     MinorReason `json:"reason,omitempty"`
@@ -193,6 +195,21 @@ type Edit struct {
 	// Price is set if the edit changes a price.
 	Price *PriceChange `json:"price,omitempty"`
 }
+
+// A Category says what an edit is about.
+type Category string
+
+// The categories, in the order in which they rank for a headline.
+const (
+	CategoryPrice        Category = "price"
+	CategoryAvailability Category = "availability"
+	CategoryNewEntry     Category = "new_entry"     // a block of a record that came
+	CategoryRemovedEntry Category = "removed_entry" // a block of a record that went
+	CategoryFigure       Category = "figure"        // other numbers, in the same words
+	CategoryDate         Category = "date"          // another date or time, in the same words
+	CategoryWording      Category = "wording"
+	CategoryMove         Category = "move"
+)
 
 // An Importance says whether a change is likely to be what the page is watched for.
 // Alerts that an earlier release stored have none, and count as major.

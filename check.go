@@ -190,7 +190,7 @@ func (c *check) summarize(ctx context.Context, stored *record) (err error) {
 	}
 	r.Usage.Summaries++
 	r.CostUSD = c.Prices.of(r.Usage)
-	summary, failure := c.Summarizer.Summarize(ctx, r.Diff, c.target.Note)
+	summary, failure := summaryOf(ctx, c.Summarizer, r, c.target.Note)
 	if failure == nil {
 		r.Summary = summary
 	} else {
@@ -311,3 +311,10 @@ var idempotentMethods = []string{"GET", "HEAD", "OPTIONS", "TRACE", "PUT", "DELE
 // maySubmit reports whether a step may send a form. An optional click only clears
 // something out of the way.
 func maySubmit(s Step) bool { return s.Click != "" && !s.Optional }
+
+func summaryOf(ctx context.Context, s Summarizer, r *Result, note string) (string, error) {
+	if withEdits, ok := s.(EditSummarizer); ok {
+		return withEdits.SummarizeEdits(ctx, r.DiffEdits, note)
+	}
+	return s.Summarize(ctx, r.Diff, note)
+}

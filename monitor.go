@@ -84,6 +84,13 @@ type Summarizer interface {
 	Summarize(ctx context.Context, diff Diff, note string) (string, error)
 }
 
+// An EditSummarizer is a [Summarizer] that gets the edits, each with its category, grade,
+// headings, record and column. A [Monitor] calls SummarizeEdits in place of Summarize.
+type EditSummarizer interface {
+	Summarizer
+	SummarizeEdits(ctx context.Context, edits []Edit, note string) (string, error)
+}
+
 // Usage counts what a check used. A render with a screenshot counts as both.
 type Usage struct {
 	Fetches     int `json:"fetches"`

@@ -12,6 +12,9 @@ type Result struct {
 	Type    ResultType `json:"type"`
 	// Importance is the highest of the edits', and is empty without a change.
 	Importance Importance `json:"importance,omitempty"`
+	// Headline says in one line what has changed, in 160 characters at most. It names the
+	// most important edit and counts the rest, and is empty without a change.
+	Headline string `json:"headline,omitempty"`
 	// Fault says why a capture is unusable, and Detail adds a sentence if it can.
 	Fault  Fault  `json:"reason,omitempty"`
 	Detail string `json:"detail,omitempty"`

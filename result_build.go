@@ -25,6 +25,7 @@ func newResult(v detect.Result, limit int) Result {
 	}
 	r.listEdits(v.Edits)
 	r.grade(v.InDoubt)
+	r.Headline = r.headlineOf(r.Edits)
 	boundContext(r.Edits)
 	r.setDiff(limit)
 	ignored := make([]Ignored, len(v.Ignored))
@@ -134,7 +135,7 @@ var editKinds = [...]EditKind{edit.Added: EditAdded, edit.Removed: EditRemoved, 
 func newEdit(e detect.Edit) Edit {
 	edit := Edit{
 		Kind: editKinds[e.Kind], Before: e.Before, After: e.After, Section: e.Section.String(), Key: detect.FormatKey(e.Key),
-		Heading: e.Heading, Column: e.Column, Importance: Major, Price: (*PriceChange)(e.Price),
+		Heading: e.Heading, Column: e.Column, Category: Category(e.Category), Importance: Major, Price: (*PriceChange)(e.Price),
 	}
 	if e.Minor != "" {
 		edit.Importance, edit.Reason = Minor, MinorReason(e.Minor)

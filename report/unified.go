@@ -11,7 +11,7 @@ import (
 
 // Unified returns a result's edits as a unified diff without context, for tools
 // that colour one. A block is a line, and lines are numbered within the diff. Each
-// hunk's header says what the block belongs to. If the [Headline] is a fact, it
+// hunk's header says what the block belongs to. The [Headline]
 // comes first, as a comment.
 func Unified(r cif.Result, name string) string {
 	edits := shownEdits(r)
@@ -19,8 +19,8 @@ func Unified(r cif.Result, name string) string {
 		return ""
 	}
 	var b strings.Builder
-	if fact := fact(r); fact != "" {
-		fmt.Fprintln(&b, "#", fact)
+	if r.Headline != "" {
+		fmt.Fprintln(&b, "#", Headline(r))
 	}
 	fmt.Fprintf(&b, "--- a/%s\n+++ b/%[1]s\n", clean(name))
 	oldLine, newLine := 0, 0

@@ -39,6 +39,7 @@ func kindOf(before, after *memory.Block) Kind {
 // An Edit is one block that differs from the accepted version.
 type Edit struct {
 	Kind          Kind
+	Category      Category
 	Before, After string
 	Section       document.SectionID
 	// Key names the slot, wherever it moves.
@@ -127,6 +128,7 @@ func Describe(s *survey.Survey, verdicts []judge.Verdict, v *memory.Visit, reade
 	}
 	l.Edits = l.oneMoveToRecord(joinMoves(l.Edits))
 	if o.HasText {
+		l.markEntries()
 		l.gradeEdits()
 	}
 	return l
@@ -190,7 +192,7 @@ func (l *List) newEdit(k int, kind Kind, before, after *memory.Block) Edit {
 	slot, x, y := &l.Slots[k], before.Get(), after.Get()
 	otherCurrency := kind == Modified && x.Currency != y.Currency
 	e := Edit{
-		Kind: kind, Before: before.Text, After: after.Text, Section: document.SectionID(slot.Section), Key: slot.ID,
+		Kind: kind, Category: categoryOf(kind, before, after), Before: before.Text, After: after.Text, Section: document.SectionID(slot.Section), Key: slot.ID,
 		Protected:  x.Prices != y.Prices && !otherCurrency || x.Stock != y.Stock,
 		beforeSize: int(before.Size), afterSize: int(after.Size), hash: before.Hash | after.Hash,
 		structural: slot.Is(memory.Opens) && l.takesSection(k),

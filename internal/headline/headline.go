@@ -1,0 +1,156 @@
+// Package headline says in one line what a change is: its most important edit, what
+// that belongs to, and how many others there are.
+package headline
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/cif/cif/internal/edit"
+	"github.com/cif/cif/internal/grade"
+	"github.com/cif/cif/internal/value"
+)
+
+// Longest is the most characters of a headline, which is what a phone's notice shows.
+const Longest = 160
+
+// An Edit is a block that differs, with its context.
+type Edit struct {
+	Category      edit.Category
+	Minor         bool
+	Before, After string
+	// Heading is the innermost above the block, and Title and Link are its record's.
+	Heading, Title, Link, Column string
+	// WasPrice and Price are set if the edit changes a price.
+	WasPrice, Price string
+}
+
+// A change is what a person counts as one: a modified block, or blocks that came,
+// went or moved together.
+type change []Edit
+
+// Of returns the headline for some edits, in the page's order. offer is what has happened
+// to the page's own offer, or empty. Nothing outranks that.
+func Of(edits []Edit, offer string) string {
+	changes := changesOf(edits)
+	if offer != "" {
+		isOther := func(c change) bool { return c[0].Category != edit.Price && c[0].Category != edit.Availability }
+		return withRest(offer, others(count(changes, isOther)))
+	}
+	if len(changes) == 0 {
+		return ""
+	}
+	lead := slices.MinFunc(changes, func(a, b change) int { return cmp.Compare(a.rank(), b.rank()) })
+	category := lead[0].Category
+	isEntry := category == edit.NewEntry || category == edit.RemovedEntry
+	alike := count(changes, func(c change) bool { return c[0].Category == category })
+	if isEntry && alike > 1 {
+		return withRest(lead.phrase(), fmt.Sprintf(", and %d more", alike-1)+others(len(changes)-alike))
+	}
+	return withRest(lead.phrase(), others(len(changes)-1))
+}
+
+func count(changes []change, which func(change) bool) (n int) {
+	for _, c := range changes {
+		if which(c) {
+			n++
+		}
+	}
+	return n
+}
+
+func others(count int) string {
+	switch count {
+	case 0:
+		return ""
+	case 1:
+		return ", and 1 other change"
+	}
+	return fmt.Sprintf(", and %d other changes", count)
+}
+
+func withRest(phrase, rest string) string { return cut(phrase, Longest-len(rest)) + rest }
+
+func changesOf(edits []Edit) (all []change) {
+	for len(edits) > 0 {
+		n := 1
+		for n < len(edits) && edits[0].goesWith(&edits[n]) {
+			n++
+		}
+		all, edits = append(all, edits[:n]), edits[n:]
+	}
+	return all
+}
+
+func (e *Edit) goesWith(next *Edit) bool {
+	isModified := e.Before != "" && e.After != "" && e.Category != edit.Move
+	sameWay := (e.Before == "") == (next.Before == "") && (e.After == "") == (next.After == "")
+	sameKind := sameWay && e.Category == next.Category && e.Minor == next.Minor
+	startsAnother := e.text() == next.text() || strings.Contains(e.text(), "\t") && strings.Contains(next.text(), "\t")
+	return !isModified && sameKind && !startsAnother && e.Title == next.Title && e.Link == next.Link
+}
+
+func (e *Edit) text() string { return cmp.Or(e.After, e.Before) }
+
+// ranking holds the categories, the most important first.
+var ranking = []edit.Category{
+	edit.Price, edit.Availability, edit.NewEntry, edit.RemovedEntry, edit.Figure, edit.Date, edit.Wording, edit.Move,
+}
+
+// longestTrifle bounds the work of looking for one.
+const longestTrifle = 4 << 10
+
+// rank is lower for what matters more. A line such as "Last updated" only says that
+// something else has happened, and a comma says nothing, so these follow other wording.
+func (c change) rank() int {
+	const step = 2 // leaves room between two categories
+	e := &c[0]
+	rank := step * slices.Index(ranking, cmp.Or(e.Category, edit.Wording))
+	if len(e.text()) <= longestTrifle && e.isTrifle() {
+		rank = step*slices.Index(ranking, edit.Wording) + 1
+	}
+	if e.Minor {
+		rank += step * len(ranking)
+	}
+	return rank
+}
+
+func (e *Edit) isTrifle() bool {
+	switch e.Category {
+	case edit.Date, edit.Figure:
+		return value.IsByline(e.After, "")
+	case edit.Wording:
+		return grade.IsCosmetic(e.Before, e.After) || value.IsByline(e.text(), "")
+	default:
+		return false
+	}
+}
+
+// oneLine makes text safe for a subject line or a terminal.
+func oneLine(text string) string {
+	text = strings.Map(func(r rune) rune {
+		if !unicode.IsSpace(r) && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+			return utf8.RuneError
+		}
+		return r
+	}, text)
+	cells := strings.FieldsFunc(text, func(r rune) bool { return r == '\t' })
+	return strings.Join(strings.Fields(strings.Join(cells, " | ")), " ")
+}
+
+// cut returns text as one line of at most so many characters, ending with a word if it can.
+func cut(text string, most int) string {
+	text = oneLine(strings.ToValidUTF8(text[:min(len(text), 2*utf8.UTFMax*most)], ""))
+	if utf8.RuneCountInString(text) <= most {
+		return text
+	}
+	text = string([]rune(text)[:most-1])
+	if space := strings.LastIndexByte(text, ' '); space > len(text)/2 {
+		text = text[:space]
+	}
+	return strings.TrimRight(text, " ,;:|") + "…"
+}
