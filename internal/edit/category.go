@@ -1,8 +1,12 @@
 package edit
 
 import (
+	"strings"
+
 	"github.com/cif/cif/internal/form"
 	"github.com/cif/cif/internal/memory"
+	"github.com/cif/cif/internal/page"
+	"github.com/cif/cif/internal/value"
 )
 
 // A Category says what an edit is about.
@@ -25,7 +29,7 @@ const termWords = 8
 
 // categoryOf tells it from the values of two blocks. One that came or went is wording,
 // until it is known to be an entry.
-func categoryOf(kind Kind, before, after *memory.Block) Category {
+func categoryOf(kind Kind, before, after *memory.Block, language string) Category {
 	x, y := before.Get(), after.Get()
 	isTerm := max(before.Words, after.Words) <= termWords
 	keepsWords := kind == Modified && before.Skeleton == after.Skeleton && len(x.Numerals) == len(y.Numerals)
@@ -39,24 +43,42 @@ func categoryOf(kind Kind, before, after *memory.Block) Category {
 	case !keepsWords:
 		return Wording
 	}
-	return categoryOfNumerals(x, y)
+	return categoryOfNumerals(before, after, language)
 }
 
-func categoryOfNumerals(x, y *form.Values) Category {
-	category := Wording
-	if x.Anchor.Lead != y.Anchor.Lead {
-		category = Date
+func categoryOfNumerals(before, after *memory.Block, language string) Category {
+	const longestDated = 4 << 10 // bounds the work
+	if len(after.Text) <= longestDated && before.Text != after.Text {
+		if withoutDates(before.Text, language) == withoutDates(after.Text, language) {
+			return Date
+		}
 	}
+	x, y := before.Get(), after.Get()
 	for i, n := range y.Numerals {
-		switch {
-		case n.Hash == x.Numerals[i].Hash || n.Kind == form.ID:
-		case n.IsTime() && n.Measure != form.Age:
-			category = Date
-		default:
+		if n.Hash != x.Numerals[i].Hash && n.Kind != form.ID {
 			return Figure
 		}
 	}
-	return category
+	if x.Anchor.Lead != y.Anchor.Lead {
+		return Date
+	}
+	return Wording
+}
+
+func withoutDates(text, language string) string {
+	var rest strings.Builder
+	c := value.Cell{Language: language}
+	for cell := range page.Cells(text) {
+		c.Split(cell)
+		for i := 0; i < len(c.Terms); {
+			_, end := c.Stamp(i)
+			if end == 0 {
+				rest.WriteString(c.Terms[i].Text + " ")
+			}
+			i = max(i+1, end)
+		}
+	}
+	return rest.String()
 }
 
 // markEntries gives their category to the blocks of records that came or went.

@@ -192,7 +192,7 @@ func (l *List) newEdit(k int, kind Kind, before, after *memory.Block) Edit {
 	slot, x, y := &l.Slots[k], before.Get(), after.Get()
 	otherCurrency := kind == Modified && x.Currency != y.Currency
 	e := Edit{
-		Kind: kind, Category: categoryOf(kind, before, after), Before: before.Text, After: after.Text, Section: document.SectionID(slot.Section), Key: slot.ID,
+		Kind: kind, Category: categoryOf(kind, before, after, l.reader.Language), Before: before.Text, After: after.Text, Section: document.SectionID(slot.Section), Key: slot.ID,
 		Protected:  x.Prices != y.Prices && !otherCurrency || x.Stock != y.Stock,
 		beforeSize: int(before.Size), afterSize: int(after.Size), hash: before.Hash | after.Hash,
 		structural: slot.Is(memory.Opens) && l.takesSection(k),

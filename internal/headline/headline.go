@@ -48,10 +48,13 @@ func Of(edits []Edit, offer string) string {
 	category := lead[0].Category
 	isEntry := category == edit.NewEntry || category == edit.RemovedEntry
 	alike := count(changes, func(c change) bool { return c[0].Category == category })
-	if isEntry && alike > 1 {
-		return withRest(lead.phrase(), fmt.Sprintf(", and %d more", alike-1)+others(len(changes)-alike))
+	switch {
+	case !isEntry || alike == 1:
+		return withRest(lead.phrase(), others(len(changes)-1))
+	case alike == len(changes):
+		return withRest(lead.phrase(), fmt.Sprintf(", and %d more", alike-1))
 	}
-	return withRest(lead.phrase(), others(len(changes)-1))
+	return withRest(lead.phrase(), fmt.Sprintf(" and %d more", alike-1)+others(len(changes)-alike))
 }
 
 func count(changes []change, which func(change) bool) (n int) {

@@ -2,7 +2,9 @@ package headline
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -53,12 +55,12 @@ func (c change) name() string {
 // quote returns the first words of the blocks.
 func (c change) quote() string {
 	const enough = 24 // characters that tell one text from another
-	text := withoutPath(c[0].text())
+	text := plain(c[0].text())
 	for _, e := range c[1:] {
 		if utf8.RuneCountInString(text) >= enough {
 			break
 		}
-		text += " · " + withoutPath(e.text())
+		text += " · " + plain(e.text())
 	}
 	return cut(text, longestQuote)
 }
@@ -81,13 +83,24 @@ func (e *Edit) subject() string {
 	return ""
 }
 
-// withoutPath drops the arrays from the path before a value of data.
-func withoutPath(text string) string {
-	path, _, isKeyed := strings.Cut(text, ": ")
-	if i := strings.LastIndex(path, "[]."); isKeyed && i >= 0 {
-		return text[i+len("[]."):]
+// placeMark is what a reader puts before a nested or indented line.
+var placeMark = regexp.MustCompile(`^\[(level|indent) \d+\] `)
+
+// plain drops what only a diff needs: the mark of a line's place, the arrays in the
+// path of a value of data, and that value's quotes.
+func plain(text string) string {
+	text = placeMark.ReplaceAllString(text, "")
+	path, value, isKeyed := strings.Cut(text, ": ")
+	if !isKeyed || strings.Contains(path, " ") {
+		return text
 	}
-	return text
+	if i := strings.LastIndex(path, "[]."); i >= 0 {
+		path = path[i+len("[]."):]
+	}
+	if unquoted, err := strconv.Unquote(value); err == nil {
+		value = unquoted
+	}
+	return path + ": " + value
 }
 
 func (e *Edit) modification() string {
@@ -114,7 +127,10 @@ func sharesLabel(a, b string) bool {
 func (e *Edit) changedCell() (before, after, column string) {
 	old, now := strings.Split(e.Before, "\t"), strings.Split(e.After, "\t")
 	if len(old) == 1 || len(old) != len(now) {
-		return withoutPath(e.Before), withoutPath(e.After), ""
+		if before, after = plain(e.Before), plain(e.After); before != after {
+			return before, after, ""
+		}
+		return e.Before, e.After, ""
 	}
 	var changed []int
 	for i := range now {
@@ -136,27 +152,36 @@ func (e *Edit) changedCell() (before, after, column string) {
 // A step is some words that differ, with the text on both sides.
 type step struct{ leadIn, removed, added, tail string }
 
-// longestBridge is the most bytes between two steps that read as one: a short word, or the marks of a date.
-const longestBridge = 5
+// longestBridge is the most bytes between two steps that read as one: a word or two.
+const longestBridge = 16
 
 // stepsOf compares two texts word by word.
 func stepsOf(before, after string) (steps []step) {
 	for _, s := range worddiff.Compare(before, after) {
-		isBridge := len(steps) > 0 && len(s.Kept) <= longestBridge && s.Removed+s.Added != ""
-		if isBridge && len(steps[len(steps)-1].added)+len(steps[len(steps)-1].removed) < longestQuote {
-			last := &steps[len(steps)-1]
-			last.removed += s.Kept + s.Removed
-			last.added += s.Kept + s.Added
-			continue
-		}
 		if len(steps) > 0 {
-			steps[len(steps)-1].tail = s.Kept
+			last := &steps[len(steps)-1]
+			if last.reaches(s) {
+				last.removed += s.Kept + s.Removed
+				last.added += s.Kept + s.Added
+				continue
+			}
+			last.tail = s.Kept
 		}
 		if s.Removed+s.Added != "" {
 			steps = append(steps, step{leadIn: s.Kept, removed: s.Removed, added: s.Added})
 		}
 	}
 	return steps
+}
+
+// reaches reports whether the next step is so near that the two read as one. Words
+// that are replaced here and there still do, but two short values only if both fit.
+func (s step) reaches(next worddiff.Step) bool {
+	if next.Removed+next.Added == "" || len(next.Kept) > longestBridge {
+		return false
+	}
+	bothFit := isShort(s.removed+next.Kept+next.Removed) && isShort(s.added+next.Kept+next.Added)
+	return bothFit || len(next.Kept) <= len(" the ") && len(s.removed+s.added) < longestQuote
 }
 
 // mainStep returns the first step from one number to another, or else that with the most letters.
@@ -193,7 +218,7 @@ func (s step) phrase() string {
 	case added == "":
 		return "removed " + quoted(cut(s.removed, longestQuote)) + s.after()
 	}
-	isValue := words.HasNumber(removed) && words.HasNumber(added) && isShort(s.removed+s.added)
+	isValue := words.HasNumber(removed) && words.HasNumber(added) && isShort(s.removed) && isShort(s.added)
 	if isValue {
 		return oneLine(lastWords(s.leadIn, longestLeadIn) + removed + arrow + added + strings.TrimRight(firstWord(s.tail), ".,;:"))
 	}
