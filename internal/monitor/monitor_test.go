@@ -290,3 +290,18 @@ func TestMonitorOverwritesNothingThatItCannotRead(t *testing.T) {
 		assert.Equal(t, stored, string(value))
 	}
 }
+
+// An editTeller sums up the first edit by its context.
+type editTeller struct{ *world }
+
+func (editTeller) SummarizeEdits(_ context.Context, edits []cif.Edit, note string) (string, error) {
+	return note + " " + edits[0].Heading + " " + string(edits[0].Category), nil
+}
+
+func TestASummarizerMayAskForTheEditsWithTheirContext(t *testing.T) {
+	w := newWorld(t, "<h2>Fees</h2><p>£5")
+	w.monitor.Summarizer, w.target.Note = editTeller{w}, "For me:"
+	w.check()
+	w.serve("<h2>Fees</h2><p>£6")
+	assert.Equal(t, "For me: Fees price", w.check().Summary)
+}
