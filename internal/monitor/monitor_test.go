@@ -303,5 +303,5 @@ func TestASummarizerMayAskForTheEditsWithTheirContext(t *testing.T) {
 	w.monitor.Summarizer, w.target.Note = editTeller{w}, "For me:"
 	w.check()
 	w.serve("<h2>Fees</h2><p>£6")
-	assert.Equal(t, "For me: Fees price", w.check().Summary)
+	assert.Equal(t, "For me: Notice board › Fees price", w.check().Summary)
 }
