@@ -24,7 +24,11 @@ type round struct {
 
 func eachRound(t *testing.T, opts cif.Options, check func(t *testing.T, r round)) {
 	det := ciftest.Detector(t, opts)
-	for seed := range uint64(25) {
+	seeds := uint64(25)
+	if testing.Short() {
+		seeds = 5
+	}
+	for seed := range seeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			r := round{g: ciftest.NewGenerator(seed)}
 			for r.n = range 50 {
