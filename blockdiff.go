@@ -6,6 +6,8 @@ import (
 	"github.com/cif/cif/internal/detect"
 	"github.com/cif/cif/internal/memory"
 	"github.com/cif/cif/internal/worddiff"
+	"github.com/cif/cif/internal/headline"
+	"github.com/cif/cif/internal/edit"
 )
 
 // A Diff lists whole blocks as the page wrote them. No text is both added and
@@ -76,7 +78,11 @@ func capEdits(edits []Edit, limit int) (kept []Edit, truncated bool) {
 	return kept, truncated
 }
 
-const lastTurn = 2
+// Major edits take their turns by category. Minor ones follow, and moves come last.
+var (
+	lastTurn  = headline.Order(edit.Move) + 1
+	minorTurn = lastTurn - 1
+)
 
 // turn says when an edit gets its room in a diff, from 0 to lastTurn.
 func (e Edit) turn() int {
@@ -84,9 +90,9 @@ func (e Edit) turn() int {
 	case e.Kind == EditMoved:
 		return lastTurn
 	case e.Importance == Minor:
-		return 1
+		return minorTurn
 	}
-	return 0
+	return headline.Order(edit.Category(e.Category))
 }
 
 // size is the length of the text that the edit adds to a diff.

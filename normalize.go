@@ -122,6 +122,16 @@ type Block struct {
 // Blocks returns all blocks, chrome included, in the page's order.
 func (d *Document) Blocks() []Block { return d.export(d.doc.Content.Page.Blocks) }
 
+// Title returns the text of an HTML page's title element, or "" if there is none.
+func (d *Document) Title() string {
+	for _, b := range d.doc.Content.Page.Blocks {
+		if b.Flags&page.Title != 0 {
+			return b.Text
+		}
+	}
+	return ""
+}
+
 func (d *Document) export(blocks []page.Block) []Block {
 	exported := make([]Block, len(blocks))
 	for i, b := range blocks {

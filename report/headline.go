@@ -9,6 +9,8 @@ import (
 	"github.com/cif/cif/internal/headline"
 )
 
+const noChange = "No change"
+
 // Headline says in one line what a result is. For a change that is its own
 // [cif.Result.Headline], such as "Trail stove: $149.00 → $129.99, in stock".
 func Headline(r cif.Result) string {
@@ -28,7 +30,7 @@ func Headline(r cif.Result) string {
 	case slices.ContainsFunc(r.Ignored, failsCondition):
 		return "No change that meets the conditions"
 	}
-	return "No change"
+	return noChange
 }
 
 func failsCondition(i cif.Ignored) bool { return i.Reason == cif.ReasonCondition }

@@ -15,6 +15,7 @@ import (
 
 // A Page is what [HTML] shows: one result or a series of them.
 type Page struct {
+	// Title, if empty, is that of the first step's redlined document, or else that step's name.
 	Title string
 	Steps []Step
 	// Muted is shown as what was learned, with the wishes apart. Take it from
@@ -29,7 +30,8 @@ type Page struct {
 type Step struct {
 	Name   string
 	Result cif.Result
-	// Redline, if not nil, adds the whole document with the edits marked.
+	// Redline, if not nil, shows the whole document with the edits marked, and folds
+	// their list.
 	Redline *Redline
 }
 
@@ -42,36 +44,50 @@ var templates = sync.OnceValue(func() *template.Template {
 
 // HTML writes one self-contained page, with no scripts: the major edits side by side
 // with changed words marked, the minor ones folded, what was ignored and why, what
-// is muted or wished for, and the screenshot's overlay. It suits wide and narrow
-// screens. Its only links are the web addresses of records.
+// is muted or wished for, and the screenshot's overlay. Runs of captures with no
+// change are folded, and times are in UTC. It suits wide and narrow screens. Its only
+// links to other pages are the web addresses of records.
 func HTML(w io.Writer, p Page) error {
-	view := pageView{Title: clean(p.Title)}
+	view := pageView{Title: clean(p.title()), Captures: len(p.Steps)}
 	view.Muted, view.Wishes = muteViews(p.Muted)
 	if p.Field != nil {
 		view.Field = new(newPicture(p.Field))
 	}
-	for _, step := range p.Steps {
-		s, err := newStepView(step)
+	var steps []stepView
+	for i, step := range p.Steps {
+		s, err := newStepView(step, i+1)
 		if err != nil {
 			return err
 		}
 		s.IsAlone = len(p.Steps) == 1
-		view.Steps = append(view.Steps, s)
+		if s.IsAlone && s.Name == view.Title {
+			s.Name = ""
+		}
+		steps = append(steps, s)
 		if step.Result.Changed {
 			view.Changes++
 		}
 	}
+	view.Runs = fold(steps, stepView.isUneventful)
 	return templates().ExecuteTemplate(w, "page.tmpl", view)
+}
+
+func (p Page) title() string {
+	if p.Title != "" || len(p.Steps) == 0 {
+		return p.Title
+	}
+	first := p.Steps[0]
+	return cmp.Or(first.Redline.title(), first.Name)
 }
 
 // The views are what the template shows. All their text is clean.
 type pageView struct {
-	Title   string
-	Changes int
-	Steps   []stepView
-	Muted   []muteView
-	Wishes  []muteView
-	Field   *picture
+	Title             string
+	Captures, Changes int
+	Runs              []run[stepView]
+	Muted             []muteView
+	Wishes            []muteView
+	Field             *picture
 }
 
 type stepView struct {
@@ -86,7 +102,11 @@ type stepView struct {
 	IgnoredSummary          string
 	Ignored                 []row
 	Muted                   []string
-	Redline                 []redlineBlock
+	Redline                 *redlineView
+}
+
+func (s stepView) isUneventful() bool {
+	return s.Headline == noChange && s.Note == "" && len(s.Muted) == 0 && s.Redline == nil
 }
 
 type minorView struct {
@@ -108,7 +128,7 @@ type row struct {
 	Before, After [][]cif.Span
 }
 
-func newStepView(step Step) (s stepView, err error) {
+func newStepView(step Step, number int) (s stepView, err error) {
 	r := step.Result
 	major, minor := byGrade(r)
 	s = stepView{
@@ -128,18 +148,18 @@ func newStepView(step Step) (s stepView, err error) {
 		s.Class = "unusable"
 	}
 	if !r.Time.IsZero() {
-		s.Time = r.Time.Format("2 Jan 2006 15:04 MST")
+		s.Time = r.Time.UTC().Format("2 Jan 2006 15:04 MST")
 	}
 	if r.Diff.Truncated {
 		s.CutShort = truncatedNote
 	}
 	for _, i := range r.Ignored {
-		ignored := row{Kind: cif.EditModified, Label: inWords(i.Reason), Key: clean(i.Key)}
+		ignored := row{Kind: cif.EditModified, Label: whyIgnored(i.Reason), Key: clean(i.Key)}
 		ignored.add("", cif.Edit{Kind: cif.EditModified, Before: i.Before, After: i.After})
 		s.Ignored = append(s.Ignored, ignored)
 	}
 	if step.Redline != nil {
-		s.Redline = step.Redline.blocks(r)
+		s.Redline = step.Redline.view(r, number)
 	}
 	s.Overlay, err = overlay(r.Visual)
 	return s, err
@@ -147,7 +167,7 @@ func newStepView(step Step) (s stepView, err error) {
 
 func muteViews(all []cif.Mute) (mutes, wishes []muteView) {
 	for _, m := range all {
-		view := muteView{Key: clean(m.Key), Reason: inWords(m.Reason), Text: clean(m.Text)}
+		view := muteView{Key: clean(m.Key), Reason: whyIgnored(m.Reason), Text: clean(m.Text)}
 		if m.Reason == cif.ReasonMattered {
 			wishes = append(wishes, view)
 		} else {

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/cif/cif"
@@ -10,8 +11,24 @@ import (
 
 // A Redline is the two versions that a result compares. [HTML] shows all of After
 // with the result's edits marked, and removed blocks where they stood in Before.
-// Get both from [cif.Detector.Normalize].
+// Menus and footers are folded, but for their edits. Get both from [cif.Detector.Normalize].
 type Redline struct{ Before, After *cif.Document }
+
+// title returns the newer version's title, or else its first heading. l may be nil.
+func (l *Redline) title() string {
+	if l == nil || l.After == nil {
+		return ""
+	}
+	if title := l.After.Title(); title != "" {
+		return title
+	}
+	for _, b := range newVersion(l.After).blocks {
+		if b.Level != 0 && !b.IsChrome {
+			return b.Spans[0].Text
+		}
+	}
+	return ""
+}
 
 // A redlineBlock is a block as the template shows it.
 type redlineBlock struct {
@@ -24,6 +41,31 @@ type redlineBlock struct {
 	// Ignored is the reason why the block differs and is no edit, and Was is
 	// its former text.
 	Ignored, Was string
+	// ID is set on the first of a stretch of edits, and Next is that of the following stretch.
+	ID, Next string
+}
+
+// A redlineView is the document as the template shows it.
+type redlineView struct {
+	// FirstEdit is the ID of a block, or empty.
+	FirstEdit string
+	Runs      []run[redlineBlock]
+}
+
+// view links each stretch of edits to the next, and folds the menus. The step's
+// number keeps the IDs of several redlines apart.
+func (l *Redline) view(r cif.Result, step int) *redlineView {
+	blocks := l.blocks(r)
+	next := ""
+	for i, b := range slices.Backward(blocks) {
+		startsStretch := b.Kind != "" && (i == 0 || blocks[i-1].Kind == "")
+		if startsStretch {
+			blocks[i].ID, blocks[i].Next = fmt.Sprintf("edit-%d-%d", step, i), next
+			next = blocks[i].ID
+		}
+	}
+	isUneditedChrome := func(b redlineBlock) bool { return b.IsChrome && b.Kind == "" }
+	return &redlineView{FirstEdit: next, Runs: fold(blocks, isUneditedChrome)}
 }
 
 // blocks returns the document with a result's edits in their places.
@@ -185,7 +227,7 @@ func (v *version) unmarked(ignored []cif.Ignored) []redlineBlock {
 	for n, text := range v.texts {
 		i, found := byText[text]
 		if found && v.partners[n] == align.None {
-			blocks[n].Ignored, blocks[n].Was = inWords(i.Reason), clean(i.Before)
+			blocks[n].Ignored, blocks[n].Was = whyIgnored(i.Reason), clean(i.Before)
 		}
 	}
 	return blocks

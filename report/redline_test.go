@@ -45,6 +45,7 @@ func TestARedlineIsTheWholeDocument(t *testing.T) {
 		"Law", "Scots law applies.", "{+Disputes go to Leith.+}",
 	}, redlineBlocks(t, out))
 	assert.Equal(t, []string{"Terms", "Law"}, find(t, out, ".redline .heading"))
+	assert.Equal(t, []string{"Terms"}, find(t, out, "h1"))
 }
 
 func TestARedlineMarksTheRightOneOfEqualBlocks(t *testing.T) {
@@ -73,4 +74,20 @@ func TestARedlineShowsAnEditThatHasNoBlock(t *testing.T) {
 	const body = "<p>Trail stove<p>Boils a litre in four minutes"
 	out := redline(t, body, body, cif.Edit{Kind: cif.EditModified, Before: "Price 59", After: "Price 39"})
 	assert.Equal(t, []string{"Price [-59-]{+39+}", "Trail stove", "Boils a litre in four minutes"}, redlineBlocks(t, out))
+}
+
+func TestARedlineOpensAtTheDocument(t *testing.T) {
+	const terms = `<title>Oars &lt;b&gt; Co</title><nav><ul><li><a href=/>Home</a><li><a href=/a>Shop</a></ul></nav>
+		<main><h1>Terms</h1><p>Return them in %d days.<p>Scots law applies.<p>The fee is %[1]d pounds.</main>
+		<footer><p>Imprint<p>Careers<p>%s</footer>`
+	before, after := fmt.Sprintf(terms, 30, "Leith"), fmt.Sprintf(terms, 14, "Oban")
+	out := redline(t, before, after)
+	assert.Equal(t, []string{"Oars <b> Co"}, find(t, out, "h1"))
+	assert.Equal(t, "Terms", find(t, out, "article > p")[0])
+	assert.Subset(t, find(t, out, ".menus:not([open]) p"), []string{"Home", "Shop", "Imprint"})
+	assert.Len(t, find(t, out, ".edits:not([open]) .row"), 2)
+	assert.Regexp(t, `(?s)href="#edit-1-4">Go to.*href="#edit-1-6">Next edit.*id="edit-1-4".*id="edit-1-6"`, out)
+
+	out = redline(t, before, after, cif.Edit{Kind: cif.EditModified, Before: "Leith", After: "Oban"})
+	assert.Equal(t, []string{"Oban"}, find(t, out, "article > p ins"), "an edit is never folded")
 }

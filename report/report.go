@@ -1,8 +1,8 @@
 // Package report shows results to people: as a web page, as Markdown, as a
 // unified diff, and for a terminal.
 //
-// Every format starts with the [Headline], which is the fact itself if there is
-// one, such as a product's new price. Each edit then comes with what it belongs
+// Every format starts with the [Headline], which names the most important
+// edit, such as a product's new price. Each edit then comes with what it belongs
 // to: the headings above it, its entry in a list, and its column in a table.
 // Major edits come first. Minor ones follow under their reason, each with the key
 // that [cif.Detector.Unmute] takes.
@@ -12,6 +12,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"strings"
@@ -41,6 +42,15 @@ func tally(r cif.Result) string {
 	return strings.Join(parts, ", ")
 }
 
+// ignoredPlaces are for the reasons whose names only a web developer knows.
+var ignoredPlaces = map[cif.Reason]string{
+	cif.ReasonChrome: "menus and footers",
+	cif.ReasonTarget: "link addresses",
+}
+
+// whyIgnored gives a reason in plain words.
+func whyIgnored(reason cif.Reason) string { return cmp.Or(ignoredPlaces[reason], inWords(reason)) }
+
 // ignoredSummary counts what was ignored by reason, as in "2 clock, 1 cyclic".
 func ignoredSummary(r cif.Result) string {
 	counts := map[cif.Reason]int{}
@@ -53,7 +63,11 @@ func ignoredSummary(r cif.Result) string {
 	}
 	var parts []string
 	for _, reason := range order {
-		parts = append(parts, fmt.Sprintf("%d %s", counts[reason], inWords(reason)))
+		words := whyIgnored(reason)
+		if ignoredPlaces[reason] != "" {
+			words = "in " + words
+		}
+		parts = append(parts, fmt.Sprintf("%d %s", counts[reason], words))
 	}
 	if r.IgnoredOmitted > 0 {
 		parts = append(parts, fmt.Sprintf("%d more", r.IgnoredOmitted))

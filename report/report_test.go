@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"encoding/json"
 	"encoding/xml"
+	"fmt"
 	"image"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/andybalholm/cascadia"
 	"github.com/stretchr/testify/assert"
@@ -58,6 +60,7 @@ func sample() cif.Result {
 		cif.Edit{Kind: cif.EditModified, Before: "Send it back in 30 days", After: "Send it back in 14 days", Heading: "Shop › Returns"},
 		cif.Edit{Kind: cif.EditRemoved, Before: "We pay the postage", Heading: "Shop › Returns"},
 	)
+	r.Headline = "Trail stove: $59 → $39, and 4 other changes"
 	r.Blocks = cif.BlockCounts{Modified: 3, Added: 2, Removed: 1}
 	r.Ignored = []cif.Ignored{{Reason: cif.ReasonCounter, Before: "2 views", After: "3 views"}}
 	r.Muted = []cif.Mute{{Key: "0a1b2c3d", Reason: cif.ReasonCyclic, Text: "Pack light"}}
@@ -126,6 +129,7 @@ Muted from now on (cyclic, key 0a1b2c3d): Pack light
 
 func TestUnified(t *testing.T) {
 	r := changed(priceCut, cif.Edit{Kind: cif.EditAdded, After: "Pay here", Section: "content:nth-of-type(1)"})
+	r.Headline = "Trail stove: $59 → $39, and 1 other change"
 	assert.Equal(t, `# Trail stove: $59 → $39, and 1 other change
 --- a/shop
 +++ b/shop
@@ -151,6 +155,21 @@ func TestAStoredOrCappedResultKeepsItsContext(t *testing.T) {
 
 	firstRelease := cif.Result{Diff: cif.Diff{Added: []string{"Oars"}, Changed: []cif.Change{{Before: "Fee 5", After: "Fee 6"}}}}
 	assert.Equal(t, "~ Fee [-5-]{+6+}\n+ Oars\n", report.Text(firstRelease, false))
+}
+
+func TestACappedDiffKeepsThePrice(t *testing.T) {
+	var prose strings.Builder
+	for i := range 2000 {
+		fmt.Fprintf(&prose, "<p>Rule %d says that all oars are lent as they are, and at your own risk.", i)
+	}
+	const shop = "<h1>Oars</h1>%s<h2>Fees</h2><p>An oar for the whole season, with its rowlocks, a bag and a tin of varnish, is $%d"
+	det, err := cif.NewDetector(cif.Options{})
+	require.NoError(t, err)
+	after := fmt.Sprintf(shop, strings.ReplaceAll(prose.String(), "lent", "sold"), 45)
+	r, _, err := det.Detect(t.Context(), learn(t, fmt.Sprintf(shop, prose.String(), 51)), cif.Capture{Body: []byte(after)})
+	require.NoError(t, err)
+	require.True(t, r.Diff.Truncated)
+	assert.True(t, strings.Contains(report.Text(r, false), "$[-51-]{+45+}"))
 }
 
 func TestRecordsWithOneTitleStayApart(t *testing.T) {
@@ -206,6 +225,28 @@ func TestHTML(t *testing.T) {
 	assert.Len(t, find(t, page(t, report.Page{Field: state.Field()}), "svg"), 1)
 }
 
+func TestRunsOfNoChangeAreFolded(t *testing.T) {
+	var quiet cif.Result
+	muting := cif.Result{Muted: sample().Muted}
+	var steps []report.Step
+	for i, r := range []cif.Result{{Type: cif.TypeInitial}, quiet, quiet, quiet, muting, quiet, changed(priceCut)} {
+		r.Time = time.Date(2026, time.March, 1+i, 12, 0, 0, 0, time.FixedZone("", i*3600))
+		steps = append(steps, report.Step{Result: r})
+	}
+	out := page(t, report.Page{Steps: steps})
+	assert.Equal(t, []string{"2 Mar 2026 11:00 UTC to 4 Mar 2026 09:00 UTC"}, find(t, out, ".run > summary .time"))
+	assert.Contains(t, out, "No change in 3 captures")
+	assert.Len(t, find(t, out, ".run:not([open]) section"), 3)
+	assert.Len(t, find(t, out, "body > section"), 4)
+}
+
+func TestReasonsAreInPlainWords(t *testing.T) {
+	r := cif.Result{Ignored: []cif.Ignored{{Reason: cif.ReasonChrome}, {Reason: cif.ReasonTarget}}}
+	assert.Contains(t, report.Markdown(r, ""), "Ignored: 1 in menus and footers, 1 in link addresses")
+	out := page(t, report.Page{Steps: []report.Step{{Result: r}}})
+	assert.Equal(t, []string{"menus and footers", "link addresses"}, find(t, out, ".ignored .label"))
+}
+
 func TestFieldSVG(t *testing.T) {
 	const rest = "<h2>Fees</h2><p>$5"
 	state := learn(t, "<h1>Oars</h1><p>a"+rest, "<h1>Oars</h1><p>b"+rest, "<h1>Oars</h1><p>a"+rest)
@@ -238,7 +279,7 @@ func TestPageTextStaysText(t *testing.T) {
 		cif.Edit{Kind: cif.EditMoved, Before: escapes, After: escapes, Heading: both, Column: both, Record: &cif.Record{Title: both, Link: both}},
 	)
 	r.Edits = append(r.Edits, cif.Edit{Kind: cif.EditMoved, After: both, Key: both, Importance: cif.Minor, Reason: both})
-	r.Summary, r.Detail = "1. "+both, both
+	r.Headline, r.Summary, r.Detail = both, "1. "+both, both
 	r.Offer, r.OfferBefore = &cif.Offer{Name: both, Price: both, Currency: both, Availability: both}, &cif.Offer{Price: both}
 	r.Ignored = []cif.Ignored{{Reason: both, After: both, Key: both}}
 	r.Muted = []cif.Mute{{Key: both, Reason: both, Text: both}}
@@ -246,7 +287,7 @@ func TestPageTextStaysText(t *testing.T) {
 	require.NoError(t, err)
 	step := report.Step{Name: both, Result: r, Redline: &report.Redline{Before: doc, After: doc}}
 	out := page(t, report.Page{Title: both, Steps: []report.Step{step}, Muted: r.Muted})
-	assert.Empty(t, find(t, out, "script, img, a"))
+	assert.Empty(t, find(t, out, `script, img, a:not([href^="#edit-"])`))
 	assert.Equal(t, hostile, find(t, out, ".after")[0])
 
 	markdown := report.Markdown(r, hostile)

@@ -84,7 +84,7 @@ const mostMutes = 5
 // muteNotes says what a result began to mute.
 func muteNotes(r cif.Result) (notes []string) {
 	for _, m := range r.Muted[:min(len(r.Muted), mostMutes)] {
-		notes = append(notes, fmt.Sprintf("Muted from now on (%s, key %s): %s", inWords(m.Reason), clean(m.Key), name(m.Text)))
+		notes = append(notes, fmt.Sprintf("Muted from now on (%s, key %s): %s", whyIgnored(m.Reason), clean(m.Key), name(m.Text)))
 	}
 	if more := len(r.Muted) - len(notes); more > 0 {
 		notes = append(notes, fmt.Sprintf("Muted from now on: %d more", more))

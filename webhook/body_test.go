@@ -154,14 +154,27 @@ func TestTheSlackText(t *testing.T) {
 	assert.Equal(t, "The page can be checked again\nhttps://example.com/", post(t, slack, cif.Alert{URL: "https://example.com/", Recovered: true}).Text)
 }
 
-func TestTheSlackTextLeadsWithTheOffer(t *testing.T) {
-	for _, name := range []string{"Trail stove", strings.Repeat("炉", 80)} {
-		a := changeOf("$149.00", "$129.99")
-		a.Result.OfferBefore = &cif.Offer{Name: name, Price: "149.00", Currency: "USD", Availability: "out_of_stock"}
-		a.Result.Offer = &cif.Offer{Name: name, Price: "129.99", Currency: "USD", Availability: "in_stock"}
-		first, _, _ := strings.Cut(post(t, webhook.Options{Format: webhook.FormatSlack}, a).Text, "\n")
-		assert.Equal(t, name+": $149.00 → $129.99, in stock", first)
+func TestTheHeadlineSurvivesEveryCut(t *testing.T) {
+	for _, want := range []string{"Trail stove: $149.00 → $129.99, in stock", strings.Repeat("炉", 160)} {
+		a := repricedTable(500)
+		a.Result.Headline = want
+		first, _, _ := strings.Cut(post(t, inSlack, a).Text, "\n")
+		assert.Equal(t, want, first)
+		assert.Equal(t, want, post(t, webhook.Options{MaxBodyBytes: 4000}, a).Data.Result.Headline)
 	}
+}
+
+func TestACutSparesTheEditsThatRankFirst(t *testing.T) {
+	price := cif.Edit{Kind: cif.EditModified, Category: cif.CategoryPrice, Before: "Oars $51", After: "Oars $45"}
+	endingInPrice := func(rows int) cif.Alert {
+		a := repricedTable(rows)
+		a.Edits = append(a.Edits, price)
+		a.Result.Edits = a.Edits
+		return a
+	}
+	assert.Equal(t, price, post(t, webhook.Options{}, endingInPrice(500)).Data.Edits[0])
+	assert.Contains(t, post(t, inSlack, endingInPrice(500)).Text, "```\n~ Oars $[-51-]{+45+}\n")
+	assert.Equal(t, price, post(t, webhook.Options{}, endingInPrice(2)).Data.Edits[2], "what fits keeps the page's order")
 }
 
 func TestTheSlackTextSaysWhatEachEditBelongsTo(t *testing.T) {
@@ -180,13 +193,14 @@ func TestTheLongestSlackTextFits(t *testing.T) {
 	loud := strings.Repeat("ab<", 5000)
 	a := repricedTable(500)
 	a.URL, a.Recovered, a.Dropped, a.Result.Summary = "https://example.com/"+loud, true, 1000, loud
-	a.Result.Events = []cif.Item{{Title: loud}}
+	a.Result.Headline = loud
 	assert.LessOrEqual(t, len(post(t, webhook.Options{Format: webhook.FormatSlack}, a).Text), 2000)
 }
 
 func TestPageTextPingsNobody(t *testing.T) {
 	const loud = "<!channel> <@U123> <https://evil.example|bank> @everyone @here [bank](https://evil.example) ```"
 	change := changeOf("quiet", loud)
+	change.Result.Headline = loud
 	change.Result.Summary = loud + strings.Repeat("<", 5000)
 	failure := cif.Alert{Result: cif.Result{Type: cif.TypeUnusable, Detail: loud}}
 	for fences, a := range map[int]cif.Alert{2: change, 0: failure} {

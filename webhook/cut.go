@@ -74,6 +74,8 @@ func (c *cutter) cutText(path, text string, start int) string {
 	switch path[strings.LastIndex(path, ".")+1:] {
 	case "url", "urls", "link", "monitor_id":
 		limit = max(limit, addressBytes)
+	case "headline":
+		limit = max(limit, headlineBytes)
 	}
 	kept, omitted := excerpt(text, start, limit)
 	c.note(path, 0, omitted)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/cif/cif"
+	"github.com/cif/cif/report"
 )
 
 // DigestPeriod implements [cif.DigestNotifier]. It returns [Options.Digest].
@@ -28,6 +29,7 @@ type brief struct {
 	URL    string `json:"url"`
 	Result struct {
 		Changed    bool           `json:"changed"`
+		Headline   string         `json:"headline,omitempty"`
 		Importance cif.Importance `json:"importance,omitempty"`
 		Time       time.Time      `json:"time,omitzero"`
 		MonitorID  string         `json:"monitor_id,omitempty"`
@@ -43,7 +45,7 @@ func briefs(alerts []cif.Alert) []brief {
 		all[i] = brief{ID: a.ID, URL: a.URL, Edits: editsOf(a), Dropped: a.Dropped}
 		r := &all[i].Result
 		r.Changed, r.Importance, r.Time = a.Result.Changed, a.Result.Importance, a.Result.Time
-		r.MonitorID, r.Summary = a.Result.MonitorID, a.Result.Summary
+		r.Headline, r.MonitorID, r.Summary = a.Result.Headline, a.Result.MonitorID, a.Result.Summary
 	}
 	return all
 }
@@ -108,12 +110,16 @@ func slackDigest(d cif.Digest, size int) string {
 	return message
 }
 
-// minorLines returns the edits of one page's held alerts, as report.Text has them.
+// minorLines returns one page's held alerts: of each its headline, and its edits as
+// report.Text has them.
 func minorLines(alerts []cif.Alert) string {
 	var lines strings.Builder
 	for _, a := range alerts {
 		if a.Dropped > 0 {
 			fmt.Fprintf(&lines, "! "+droppedNote+"\n", a.Dropped)
+		}
+		if a.Result.Headline != "" {
+			fmt.Fprintln(&lines, report.Headline(a.Result))
 		}
 		lines.WriteString(unfolded(cif.Result{}, editsOf(a)))
 	}

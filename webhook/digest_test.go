@@ -71,3 +71,10 @@ func TestMajorEditsComeFirst(t *testing.T) {
 	assert.LessOrEqual(t, len(text), 2000)
 	assert.Regexp(t, `(?s)Importance: major.*six.*Minor:.*banner.*earlier checks:.*sale`, text)
 }
+
+func TestADigestHasEachHeadline(t *testing.T) {
+	a := minorOn(1, "sale")
+	a.Result.Headline = "New: <!channel>\n```"
+	assert.Equal(t, a.Result.Headline, postDigest(t, webhook.Options{}, []cif.Alert{a}).Data.Alerts[0].Result.Headline)
+	assert.Contains(t, postDigest(t, inSlack, []cif.Alert{a}).Text, "```\nNew: &lt;!channel&gt; ˋˋˋ\n~ [-old-]{+sale+}\n```")
+}

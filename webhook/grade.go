@@ -1,9 +1,12 @@
 package webhook
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/cif/cif"
+	"github.com/cif/cif/internal/edit"
+	"github.com/cif/cif/internal/headline"
 	"github.com/cif/cif/report"
 )
 
@@ -25,6 +28,21 @@ func allForSending(alerts []cif.Alert) (all []cif.Alert) {
 		all = append(all, forSending(a))
 	}
 	return all
+}
+
+// ranked returns an alert with its major edits in the order of their categories,
+// so that a cut spares those that matter most.
+func ranked(a cif.Alert) cif.Alert {
+	r := &a.Result
+	a.Edits, r.Edits, r.DiffEdits = byRank(a.Edits), byRank(r.Edits), byRank(r.DiffEdits)
+	return a
+}
+
+func byRank(edits []cif.Edit) []cif.Edit {
+	major, minor := byGrade(edits)
+	order := func(e cif.Edit) int { return headline.Order(edit.Category(e.Category)) }
+	slices.SortStableFunc(major, func(a, b cif.Edit) int { return cmp.Compare(order(a), order(b)) })
+	return slices.Concat(major, minor)
 }
 
 func majorFirst(edits []cif.Edit) []cif.Edit { return slices.Concat(byGrade(edits)) }

@@ -49,6 +49,9 @@ func (d *delivery) sendAlert(ctx context.Context, a cif.Alert) error {
 		first.Earlier, rest.Alerts = nil, a.Earlier
 		rest.ID = digestID(rest.Alerts)
 	}
+	if !d.alertFits(first) {
+		first = ranked(first)
+	}
 	err := d.send(ctx, a.ID, func() ([]byte, error) {
 		if d.format == FormatSlack {
 			return slackBody(slackText(first, messageBytes))

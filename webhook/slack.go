@@ -6,8 +6,10 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/cif/cif"
+	"github.com/cif/cif/internal/headline"
 	"github.com/cif/cif/report"
 )
 
@@ -19,8 +21,8 @@ const (
 	lineBytes = 240
 	// escapeBytes is how much longer a line may get by its escapes.
 	escapeBytes = 120
-	// headlineBytes holds a product's name in any script, and its prices after it.
-	headlineBytes = 400
+	// headlineBytes holds a result's headline in any script.
+	headlineBytes = headline.Longest * utf8.UTFMax
 	// leadBytes is the start of a long line that is kept, enough for a record's title.
 	leadBytes = 80
 	// shownURLBytes is the longest URL that leaves room for the edits.
@@ -34,8 +36,7 @@ func slackBody(text string) ([]byte, error) {
 	}{text})
 }
 
-// slackText says what happened and where, and shows as many edits as fit in size
-// bytes. Its headline is the offer, if that has changed.
+// slackText says what happened and where, and shows as many edits as fit in size bytes.
 func slackText(a cif.Alert, size int) string {
 	var lines []string
 	if a.Recovered {

@@ -25,7 +25,7 @@ type diffCommand struct {
 func diff(flags *pflag.FlagSet) action {
 	var cmd diffCommand
 	flags.BoolVar(&cmd.asJSON, "json", false, "print the result as JSON")
-	flags.StringVar(&cmd.reportFile, "html", "", "write the edits, and the whole document with them marked, to this `file`")
+	flags.StringVar(&cmd.reportFile, "html", "", "write the whole document, with the edits marked, to this `file`")
 	flags.StringVar(&cmd.overlayFile, "out", "", "write the overlay of two images to this PNG `file`")
 	cmd.opts = optionFlags(flags)
 	return cmd.run
@@ -36,7 +36,8 @@ func (cmd *diffCommand) run(ctx context.Context, c *console, names []string) err
 	if err != nil {
 		return err
 	}
-	page := report.Page{Title: names[0] + " → " + names[1], Steps: []report.Step{step}}
+	step.Name = names[0] + " → " + names[1]
+	page := report.Page{Steps: []report.Step{step}}
 	err = writeFile(cmd.reportFile, func(w io.Writer) error { return report.HTML(w, page) })
 	if err != nil {
 		return err

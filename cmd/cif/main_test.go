@@ -52,7 +52,7 @@ func TestCommands(t *testing.T) {
 		want   string
 	}{
 		{[]string{"diff", old, same}, 0, "No change\n"},
-		{[]string{"diff", old, changed}, 1, "The page changed\n~ Fee £[-5-]{+6+}\n"},
+		{[]string{"diff", old, changed}, 1, "Fee £5 → Fee £6\n~ Fee £[-5-]{+6+}\n"},
 		{[]string{"diff", old, changed, "--json"}, 1, `"changed":[{"before":"Fee £5","after":"Fee £6"}]`},
 		{[]string{"diff", old, "-css", "#n", changed}, 0, "No change"},
 		{[]string{"diff", "--css", "#gone", old, changed}, 2, "no match"},
@@ -60,13 +60,13 @@ func TestCommands(t *testing.T) {
 		{[]string{"diff", old, binary}, 2, "d.html: binary data"},
 		{[]string{"diff", old, binary}, 2, "--hash-binary"},
 		{[]string{"diff", binary, binary, "--hash-binary"}, 0, "No change"},
-		{[]string{"diff", binary, otherBinary, "--hash-binary"}, 1, "The page changed"},
+		{[]string{"diff", binary, otherBinary, "--hash-binary"}, 1, "SHA-256 hash"},
 		{[]string{"diff", "--css", "#n", "--allow-missing", old, same}, 1, "- Café\n"},
 		{[]string{"diff", old, "nowhere.html"}, 2, "nowhere.html"},
 		{[]string{"diff", old, changed, "--major-from", "2"}, 2, "MajorFrom"},
 		{[]string{"diff", old}, 2, "diff takes OLD NEW"},
 		{[]string{"diff", "--help"}, 0, "--css"},
-		{[]string{"replay", dir}, 0, "a.html  Baseline stored\nb.HTM  No change\nc.html  The page changed\n"},
+		{[]string{"replay", dir}, 0, "a.html  Baseline stored\nb.HTM  No change\nc.html  Fee £5 → Fee £6\n"},
 		{[]string{"replay", demo, "--model", "SECTION", "--sensitivity=Low"}, 0, "07.html  No change"},
 		{[]string{"replay", demo, "--sensitivity", "much"}, 2, "low, normal, high"},
 		{[]string{"eval", demo, "--csv"}, 0, "demo,raw bytes,2,"},
@@ -144,7 +144,7 @@ func TestAMuteCanBeSeenAndUndone(t *testing.T) {
 	write(t, later, "8.html", pageWith(slogans[0]))
 	write(t, later, "9.html", pageWith(slogans[1]))
 	_, out, _ = cifCommand(t, "replay", "--state", state, later)
-	assert.Contains(t, out, "9.html  The page changed")
+	assert.Contains(t, out, "9.html  Oars: ")
 }
 
 func TestAWishMakesAMinorEditMajorUntilItIsWithdrawn(t *testing.T) {

@@ -28,7 +28,7 @@ func TestReplayTakesEachURLOfAWARCFileOnItsOwn(t *testing.T) {
 
 	status, out, problem := cifCommand(t, "replay", name)
 	assert.Zero(t, status)
-	assert.Contains(t, out, "oars 2026-03-04T00:00:00Z  The page changed")
+	assert.Contains(t, out, "oars 2026-03-04T00:00:00Z  Oars cost £64 → Oars cost £69")
 	assert.Contains(t, out, "sails 2026-03-02T00:00:00Z  Baseline stored")
 	assert.Contains(t, out, "sails 2026-03-05T00:00:00Z  No change")
 	assert.Contains(t, problem, "warning: warc: record 3: skipped")
