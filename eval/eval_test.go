@@ -77,7 +77,7 @@ func TestLabelsOfDetail(t *testing.T) {
 		Heading: "Shop › Stoves", Record: &cif.Record{Title: "Trail stove", Link: "https://example.com/trail"},
 	}
 	r := cif.Result{
-		Changed: true, DiffEdits: []cif.Edit{cut}, Offer: &cif.Offer{Price: "39.00", Currency: "USD"},
+		Changed: true, Headline: "Trail stove: $59 → $39", DiffEdits: []cif.Edit{cut}, Offer: &cif.Offer{Price: "39.00", Currency: "USD"},
 		Diff: cif.Diff{Added: []string{"Kettle"}, Changed: []cif.Change{{Before: cut.Before, After: cut.After}}},
 	}
 	for label, want := range map[string]string{
@@ -85,6 +85,8 @@ func TestLabelsOfDetail(t *testing.T) {
 		`{"new": ["Kettle", "$39"]}`:                                "wrong detail",
 		`{"context": ["stoves", "Trail stove", "com/trail"]}`:       "",
 		`{"context": ["Kettle"]}`:                                   "wrong detail",
+		`{"headline": ["trail stove", "$39"]}`:                      "",
+		`{"headline": ["$39", "Kettle"]}`:                           "wrong detail",
 		`{"most_bytes": 12}`:                                        "",
 		`{"most_bytes": 11}`:                                        "wrong detail",
 		`{"most_bytes": 0}`:                                         "wrong detail",

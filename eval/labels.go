@@ -64,9 +64,12 @@ func (d readableDiff) padded() bool {
 		slices.ContainsFunc(d.Changed, func(c cif.Change) bool { return c.Before == c.After })
 }
 
-// detailsHold reports whether a result bears out Importance, New, Context, MostBytes and Offer.
+// detailsHold reports whether a result bears out Importance, New, Context, Headline, MostBytes and Offer.
 func (t Truth) detailsHold(r cif.Result) bool {
 	if t.Importance != "" && t.Importance != r.Importance {
+		return false
+	}
+	if !holdsAll([]string{r.Headline}, t.Headline) {
 		return false
 	}
 	if t.MostBytes != nil {

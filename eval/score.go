@@ -29,7 +29,7 @@ type Counts struct {
 	BrokenTaken int `json:"broken_taken"`
 	GoodRefused int `json:"good_refused"`
 	// WrongDetail counts the results with no other fault that belie a label's
-	// Importance, New, Context, MostBytes or Offer.
+	// Importance, New, Context, Headline, MostBytes or Offer.
 	WrongDetail int `json:"wrong_detail"`
 	// MajorEdits counts the major alerts on snapshots labelled changed, and
 	// MajorFalseAlerts those on snapshots labelled same, noisy or not. An alert

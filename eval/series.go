@@ -54,6 +54,8 @@ type Truth struct {
 	New []string `json:"new"`
 	// Context holds texts that must be in the heading or the record of an edit.
 	Context []string `json:"context"`
+	// Headline holds texts that must be in the result's headline.
+	Headline []string `json:"headline"`
 	// MostBytes, if set, is the most text that the diff may hold, spaces aside.
 	MostBytes *int `json:"most_bytes"`
 	// Offer holds values that the result's offer must have. Empty ones are free.
