@@ -39,18 +39,14 @@ func newResult(v detect.Result, limit int) Result {
 // listEdits sets the edits, their counts and sections, and the events among them.
 func (r *Result) listEdits(edits []detect.Edit) {
 	counts := [...]*int{edit.Added: &r.Blocks.Added, edit.Removed: &r.Blocks.Removed, edit.Modified: &r.Blocks.Modified, edit.Moved: &r.Blocks.Moved}
-	listed, announced := map[string]bool{}, map[*edit.Record]bool{}
+	listed := map[string]bool{}
 	r.Edits = slices.Grow(r.Edits, len(edits))
 	for _, found := range edits {
 		e := newEdit(found)
 		r.Edits = append(r.Edits, e)
 		*counts[found.Kind]++
-		if found.Item != nil {
-			r.Events = append(r.Events, Item(*found.Item))
-		}
-		if record := found.Record; record != nil && record.IsEvent && !announced[record] {
-			announced[record] = true
-			r.Events = append(r.Events, Item{Title: e.Record.Title, Link: e.Record.Link})
+		if found.Event != nil {
+			r.Events = append(r.Events, newItem(found.Event))
 		}
 		if !listed[e.Section] {
 			listed[e.Section] = true

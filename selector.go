@@ -71,7 +71,7 @@ type Fragment struct {
 	Chrome bool
 }
 
-// An Item is an entry of a feed. All of it is plain text, and any may be empty.
+// An Item is an entry of a feed or of a list. All of it is plain text, and any may be empty.
 type Item struct {
 	ID        string `json:"id,omitempty"`
 	Title     string `json:"title,omitempty"`
@@ -81,6 +81,11 @@ type Item struct {
 	// Extra holds the other fields, such as enclosures and those of extensions,
 	// each on a line of the form "name: value".
 	Extra string `json:"extra,omitempty"`
+	// Price, Currency and Availability are as in an [Offer]. They are read from the
+	// entry's text, so an [Engine] does not set them.
+	Price        string       `json:"price,omitempty"`
+	Currency     string       `json:"currency,omitempty"`
+	Availability Availability `json:"availability,omitempty"`
 }
 
 // compileCSS compiles selectors into one that matches what any of them does.
@@ -123,7 +128,12 @@ func adapt(extract Extractor) detect.Extractor {
 		found, err := extract(ctx, newCapture(c))
 		fragments := make([]read.Fragment, len(found))
 		for i, f := range found {
-			fragments[i] = read.Fragment{Node: f.Node, JSON: f.JSON, Item: (*read.Item)(f.Item), Text: f.Text, Chrome: f.Chrome}
+			fragments[i] = read.Fragment{Node: f.Node, JSON: f.JSON, Text: f.Text, Chrome: f.Chrome}
+			if item := f.Item; item != nil {
+				fragments[i].Item = &read.Item{
+					ID: item.ID, Title: item.Title, Link: item.Link, Published: item.Published, Text: item.Text, Extra: item.Extra,
+				}
+			}
 		}
 		return fragments, err
 	}

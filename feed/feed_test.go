@@ -91,7 +91,7 @@ func TestAllOfAnItemIsRead(t *testing.T) {
 		{
 			rss, `<item><g:price>4 USD</g:price><g:soldout/><enclosure url="https://example.com/a.mp3?utm_source=x" length="9"/>
 				<media:content url="https://example.com/a.jpg"/><g:ship><g:days>3</g:days></g:ship></item>`,
-			cif.Item{Extra: "content: https://example.com/a.jpg\nenclosure.length: 9\nenclosure.url: https://example.com/a.mp3\nprice: 4 USD\nship.days: 3\nsoldout"},
+			cif.Item{Extra: "content: https://example.com/a.jpg\nenclosure.length: 9\nenclosure.url: https://example.com/a.mp3\nprice: 4 USD\nship.days: 3\nsoldout", Price: "4", Currency: "USD", Availability: cif.OutOfStock},
 		},
 		{
 			atom, `<entry xml:base="../2026/"><link href="a"/><link rel="enclosure" xml:base="/files/" href="a.pdf"/><updated>May</updated></entry>`,

@@ -82,7 +82,6 @@ func listsOffer(d *document.Document, reader offer.TextReader) bool {
 
 // labelsOf returns the blocks of the content that are not prose.
 func labelsOf(d *document.Document, reader offer.TextReader) (labels []string) {
-	const longestLabel = 200
 	for _, section := range d.Sections {
 		for _, b := range section.Blocks {
 			isProse := len(b.Text) > longestLabel && !reader.Data && !b.IsRow()

@@ -29,7 +29,7 @@ func TestResultJSON(t *testing.T) {
 	assert.JSONEq(t, `{"changed": true, "type": "content_change", "importance": "major", "score": 0.4, "layers": {"dom": 0.4, "visual": 0},
 		"blocks": {"added": 1, "removed": 0, "modified": 1, "moved": 0},
 		"diff": {"added": ["Brand new"], "removed": [], "changed": [{"before": "Price: $100", "after": "Price: $120"}], "moved": [], "truncated": false},
-		"time": "2026-03-02T09:07:00Z",
+		"time": "2026-03-02T09:07:00Z", "headline": "Oars: $100 → $120, and 1 other change",
 		"sections_changed": ["pricing:nth-of-type(1)"], "estimated_change_percentage": 50,
 		"content_hash": "294060e027c45b9d61be8971700f41d4b4e4b2dd67b8e0225689238ebedd9970", "stable_hash": "`+r.StableHash+`",
 		"ignored": [{"reason": "clock", "section": "hero:nth-of-type(1)", "key": "f62f18d6", "before": "Updated 3 minutes ago", "after": "Updated 9 minutes ago"}]}`, string(data))

@@ -10,7 +10,6 @@ import (
 	"github.com/cif/cif/internal/edit"
 	"github.com/cif/cif/internal/offer"
 	"github.com/cif/cif/internal/pack"
-	"github.com/cif/cif/internal/page"
 )
 
 // An offerState is what a State remembers of offers and conditions.
@@ -48,9 +47,8 @@ func (s *offerState) code(c *pack.Codec) {
 
 // see notes what a new capture shows.
 func (s *offerState) see(d *document.Document, when condition.Set) {
-	blocks := d.Page.Blocks
 	s.seen = d.Offer
-	s.reader = offer.TextReader{Language: d.Page.Language, Data: len(blocks) > 0 && blocks[0].Flags&page.Keyed != 0}
+	s.reader = readerOf(&d.Page)
 	s.page = condition.Page{}
 	if when.NeedsOffer() {
 		s.reader.FindColumns(&d.Page, d.Selected)

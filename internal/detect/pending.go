@@ -111,6 +111,7 @@ func (p *Pending) Finish(how Ending) (Result, State) {
 	p.IsNewVersion = r.Changed
 	failing, offers := p.applyOffers(&r, edits, how != Wait)
 	r.keepPassing(edits, failing)
+	announce(r.Edits, &p.Doc.Content.Page, offers.reader)
 	if detail := p.Comparison.Detail(); detail != "" && r.Changed {
 		r.Detail = strings.TrimSuffix(detail+"; "+r.Detail, "; ")
 	}

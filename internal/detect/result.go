@@ -59,6 +59,8 @@ const (
 type Edit struct {
 	edit.Edit
 	Price *PriceChange
+	// Event is set on the first edit of a new entry.
+	Event *Entry
 }
 
 // A PriceChange holds two exact decimal amounts in one currency.

@@ -49,7 +49,7 @@ func TestARecordThatReplacesAnotherIsNoEditOfIt(t *testing.T) {
 	assert.Equal(t, []string{"Two rooms with a balcony", "€750"}, r.Diff.Added)
 	assert.Equal(t, []string{"€700"}, r.Diff.Removed, "no text is both added and removed")
 	assert.Equal(t, cif.BlockCounts{Added: 2, Removed: 2}, r.Blocks)
-	assert.Equal(t, []cif.Item{{Title: "Two rooms with a balcony", Link: "https://shop.example/b"}}, r.Events)
+	assert.Equal(t, []cif.Item{{Title: "Two rooms with a balcony", Link: "https://shop.example/b", Price: "750", Currency: "EUR"}}, r.Events)
 }
 
 func TestARecordThatReturnsAlertsWithAllItsText(t *testing.T) {

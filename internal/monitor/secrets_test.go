@@ -139,7 +139,7 @@ func TestACookieInThePathComesBackNowhere(t *testing.T) {
 			w.serve(boatCards(link, 10, 25, 30, 40))
 			r := w.check()
 			assert.Equal(t, cif.BlockCounts{Modified: 1, Added: 2}, r.Blocks)
-			assert.Equal(t, []cif.Item{{Title: "Dinghy D", Link: "https://example.com/s/REDACTED/boat/3"}}, r.Events)
+			assert.Equal(t, []cif.Item{{Title: "Dinghy D", Link: "https://example.com/s/REDACTED/boat/3", Price: "40", Currency: "GBP"}}, r.Events)
 			assertNoSecret(t, w.alerts)
 			w.assertNoSecretIsStored()
 		}

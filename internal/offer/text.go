@@ -2,6 +2,7 @@ package offer
 
 import (
 	"strings"
+	"unicode"
 
 	"github.com/cif/cif/internal/lexicon"
 	"github.com/cif/cif/internal/page"
@@ -55,6 +56,9 @@ func (r TextReader) Payable(blocks ...string) (payable []Price) {
 		from := 0
 		for _, p := range r.prices(text) {
 			label := text[from:p.Start]
+			if r.Data {
+				label = keyAsWords(label)
+			}
 			from = p.End
 			isBeside := followsPrice && strings.Trim(label, " ") == ""
 			followsPrice = !isOtherAmount(label, text[p.End:])
@@ -73,6 +77,20 @@ func (r TextReader) Payable(blocks ...string) (payable []Price) {
 		}
 	}
 	return payable
+}
+
+// keyAsWords parts the words of a key such as "old_price" or "listPrice".
+func keyAsWords(key string) string {
+	var spaced strings.Builder
+	var last rune
+	for _, r := range strings.ReplaceAll(key, "_", " ") {
+		if unicode.IsUpper(r) && unicode.IsLower(last) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(r)
+		last = r
+	}
+	return spaced.String()
 }
 
 // struckStart opens the brackets in which blocks hold text that is struck out.
