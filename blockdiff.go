@@ -4,10 +4,10 @@ import (
 	"strings"
 
 	"github.com/cif/cif/internal/detect"
+	"github.com/cif/cif/internal/edit"
+	"github.com/cif/cif/internal/headline"
 	"github.com/cif/cif/internal/memory"
 	"github.com/cif/cif/internal/worddiff"
-	"github.com/cif/cif/internal/headline"
-	"github.com/cif/cif/internal/edit"
 )
 
 // A Diff lists whole blocks as the page wrote them. No text is both added and
