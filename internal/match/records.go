@@ -85,6 +85,7 @@ func (m *recordMatcher) pairSiblings(g siblings) {
 		func() { m.byChance = m.chanceLists(g) },
 		func() { m.pairDistinct(g, byIDAndTitle, anyPair) },
 		func() { m.pairDistinct(g, byLinkAndTitle, anyPair) },
+		func() { m.pairDistinct(g, byContent, anyPair) }, // it may have taken the link of one that has gone
 		func() { m.pairDistinct(g, byTargets, bothLinked) },
 		func() { m.pairDistinct(g, byLink, idOrTitleAgrees) },
 		func() { m.pairAnywhere(g, byContent) },

@@ -382,3 +382,38 @@ func TestADiffHoldsOnlyWhatCameOrWent(t *testing.T) {
 		assert.ElementsMatch(t, c.want, editLines(w.Take(cif.Capture{Body: []byte(c.after)})), name)
 	}
 }
+
+func TestAReleaseOnTopIsOneNewEntry(t *testing.T) {
+	const questions = "<section><h2>Questions</h2><p>Write to our office.</p></section>"
+	release := func(version, note string) string {
+		return "<h2>Version " + version + "</h2><ul><li>" + note + "<li>Fewer crashes</ul>"
+	}
+	w := ciftest.Watch(t, cif.Options{})
+	w.SeeSite(release("5.2", "Export to a file") + release("5.1", "Dark theme") + questions)
+	r := w.SeeSite(release("5.3", "Passkeys") + release("5.2", "Export to a file") + questions)
+	assert.Empty(t, r.Diff.Changed)
+	require.Len(t, r.Events, 1)
+	assert.Equal(t, "Version 5.3", r.Events[0].Title)
+}
+
+func TestARowKeepsTheHeadingOfItsGroup(t *testing.T) {
+	table := func(fee string) string {
+		return "<table><tr><td colspan=2>Adults<tr><td>Day<td>$9<tr><td colspan=2>Children<tr><td>Week<td>$20<tr><td>Day<td>" + fee + "</table>"
+	}
+	w := ciftest.Watch(t, cif.Options{})
+	w.SeeSite(table("$4"))
+	edits := w.SeeSite(table("$5")).Edits
+	require.Len(t, edits, 1)
+	assert.Equal(t, "Notice board › Children", edits[0].Heading)
+}
+
+func TestARecordThatTakesTheLinkOfOneThatLeftIsNotNew(t *testing.T) {
+	row := func(link, name string) string { return `<tr><td><a href="/` + link + `">` + name + "</a><td>$500" }
+	table := func(rows string) string {
+		return "<table>" + row("a", "Alder phone") + rows + row("z", "Yew phone") + "</table>"
+	}
+	w := ciftest.Watch(t, cif.Options{})
+	w.SeeSite(table(row("p", "Pine phone in green") + row("p-2", "Pine phone")))
+	w.SeeSite(table(row("p-2", "Pine phone")))
+	assert.Empty(t, w.SeeSite(table(row("p", "Pine phone"))).Events)
+}

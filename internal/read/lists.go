@@ -40,6 +40,8 @@ type extent struct {
 	isRow              bool
 	// isCard says that it is too small to have parts under headings.
 	isCard bool
+	// isRelease says that its first block names a version.
+	isRelease bool
 }
 
 // A place is where in the page a box stands.
@@ -128,6 +130,7 @@ func (f *listFinder) visitRecord(parent *box, children []child, at place) {
 	f.page.Records = append(page.Roomy(f.page.Records), record)
 	f.extents = append(f.extents, extent{
 		firstLink: c.firstLink, endLink: last.endLink, isRow: c.atom == atom.Tr, isCard: c.isCardSized(),
+		isRelease: f.runs[c.run].areReleases,
 	})
 
 	heading := f.heading

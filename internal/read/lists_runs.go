@@ -29,6 +29,8 @@ type run struct {
 	header *box // the row that names a table's columns
 	isLed  bool // each record is a term or a heading, and what follows it
 	list   int32
+
+	areReleases bool // each record starts with the name of a version
 }
 
 const (
@@ -73,7 +75,7 @@ func (f *listFinder) findRuns(parent *box, record int32) []child {
 		f.markAll(children, atom.Option)
 	case has(children, atom.Dt):
 		f.markLed(children, atom.Dt)
-	case len(children) > 1 && !f.markHeaded(children):
+	case len(children) > 1 && !f.markHeaded(children) && !f.markReleases(children):
 		f.markAlike(children, record)
 	}
 	return children

@@ -78,6 +78,12 @@ func TestListsOfHTML(t *testing.T) {
 		{"a base element", `<base href="/b/"><ul><li><a href=x>X</a></ul>`, []string{"X @/b/x"}},
 		{"lists in records", `<ul><li>Fir<ul><li>Tall<li>Short</ul><li>Yew</ul>`, []string{"Fir; Yew", "Tall; Short"}},
 		{"a clause has no title", `<ol><li>You may end this agreement at any time by writing to us.</ol>`, []string{""}},
+		{"a common link above a table's foot", `<table>` + trees(`<tr><td>%<td><a href=%>Look up</a>`) + `<tfoot><tr><th>Tree<th>Link</table>`, []string{three + "; Tree"}},
+		{"badges", `<table><tr><td>Fir<td>1` + trees(`<tr><td><div>New</div><div>%</div><td>2`) + `</table>`, []string{"Fir; Ash; Elm; Oak"}},
+		{"serial numbers", `<table><tr><td><a href=1>T-2041</a><td>Ash<tr><td><a href=2>T-2042</a><td>Elm</table>`, []string{"Ash @/shop/1; Elm @/shop/2"}},
+		{"releases", each(`<h2>Version %</h2><p>Faster`, "5.10", "5.9"), []string{"Version 5.10; Version 5.9"}},
+		{"releases without headings", each(`<p><b>v%</b><p>Faster`, "2.0.1", "2.0"), []string{"v2.0.1; v2.0"}},
+		{"numbered sections are no releases", each(`<h2>Section %</h2><p>Text`, "5.1", "5.2"), nil},
 		{"paragraphs are no list", trees(`<p>% is a tree.`), nil},
 		{"nor are the sections of a text", trees(`<section><h2>%</h2><p>` + strings.Repeat("Words. ", 80) + `</section>`), nil},
 	} {

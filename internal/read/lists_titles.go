@@ -31,6 +31,10 @@ type namer struct {
 type listSample struct {
 	first, second, last int
 	size                int
+	// beforeLast stands in for a last row that is the foot of its table.
+	beforeLast int
+	// badges counts the short lines that rows start with, once that is needed.
+	badges map[string]int
 	// habits are found when first needed.
 	habits     habits
 	isSurveyed bool
@@ -49,7 +53,7 @@ func (f *listFinder) nameRecords(base page.Base) {
 		if s.size > 0 {
 			n.following[s.last] = int32(i)
 		}
-		s.last = i
+		s.beforeLast, s.last = s.last, i
 		s.size++
 	}
 	for i := range f.page.Records {
@@ -76,6 +80,9 @@ func (n *namer) linksOf(record int) []link {
 // its first words; and the link that goes with that.
 func (n *namer) name(record int) (title string, main *link) {
 	blocks, links := n.blocksOf(record), n.linksOf(record)
+	if n.extents[record].isRelease {
+		return blocks[0].Text, linkOver(links, n.page.Records[record].First)
+	}
 	if len(links) > 0 {
 		main = &links[0]
 	}
@@ -97,9 +104,55 @@ func (n *namer) name(record int) (title string, main *link) {
 		return "", nil
 	}
 	if titleLink != nil {
-		return n.titleOf(titleLink, record), titleLink
+		title, main = n.titleOf(titleLink, record), titleLink
 	}
-	return n.firstWords(blocks, record), main
+	switch {
+	case isRow && !isWords(title):
+		return n.nameRow(record, title), main
+	case titleLink == nil:
+		return n.firstWords(blocks, record), main
+	}
+	return title, main
+}
+
+// nameRow returns the first words of a row. For want of any it returns the text of
+// its link, which is a figure or a serial number, or else its first cell.
+func (n *namer) nameRow(record int, linked string) string {
+	blocks := n.blocksOf(record)
+	if n.startsWithBadge(record) {
+		blocks = blocks[1:]
+	}
+	words := n.firstWords(blocks, record)
+	if isWords(words) && !n.isLabel(words, record) {
+		return words
+	}
+	return cmp.Or(linked, words)
+}
+
+// longestBadge is the most bytes in a mark such as "New" or "Sold out".
+const longestBadge = 16
+
+// startsWithBadge reports whether a row's first cell has a short line above its words,
+// which other rows have too.
+func (n *namer) startsWithBadge(record int) bool {
+	badgeOf := func(record int) string {
+		blocks := n.blocksOf(record)
+		if len(blocks) == 1 || len(blocks[0].Text) > longestBadge || page.IsRow(blocks[0].Text) {
+			return ""
+		}
+		return blocks[0].Text
+	}
+	badge, s := badgeOf(record), &n.samples[n.page.Records[record].List]
+	if badge == "" {
+		return false
+	}
+	if s.badges == nil {
+		s.badges = map[string]int{}
+		for i, other := 0, s.first; i < s.size; i, other = i+1, int(n.following[other]) {
+			s.badges[badgeOf(other)]++
+		}
+	}
+	return s.badges[badge] > leastSharers
 }
 
 // isOfInnerList reports whether a link is one of many in a list inside a record. It
@@ -208,7 +261,8 @@ func (n *namer) isCommon(text []byte, record int) bool {
 	has := func(record int) bool {
 		return slices.ContainsFunc(n.linksOf(record), func(l link) bool { return bytes.Equal(n.textOf(&l), text) })
 	}
-	return len(text) > 0 && s.size > 1 && has(s.first) && has(s.last) && has(s.second)
+	mayHaveFoot := n.extents[s.last].isRow && s.size >= leastSorted
+	return len(text) > 0 && s.size > 1 && has(s.first) && has(s.second) && (has(s.last) || mayHaveFoot && has(s.beforeLast))
 }
 
 // isLabel does the same for a block or a cell. Two records may well have one
