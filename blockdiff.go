@@ -236,6 +236,7 @@ const (
 	MinorMoved     MinorReason = "moved"     // the text only moved
 	MinorCosmetic  MinorReason = "cosmetic"  // only letter case, spacing or punctuation, in no sentence
 	MinorRecurring MinorReason = "recurring" // the text has come and gone before
+	MinorScore     MinorReason = "score"     // only the score before the title of a feed's item
 	MinorUpgrade   MinorReason = "upgrade"   // a new release's way of reading may have caused it
 )
 

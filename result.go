@@ -167,6 +167,7 @@ const (
 	ReasonTarget         Reason = "target"          // only the address of a link or image
 	ReasonFeedback       Reason = "feedback"        // see [Detector.MarkNoise]
 	ReasonDropped        Reason = "dropped"         // an item dropped off the end of a feed, or came back
+	ReasonRenumbered     Reason = "renumbered"      // only a serial number, beside a major edit
 	ReasonBelowThreshold Reason = "below_threshold" // a real edit, too small so far
 	ReasonSectionModel   Reason = "section_model"   // in a section that [ModelSection] mutes
 	ReasonVisualNoise    Reason = "visual_noise"    // an area of the screenshot that keeps changing

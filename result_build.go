@@ -23,7 +23,8 @@ func newResult(v detect.Result, limit int) Result {
 	if v.Visual != nil {
 		r.Visual = new(newPixelResult(v.Visual.Diff, v.Visual.After))
 	}
-	r.listEdits(v.Edits)
+	edits, renumbered := partRenumbered(v.Edits)
+	r.listEdits(edits)
 	r.grade(v.InDoubt)
 	r.Headline = r.headlineOf(r.Edits)
 	boundContext(r.Edits)
@@ -32,8 +33,24 @@ func newResult(v detect.Result, limit int) Result {
 	for n, i := range v.Ignored {
 		ignored[n] = Ignored{Reason(i.Reason), i.Before, i.After, i.Section, i.Key}
 	}
-	r.setIgnored(ignored, limit)
+	r.setIgnored(append(ignored, renumbered...), limit)
 	return r
+}
+
+// partRenumbered takes out the blocks that were only renumbered, if a major edit remains.
+func partRenumbered(all []detect.Edit) (edits []detect.Edit, renumbered []Ignored) {
+	if !slices.ContainsFunc(all, func(e detect.Edit) bool { return !e.Renumbered && e.Minor == "" }) {
+		return all, nil
+	}
+	edits = make([]detect.Edit, 0, len(all))
+	for _, e := range all {
+		if e.Renumbered {
+			renumbered = append(renumbered, newEdit(e).ignoredAs(ReasonRenumbered))
+		} else {
+			edits = append(edits, e)
+		}
+	}
+	return edits, renumbered
 }
 
 // listEdits sets the edits, their counts and sections, and the events among them.

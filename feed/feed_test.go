@@ -179,3 +179,15 @@ func TestAnItemWithNoDateDropsOnlyWhenItIsPushedOut(t *testing.T) {
 		})
 	}
 }
+
+func TestATitleOfRSSShowsNoEscapedMarkup(t *testing.T) {
+	for written, want := range map[string]string{
+		"<![CDATA[Tom&#8217;s <b>new</b> boat]]>": "Tom’s new boat",
+		"Nets &amp;amp; ropes":                    "Nets & ropes",
+		"Why &lt;div&gt; is no button":            "Why <div> is no button",
+		"R&amp;D; more":                           "R&D; more",
+	} {
+		item := newItem(t, formats["RSS"][0], "<item><guid>1</guid><title>"+written+"</title></item>")
+		assert.Equal(t, want, item.Title)
+	}
+}

@@ -2,6 +2,7 @@ package feed
 
 import (
 	"bytes"
+	"cmp"
 	"math"
 	"regexp"
 	"slices"
@@ -37,6 +38,25 @@ func (r *reader) typedText(n *html.Node) string {
 		return r.plain(r.text(n))
 	}
 	return r.text(n)
+}
+
+var (
+	// escapedElement matches a whole element, or an image, that a feed has put in plain text.
+	// A lone tag such as "<div>" is more likely what the text is about.
+	escapedElement = regexp.MustCompile(`<[a-zA-Z][^<>]*>.*</[a-zA-Z][a-zA-Z0-9]*>|<img [^<>]*src=`)
+	escapedEntity  = regexp.MustCompile(`&#?[a-zA-Z0-9]+;`)
+)
+
+// titleText returns the words in a title. RSS does not say if one holds escaped HTML.
+func (r *reader) titleText(n *html.Node) string {
+	text := r.typedText(n)
+	switch {
+	case n.Parent.Data != "item":
+		return text
+	case escapedElement.MatchString(text):
+		return cmp.Or(r.plain(text), text)
+	}
+	return page.Fold(escapedEntity.ReplaceAllStringFunc(text, html.UnescapeString))
 }
 
 // plain returns the words in HTML.

@@ -112,9 +112,9 @@ func (e *entry) read(n *html.Node) {
 // readTitle puts the entry's own title before one of an extension, such as itunes:title.
 func (e *entry) readTitle(n *html.Node) {
 	if n.Namespace == n.Parent.Namespace {
-		e.titles = append(e.titles, e.typedText(n))
+		e.titles = append(e.titles, e.titleText(n))
 	} else {
-		e.foreignTitles = append(e.foreignTitles, e.typedText(n))
+		e.foreignTitles = append(e.foreignTitles, e.titleText(n))
 	}
 }
 

@@ -12,6 +12,7 @@ var minorReasons = map[cif.MinorReason]string{
 	cif.MinorOutside:   "outside the main content",
 	cif.MinorMoved:     "the text only moved",
 	cif.MinorCosmetic:  "only letter case, spacing or punctuation",
+	cif.MinorScore:     "only a score in the title",
 	cif.MinorRecurring: "the text has come and gone before",
 }
 

@@ -62,6 +62,8 @@ type Edit struct {
 	Certain bool
 	// Mattered says that the caller has asked for the edits of this place.
 	Mattered bool
+	// Renumbered says that only its serial number differs, as another block came or went.
+	Renumbered bool
 
 	beforeSize, afterSize int
 	rewritten             bool   // a modified block that kept few of its words
@@ -131,6 +133,9 @@ func Describe(s *survey.Survey, verdicts []judge.Verdict, v *memory.Visit, reade
 	if o.HasText {
 		l.markEntries()
 		l.gradeEdits()
+		l.demoteSlides()
+		l.demoteScores()
+		l.markRenumbered()
 	}
 	return l
 }

@@ -31,11 +31,16 @@ func (l *List) gradeEdits() {
 	}
 }
 
+// isAskedFor reports whether the caller has picked an edit's place.
+func (l *List) isAskedFor(e *Edit) bool {
+	return e.Mattered || l.Slots[e.slot].Is(memory.Pinned) || l.options.Selects
+}
+
 // isAlwaysMajor reports whether an edit is one that no score may demote.
 func (l *List) isAlwaysMajor(e *Edit, core *survey.Core) bool {
 	slot := &l.Slots[e.slot]
 	switch {
-	case e.Mattered || slot.Is(memory.Pinned) || l.options.Selects:
+	case l.isAskedFor(e):
 		return true
 	case e.Kind == Moved:
 		return slot.Is(memory.Ranked) && core.Distances[e.slot] <= grade.Even // its order is its content

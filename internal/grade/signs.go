@@ -54,6 +54,7 @@ const (
 	Moved     Reason = "moved"
 	Styled    Reason = "cosmetic"
 	Recurring Reason = "recurring"
+	Score     Reason = "score"
 	Upgrade   Reason = "upgrade"
 )
 
