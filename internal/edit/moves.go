@@ -17,7 +17,7 @@ func joinMoves(edits []Edit) []Edit {
 	}
 	for i := range edits {
 		e := &edits[i]
-		if twins := removed[e.hash]; e.Kind == Added && len(twins) > 0 {
+		if twins := removed[e.hash]; e.Kind == Added && len(twins) > 0 && !e.onlyRepeats(&edits[twins[0]]) {
 			e.Kind, e.Before, e.beforeSize, e.Item = Moved, e.After, e.afterSize, nil
 			if e.Record != nil && e.showsTitle() {
 				e.Record.IsEvent = false
@@ -27,6 +27,16 @@ func joinMoves(edits []Edit) []Edit {
 		}
 	}
 	return slices.DeleteFunc(edits, func(e Edit) bool { return e.Kind == 0 })
+}
+
+// onlyRepeats reports whether a new record has a line, such as "Bug fixes", that
+// another had which has left. Nothing has moved then.
+func (e *Edit) onlyRepeats(removal *Edit) bool {
+	came, went := e.Record, removal.Record
+	if came == nil || went == nil || came.Whole != Added || went.Whole != Removed {
+		return false
+	}
+	return came.Title != went.Title && !e.showsTitle()
 }
 
 // oneMoveToRecord keeps one move of each record that moved whole: that of its

@@ -392,6 +392,7 @@ func TestAReleaseOnTopIsOneNewEntry(t *testing.T) {
 	w.SeeSite(release("5.2", "Export to a file") + release("5.1", "Dark theme") + questions)
 	r := w.SeeSite(release("5.3", "Passkeys") + release("5.2", "Export to a file") + questions)
 	assert.Empty(t, r.Diff.Changed)
+	assert.Equal(t, cif.BlockCounts{Added: 3, Removed: 3}, r.Blocks)
 	require.Len(t, r.Events, 1)
 	assert.Equal(t, "Version 5.3", r.Events[0].Title)
 }
@@ -416,4 +417,15 @@ func TestARecordThatTakesTheLinkOfOneThatLeftIsNotNew(t *testing.T) {
 	w.SeeSite(table(row("p", "Pine phone in green") + row("p-2", "Pine phone")))
 	w.SeeSite(table(row("p-2", "Pine phone")))
 	assert.Empty(t, w.SeeSite(table(row("p", "Pine phone"))).Events)
+}
+
+func TestAnAmountInARowsDescriptionIsNotItsPrice(t *testing.T) {
+	table := func(voucher string) string {
+		return "<table><tr><td>Alder phone<td>$300<tr><td><a href=/p>Pine phone</a> in green, with a case, a charger and a voucher worth " + voucher + "<td>$500</table>"
+	}
+	w := ciftest.Watch(t, cif.Options{})
+	w.SeeSite(table("$10"))
+	edits := w.SeeSite(table("$20")).Edits
+	require.Len(t, edits, 1)
+	assert.Nil(t, edits[0].Price)
 }

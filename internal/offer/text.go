@@ -116,6 +116,9 @@ func isOtherAmount(before, after string) bool {
 // Change returns the price that differs between two versions of a block. column
 // is the header of the cells that changed, if the block is a row.
 func (r TextReader) Change(before, after, column string) (was, now Price, found bool) {
+	if r.changesOnlyDescription(before, after) {
+		return Price{}, Price{}, false
+	}
 	was, now, found = firstDifference(r.Payable(before), r.Payable(after))
 	if found {
 		return was, now, true
@@ -125,6 +128,17 @@ func (r TextReader) Change(before, after, column string) (was, now Price, found 
 		return was, now, found
 	}
 	return firstDifference(r.bareCells(before), r.bareCells(after))
+}
+
+// longestPriceCell is the most bytes in a cell that is there to state a price.
+const longestPriceCell = 60
+
+// changesOnlyDescription reports whether two rows differ only in a long first cell, and have
+// their prices in the others. An amount in that cell is a gift's or an extra's.
+func (r TextReader) changesOnlyDescription(before, after string) bool {
+	_, oldRest, _ := strings.Cut(before, "\t")
+	description, rest, _ := strings.Cut(after, "\t")
+	return len(description) > longestPriceCell && rest == oldRest && len(r.Payable(rest)) > 0
 }
 
 func (r TextReader) all(text string) (all []Price) {
