@@ -11,6 +11,7 @@ import (
 
 	"github.com/cif/cif"
 	"github.com/cif/cif/feed"
+	"github.com/cif/cif/report"
 )
 
 // lastResult visits the bodies a day apart.
@@ -100,4 +101,17 @@ func TestRenumberingIsIgnoredBesideAnEdit(t *testing.T) {
 
 	assert.Len(t, lastResult(t, cif.Options{}, before, terms(texts, 2, 3, 4, 5)).Diff.Changed, 4, "with no other edit")
 	assert.Len(t, lastResult(t, cif.Options{}, before, terms(longer, 1, 2, 7, 9, 12)).Diff.Changed, 3, "no series")
+}
+
+func TestALongTextIsCutAroundItsEdit(t *testing.T) {
+	filler := strings.Repeat("The harbour master keeps a list of all boats. ", 40)
+	terms := func(days string) string {
+		return "<html><body><main><p>" + filler + "Notice is " + days + " days. " + filler + "</p></main></body></html>"
+	}
+	r := lastResult(t, cif.Options{}, terms("thirty"), terms("fourteen"))
+	for _, shown := range []string{report.Text(r, false), report.Markdown(r, "Terms")} {
+		assert.Contains(t, shown, "thirty")
+		assert.Contains(t, shown, "fourteen")
+		assert.Less(t, len(shown), len(filler))
+	}
 }
