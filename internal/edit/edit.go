@@ -126,7 +126,7 @@ func Describe(s *survey.Survey, verdicts []judge.Verdict, v *memory.Visit, reade
 	if o.HasText {
 		l.addRecords()
 		l.addHeadings()
-	l.addGroups()
+		l.addGroups()
 		l.addColumns()
 	}
 	l.Edits = l.oneMoveToRecord(joinMoves(l.Edits))
