@@ -104,3 +104,11 @@ func TestAHeadlineIsOneShortLine(t *testing.T) {
 		assert.False(t, strings.ContainsFunc(line, unicode.IsControl) || strings.Contains(line, "\u202e"), "%q", line)
 	}
 }
+
+func TestPathsAndMarkupAreNotTold(t *testing.T) {
+	picture := func(name string) string { return `<p>Our boats</p><img src="/` + name + `" alt="/static/` + name + `">` }
+	assert.False(t, change(t, picture("sail-1f.svg"), picture("sail-2e.svg")).Changed)
+
+	notice := headline.Edit{Category: "wording", After: `items[].text: "<b>Closed</b>&nbsp;today"`}
+	assert.Equal(t, "Added: text: Closed today", headline.Of([]headline.Edit{notice}, ""))
+}

@@ -2,6 +2,7 @@ package headline
 
 import (
 	"cmp"
+	"html"
 	"regexp"
 	"slices"
 	"strconv"
@@ -86,8 +87,10 @@ func (e *Edit) subject() string {
 // placeMark is what a reader puts before a nested or indented line.
 var placeMark = regexp.MustCompile(`^\[(level|indent) \d+\] `)
 
+var tag = regexp.MustCompile(`</?[a-z][^<>]*>`)
+
 // plain drops what only a diff needs: the mark of a line's place, the arrays in the
-// path of a value of data, and that value's quotes.
+// path of a value of data, and that value's quotes and markup.
 func plain(text string) string {
 	text = placeMark.ReplaceAllString(text, "")
 	path, value, isKeyed := strings.Cut(text, ": ")
@@ -98,7 +101,7 @@ func plain(text string) string {
 		path = path[i+len("[]."):]
 	}
 	if unquoted, err := strconv.Unquote(value); err == nil {
-		value = unquoted
+		value = html.UnescapeString(tag.ReplaceAllString(unquoted, " "))
 	}
 	return path + ": " + value
 }
