@@ -74,6 +74,11 @@ type Target struct {
 	// Otherwise a check sends it just once if its method is not idempotent, or if
 	// it has a click that is not optional.
 	Repeatable bool `json:"repeatable,omitempty"`
+	// Pages is how many pages of a list to follow, the first included. They are judged
+	// as one page, and if one of them fails, so does the check. Zero means one.
+	Pages int `json:"pages,omitempty"`
+	// Next is the CSS selector of the link to the next page. Empty means rel=next.
+	Next string `json:"next,omitempty"`
 }
 
 func (t *Target) key() string { return cmp.Or(t.ID, t.URL) }
