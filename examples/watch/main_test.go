@@ -7,15 +7,12 @@ import (
 	"net/http/httptest"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"github.com/cif/cif/eval"
 )
 
 // TestMain lets the test binary stand in for the command.
@@ -31,11 +28,12 @@ func TestMain(m *testing.M) {
 type shop struct {
 	url, dir     string
 	price, hooks atomic.Int32
+	hookDown     atomic.Bool
 	lastHook     atomic.Value
 }
 
 func newShop(t *testing.T) *shop {
-	t.Parallel() // the tests mostly wait for the fetcher's pauses and for the schedule
+	t.Parallel() // the tests mostly wait for the fetcher's pauses
 	s := &shop{dir: t.TempDir()}
 	server := httptest.NewServer(s)
 	t.Cleanup(server.Close)
@@ -45,12 +43,12 @@ func newShop(t *testing.T) *shop {
 
 func (s *shop) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch {
+	case r.Method == http.MethodPost && s.hookDown.Load():
+		w.WriteHeader(http.StatusTooManyRequests)
 	case r.Method == http.MethodPost:
 		body, _ := io.ReadAll(r.Body)
 		s.lastHook.Store(string(body))
 		s.hooks.Add(1)
-	case r.URL.Path == "/api" && r.Header.Get("X-Api-Key") == "key":
-		fmt.Fprintf(w, `{"price": %d}`, s.price.Load())
 	case r.URL.Path == "/cut.pdf":
 		fmt.Fprint(w, "%PDF-1.7\n1 0 obj")
 	case s.price.Load() < 0 || r.URL.Path != "/":
@@ -89,64 +87,22 @@ func TestWatch(t *testing.T) {
 		{"-allow-private", 6, 0, "~ $[-5-]{+6+}\n"},
 		{"-allow-private", -1, 2, "status 404"},
 		{"-allow-private", -1, 2, "status 404"},
-		{"-schedule=often", 6, 2, "-schedule"},
+		{s.url + "/another", 6, 2, "Usage"},
 	} {
 		assert.Contains(t, s.run(t, c.price, c.status, s.url, c.flag), c.want)
 	}
 	require.EqualValues(t, 2, s.hooks.Load(), "the change and the second failure")
 }
 
-func TestASchedule(t *testing.T) {
+func TestTheNextRunSendsAnAlertThatHasNotArrived(t *testing.T) {
 	s := newShop(t)
-	s.run(t, 6, 0, "-allow-private", s.url)
-	s.price.Store(7)
-	scheduled := s.command("-allow-private", "-schedule", "@every 1s", s.url)
-	require.NoError(t, scheduled.Start())
-	defer func() { _, _ = scheduled.Process.Kill(), scheduled.Wait() }()
-	for _, next := range []int32{7, 8} {
-		s.price.Store(next)
-		require.Eventually(t, func() bool { return s.hooks.Load() == next-6 }, time.Minute, 20*time.Millisecond)
-	}
-}
-
-func TestAFileOfTargets(t *testing.T) {
-	s := newShop(t)
-	file, archive := filepath.Join(s.dir, "targets.json"), filepath.Join(s.dir, "pages.warc")
-	require.NoError(t, os.WriteFile(file, fmt.Appendf(nil, `[
-		{"id": "gone", "url": "%s/gone"},
-		{"id": "api", "url": "%[1]s/api", "every": "15m",
-		 "options": {"selector": {"kind": "jq", "expr": ".price"}}, "access": {"headers": {"X-Api-Key": "key"}}}
-	]`, s.url), 0o600))
-	args := []string{"-allow-private", "-slack", "-targets", file, "-warc", archive}
-	out := s.run(t, 5, 2, args...)
-	assert.Contains(t, out, "gone: Unusable")
-	assert.Contains(t, out, "api: Baseline stored")
-	assert.Contains(t, s.run(t, 6, 2, args...), "[-5-]{+6+}")
-	assert.Regexp(t, `^\{"text":.*\[-5-\]`, s.lastHook.Load())
-
-	archived, err := eval.Load(archive)
-	require.NoError(t, err)
-	assert.Len(t, archived.Snapshots, 2)
-	assert.Contains(t, s.run(t, 6, 2, append(args, "-css", "p")...), "in place of -css")
-}
-
-func TestConditions(t *testing.T) {
-	s := newShop(t)
-	file := filepath.Join(s.dir, "targets.json")
-	targets := `[{"id": "oars", "url": %q, "options": {"when": ["price<50", "drop>=10%%"]}}]`
-	require.NoError(t, os.WriteFile(file, fmt.Appendf(nil, targets, s.url), 0o600))
-	for _, args := range [][]string{{s.url, "--when", "price<50", "--when", "drop>=10%"}, {"-targets", file}} {
-		s.hooks.Store(0)
-		args = append(args, "-allow-private", "-slack")
-		s.run(t, 70, 0, args...)
-		assert.Contains(t, s.run(t, 51, 0, args...), "No change that meets the conditions")
-		assert.Contains(t, s.run(t, 45, 0, args...), "Oars: $51 → $45")
-		assert.Contains(t, s.run(t, 44, 0, args...), "No change that meets the conditions")
-		assert.EqualValues(t, 1, s.hooks.Load())
-		assert.Regexp(t, `^\{"text":"Oars: \$51 → \$45`, s.lastHook.Load())
-	}
-	assert.Contains(t, s.run(t, 44, 2, s.url, "-when", "cheap"), `"cheap"`)
-	assert.Contains(t, s.run(t, 44, 2, "-targets", file, "-when", "added"), "in place of -css and -when")
+	s.run(t, 5, 0, "-allow-private", s.url)
+	s.hookDown.Store(true)
+	assert.Contains(t, s.run(t, 6, 2, "-allow-private", s.url), "[-5-]{+6+}")
+	s.hookDown.Store(false)
+	assert.Contains(t, s.run(t, 6, 0, "-allow-private", s.url), "No change")
+	assert.EqualValues(t, 1, s.hooks.Load())
+	assert.Contains(t, s.lastHook.Load(), "$6")
 }
 
 // A PDF that is cut short is refused before PDFium has taken its seconds to start.
