@@ -21,8 +21,11 @@ type Alert struct {
 	// ID is the same on every delivery. It is the result's CheckID.
 	ID string `json:"id"`
 	// URL is the target's, with REDACTED in place of its credentials.
-	URL    string `json:"url"`
-	Result Result `json:"result"`
+	URL string `json:"url"`
+	// URLs lists the pages of an alert that several share; see [Monitor.Round]. URL is
+	// then one of them, whose result stands for all, and ID follows from all their checks.
+	URLs   []string `json:"urls,omitempty"`
+	Result Result   `json:"result"`
 	// Edits are the result's, in a form that JSON keeps, for [Detector.MarkNoise].
 	// An alert loses them if it waits behind megabytes of newer ones.
 	Edits []Edit `json:"edits,omitempty"`

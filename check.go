@@ -27,6 +27,7 @@ type check struct {
 	exam    *monitor.Examination
 	began   time.Time
 	usage   Usage
+	round   *round // nil outside one
 
 	// These are of the last attempt.
 	result  Result
@@ -38,6 +39,9 @@ type check struct {
 func (c *check) complete(ctx context.Context) (Result, error) {
 	if err := c.validate(c.target); err != nil {
 		return Result{}, fail.Option("Monitor", err)
+	}
+	if c.round, _ = ctx.Value(roundKey{}).(*round); c.round != nil {
+		ctx = context.WithValue(ctx, roundKey{}, nil) // a check that an adapter makes is not the round's
 	}
 	det, err := c.compile(c.target.Options)
 	if err = cmp.Or(err, ctx.Err()); err != nil {
@@ -70,6 +74,13 @@ func (c *check) complete(ctx context.Context) (Result, error) {
 		return Result{}, err
 	}
 	failure = errors.Join(failure, c.summarize(ctx, stored))
+	if c.round != nil { // it delivers once all pages are checked
+		c.round.noteStored(c, stored)
+		if c.alerted {
+			failure = errors.Join(failure, keeper.StoreSummary(longer, target, stored.Outbox))
+		}
+		return c.result, failure
+	}
 	if attempts > 1 && !c.alerted { // the winner is delivering its alert
 		return c.result, failure
 	}
@@ -85,6 +96,10 @@ func (c *check) complete(ctx context.Context) (Result, error) {
 func (c *check) run(ctx context.Context, stored *record) error {
 	outcome, failure := c.exam.Run(ctx, &stored.Page)
 	c.setResult(outcome.Observation, stored.Checks)
+	stored.NoteCheck(c.time(), c.result.Changed)
+	if c.target.ID != "" {
+		stored.URL = c.target.shownURL()
+	}
 	isNews := c.result.Changed || outcome.IsNotice // redaction may have explained the change
 	c.alerted, c.held = isNews && c.Notifier != nil, false
 	if c.alerted {
@@ -120,6 +135,13 @@ func (c *check) archive(ctx context.Context, capture Capture) (err error) {
 func (c *check) Send(ctx context.Context, wanted monitor.Request, render bool) (_ detect.Capture, err error) {
 	defer fail.CatchPanic(&err)
 	req := Request{URL: c.target.URL, Validators: Validators(wanted.Validators), Access: c.target.Access, Screenshot: wanted.Screenshot}
+	if c.round != nil {
+		done, err := c.round.pacer.Wait(ctx, req.URL)
+		if err != nil {
+			return detect.Capture{}, err
+		}
+		defer done()
+	}
 	var capture Capture
 	if render {
 		c.usage.Renders++

@@ -95,16 +95,24 @@ func (o *Outbox[A]) settle(sent Outbox[A], outcome error) {
 
 // FinishHolding follows a check whose alert is held. It stores the summary that the
 // alert has gained, and sends the target's held alerts if they have piled up.
-func (m *Keeper[A]) FinishHolding(ctx context.Context, t Target, alerts Outbox[A], now time.Time) (err error) {
+func (m *Keeper[A]) FinishHolding(ctx context.Context, t Target, alerts Outbox[A], now time.Time) error {
 	held := alerts.only(isHeld[A])
-	if newest := held[len(held)-1]; newest.Alert.Facts().HasSummary {
-		_, err = m.update(ctx, t, func(stored *Record[A]) error {
-			stored.Outbox.keepSummary(newest)
-			return nil
-		})
-	}
+	err := m.StoreSummary(ctx, t, held)
 	if len(held) < sendHeldAt {
 		return err
 	}
 	return errors.Join(err, m.sendAsOne(ctx, []batch[A]{{t, held}}, now))
+}
+
+// StoreSummary stores the summary that the newest of the alerts has gained, if any.
+func (m *Keeper[A]) StoreSummary(ctx context.Context, t Target, alerts Outbox[A]) error {
+	newest := alerts[len(alerts)-1]
+	if !newest.Alert.Facts().HasSummary {
+		return nil
+	}
+	_, err := m.update(ctx, t, func(stored *Record[A]) error {
+		stored.Outbox.keepSummary(newest)
+		return nil
+	})
+	return err
 }

@@ -19,9 +19,21 @@ type Page struct {
 	Render bool `json:"render,omitempty"`
 	// Archived says that the archive has the accepted version of the page.
 	Archived bool `json:"archived,omitempty"`
+	// URL is the target's without credentials, if its key is an ID.
+	URL        string    `json:"url,omitempty"`
+	LastCheck  time.Time `json:"last_check,omitzero"`
+	LastChange time.Time `json:"last_change,omitzero"`
 	storedValidators
 	failureRun
 	State detect.State `json:"-"`
+}
+
+// NoteCheck enters the time of a check.
+func (s *Page) NoteCheck(at time.Time, changed bool) {
+	s.LastCheck = at.UTC()
+	if changed {
+		s.LastChange = s.LastCheck
+	}
 }
 
 // A Request asks for one capture of the target.

@@ -46,6 +46,16 @@ func (m *Keeper[A]) State(ctx context.Context, t Target) (detect.State, error) {
 	return stored.State, err
 }
 
+// Status returns a target's page without its state, and counts its alerts.
+func (m *Keeper[A]) Status(ctx context.Context, t Target) (page Page, waiting, held int, err error) {
+	stored, _, err := m.load(ctx, t)
+	if err != nil {
+		return Page{}, 0, 0, err
+	}
+	stored.upgrade("", false)
+	return stored.Page, len(stored.Outbox), len(stored.Outbox.only(isHeld[A])), nil
+}
+
 func (m *Keeper[A]) decodeState(t Target, stored *Record[A]) (err error) {
 	if stored.EncodedState == nil {
 		return nil

@@ -18,7 +18,8 @@ var defaultNotices = Notices{AfterFailures: 2, NoBaseline: true, NewCause: true,
 // A failureRun is the checks that have failed or been unusable since the last
 // usable one.
 type failureRun struct {
-	Failures int `json:"failures,omitempty"`
+	Failures  int    `json:"failures,omitempty"`
+	LastFault string `json:"last_fault,omitempty"`
 	// Notified holds the causes that have been notified.
 	Notified []string `json:"notified,omitempty"`
 	// Failing is all that format 1 kept of a run. It is only read.
@@ -33,6 +34,7 @@ func (run *failureRun) addFailure(r detect.Result, n Notices, hasBaseline bool) 
 	}
 	run.upgrade(cause, hasBaseline)
 	run.Failures++
+	run.LastFault = string(r.Fault)
 
 	var notify bool
 	if len(run.Notified) == 0 {
