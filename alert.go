@@ -18,7 +18,8 @@ type Notifier interface {
 // An Alert is a change, or a notice about checks that failed or were unusable;
 // Result.Changed tells which. Result.Time says when.
 type Alert struct {
-	// ID is the same on every delivery. It is the result's CheckID.
+	// ID is the same on every delivery. It is the result's CheckID, unless the alert
+	// tells what several pages share.
 	ID string `json:"id"`
 	// URL is the target's, with REDACTED in place of its credentials.
 	URL string `json:"url"`
@@ -87,7 +88,8 @@ type Digest struct {
 	ID string `json:"id"`
 	// Time is when it was put together.
 	Time time.Time `json:"time"`
-	// Alerts are in the order of their targets, and oldest first for each.
+	// Alerts begin with those that several pages share. The rest are in the order of
+	// their targets, and oldest first for each.
 	Alerts []Alert `json:"alerts"`
 }
 
@@ -124,7 +126,8 @@ func (m *Monitor) Drop(ctx context.Context, t Target, id string) error {
 
 // SendDigest sends the held alerts of all the targets as one digest, if one of
 // them has waited for the Notifier's period by now, or has failed before. Otherwise
-// it sends and stores nothing, so call it after each round of checks.
+// it sends nothing, so call it after each round of checks, as [Monitor.Round] does.
+// An edit that three or more pages share stands in it once.
 //
 // Alerts leave their outboxes once the digest has arrived. If it has not, the error
 // is [ErrUndelivered], and the next call tries again. A target that cannot be

@@ -32,7 +32,7 @@ func exportAlerts(stored []*storedAlert) (alerts []Alert) {
 func (a *storedAlert) Facts() monitor.Facts {
 	return monitor.Facts{
 		ID: a.ID, URL: a.URL, Changed: a.Result.Changed, Minor: a.Result.Importance == Minor,
-		Recovered: a.Recovered, HasSummary: a.Result.Summary != "", Dropped: a.Dropped,
+		Recovered: a.Recovered, HasSummary: a.Result.Summary != "", Dropped: a.Dropped, Time: a.Result.Time,
 	}
 }
 

@@ -7,12 +7,12 @@ import (
 )
 
 // MarkNoise is [Detector.MarkNoise] for each of the targets that has the edit, which
-// may be from any of them. A page has it if it holds or remembers the edit's text.
+// may be from any of them. A page has it if one place there has changed between
+// the same texts.
 //
 // It fails with [ErrNotFound] if none does. A target that cannot be loaded or
 // saved gives an error, and does not hold up the others.
 func (m *Monitor) MarkNoise(ctx context.Context, targets []Target, e Edit) error {
-	e.Key = "" // it names a place on one page only
 	var failures []error
 	isFound := false
 	for _, t := range withDistinctKeys(targets) {
@@ -41,5 +41,12 @@ func (m *Monitor) markNoise(s State, e Edit) (State, error) {
 	if err != nil {
 		return s, err
 	}
-	return (&Detector{det}).MarkNoise(s, e)
+	known := s.state.Known
+	reader := det.Engine.LastReader(known)
+	marks := known.Locate(e.mark(), reader)
+	if len(marks) == 0 {
+		return s, ErrNotFound
+	}
+	s.state.Known, _ = known.MarkNoise(marks, reader) // each has the key of a slot
+	return s, nil
 }

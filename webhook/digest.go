@@ -3,6 +3,7 @@ package webhook
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -25,8 +26,9 @@ func (n *Notifier) NotifyDigest(ctx context.Context, whole cif.Digest) error {
 // A brief is an alert that shares its message. It has the alert's JSON, without
 // the hashes, scores and copies of the edits that would crowd out other alerts.
 type brief struct {
-	ID     string `json:"id"`
-	URL    string `json:"url"`
+	ID     string   `json:"id"`
+	URL    string   `json:"url"`
+	URLs   []string `json:"urls,omitempty"`
 	Result struct {
 		Changed    bool           `json:"changed"`
 		Headline   string         `json:"headline,omitempty"`
@@ -42,7 +44,7 @@ type brief struct {
 func briefs(alerts []cif.Alert) []brief {
 	all := make([]brief, len(alerts))
 	for i, a := range alerts {
-		all[i] = brief{ID: a.ID, URL: a.URL, Edits: editsOf(a), Dropped: a.Dropped}
+		all[i] = brief{ID: a.ID, URL: a.URL, URLs: a.URLs, Edits: editsOf(a), Dropped: a.Dropped}
 		r := &all[i].Result
 		r.Changed, r.Importance, r.Time = a.Result.Changed, a.Result.Importance, a.Result.Time
 		r.Headline, r.MonitorID, r.Summary = a.Result.Headline, a.Result.MonitorID, a.Result.Summary
@@ -58,17 +60,32 @@ func editsOf(a cif.Alert) []cif.Edit {
 	return a.Result.DiffEdits
 }
 
-// byPage groups alerts by their URL, in the order of each page's first.
+// byPage groups alerts by the pages that they cover, in the order of each group's first.
 func byPage(alerts []cif.Alert) (pages [][]cif.Alert) {
 	index := map[string]int{}
 	for _, a := range alerts {
-		if _, isKnown := index[a.URL]; !isKnown {
-			index[a.URL] = len(pages)
+		key := strings.Join(urlsOf(a), " ")
+		if _, isKnown := index[key]; !isKnown {
+			index[key] = len(pages)
 			pages = append(pages, nil)
 		}
-		pages[index[a.URL]] = append(pages[index[a.URL]], a)
+		pages[index[key]] = append(pages[index[key]], a)
 	}
 	return pages
+}
+
+// urlsOf lists each page that the alerts cover, once.
+func urlsOf(alerts ...cif.Alert) (urls []string) {
+	isListed := map[string]bool{}
+	for _, a := range alerts {
+		for _, address := range slices.Concat(a.URLs, []string{a.URL}) {
+			if !isListed[address] {
+				isListed[address] = true
+				urls = append(urls, address)
+			}
+		}
+	}
+	return urls
 }
 
 // digestData is the data of a standard digest.
@@ -79,10 +96,7 @@ type digestData struct {
 }
 
 func digestPayload(d cif.Digest) payload {
-	data := digestData{ID: d.ID, Alerts: briefs(d.Alerts)}
-	for _, page := range byPage(d.Alerts) {
-		data.URLs = append(data.URLs, page[0].URL)
-	}
+	data := digestData{ID: d.ID, URLs: urlsOf(d.Alerts...), Alerts: briefs(d.Alerts)}
 	return payload{Type: "digest", Timestamp: d.Time.UTC(), Data: data, leastItems: 1}
 }
 
@@ -100,10 +114,10 @@ func slackDigest(d cif.Digest, size int) string {
 		alike[text] = append(alike[text], page)
 	}
 
-	message := fmt.Sprintf("Digest of minor changes (changes: %d, pages: %d)", len(d.Alerts), len(pages))
+	message := fmt.Sprintf("Digest of minor changes (changes: %d, pages: %d)", len(d.Alerts), len(urlsOf(d.Alerts...)))
 	for _, text := range texts {
 		for _, page := range alike[text] {
-			message += "\n" + chatURL(page[0].URL)
+			message += "\n" + chatURLs(page[0])
 		}
 		message += codeBlock(text, countEdits(alike[text][0]...), size-len(message))
 	}

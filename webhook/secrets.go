@@ -64,6 +64,10 @@ func (n *Notifier) withReason(failure error, answer string) error {
 // withoutCredentials redacts an alert that has not come straight from a Monitor,
 // such as one that an older release put in a caller's queue.
 func withoutCredentials(a cif.Alert) cif.Alert {
+	a.URLs = slices.Clone(a.URLs)
+	for i, address := range a.URLs {
+		a.URLs[i] = redact.URL(address)
+	}
 	shown := redact.URL(a.URL)
 	if shown == a.URL {
 		return a

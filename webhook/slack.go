@@ -39,13 +39,15 @@ func slackBody(text string) ([]byte, error) {
 // slackText says what happened and where, and shows as many edits as fit in size bytes.
 func slackText(a cif.Alert, size int) string {
 	var lines []string
-	if a.Recovered {
+	if a.Recovered && len(a.URLs) > 0 {
+		lines = append(lines, "The pages can be checked again")
+	} else if a.Recovered {
 		lines = append(lines, "The page can be checked again")
 	}
 	if a.Result.Changed || !a.Recovered {
 		lines = append(lines, chatText(report.Headline(a.Result), 0, headlineBytes))
 	}
-	lines = append(lines, chatURL(a.URL))
+	lines = append(lines, chatURLs(a))
 	if a.Result.Changed {
 		lines = append(lines, "Importance: "+chatLine(string(a.Result.Importance), 0))
 	}
@@ -133,6 +135,25 @@ func chatText(text string, start, size int) string {
 			return line
 		}
 	}
+}
+
+// urlListBytes leaves most of a message to the edits.
+const urlListBytes = 600
+
+// chatURLs returns an alert's page, or counts its pages and lists the first.
+func chatURLs(a cif.Alert) string {
+	if len(a.URLs) == 0 {
+		return chatURL(a.URL)
+	}
+	list := fmt.Sprintf("On %d pages:", len(a.URLs))
+	for i, address := range a.URLs {
+		line := "\n" + chatURL(address)
+		if i > 0 && len(list)+len(line) > urlListBytes {
+			return list + fmt.Sprintf("\n… and %d more", len(a.URLs)-i)
+		}
+		list += line
+	}
+	return list
 }
 
 // chatURL returns a URL that stays a link, without its password.

@@ -13,9 +13,14 @@ import (
 const idBytes = 12
 
 // ID names the message that covers these alerts, in whatever order.
-func ID(alertIDs []string) string {
+func ID(alertIDs []string) string { return id("dig", alertIDs) }
+
+// SharedID names the one alert that stands for these, in whatever order.
+func SharedID(alertIDs []string) string { return id("shr", alertIDs) }
+
+func id(prefix string, alertIDs []string) string {
 	sum := sha256.Sum256(fmt.Append(nil, slices.Sorted(slices.Values(alertIDs))))
-	return fmt.Sprintf("dig_%x", sum[:idBytes])
+	return fmt.Sprintf("%s_%x", prefix, sum[:idBytes])
 }
 
 // A PartialError is the failure of a delivery in parts, of which some may have

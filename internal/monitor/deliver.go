@@ -41,8 +41,7 @@ func (m *Keeper[A]) Deliver(ctx context.Context, t Target) error {
 // Enqueue puts the alert of a check in an outbox of the given size, and reports whether
 // it waits for a digest. News of a recovery does not.
 func (m *Keeper[A]) Enqueue(o *Outbox[A], a A, now time.Time, limit int) (held bool) {
-	facts := a.Facts()
-	held = facts.Minor && !facts.Recovered && m.Period > 0
+	held = m.holds(a.Facts())
 	if held {
 		o.hold(a, now)
 	} else {
@@ -50,6 +49,8 @@ func (m *Keeper[A]) Enqueue(o *Outbox[A], a A, now time.Time, limit int) (held b
 	}
 	return held
 }
+
+func (m *Keeper[A]) holds(f Facts) bool { return f.Minor && !f.Recovered && m.Period > 0 }
 
 // Retry sends an alert that was set aside or held now.
 func (m *Keeper[A]) Retry(ctx context.Context, t Target, id string) error {

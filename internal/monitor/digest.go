@@ -3,6 +3,7 @@ package monitor
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/cif/cif/internal/digest"
@@ -13,30 +14,45 @@ func (m *Keeper[A]) SendDigest(ctx context.Context, targets []Target, now time.T
 	if m.Period == 0 {
 		return nil
 	}
+	s := m.share(ctx, targets)
+	return errors.Join(append(s.failures, m.sendDigest(ctx, s, now))...)
+}
+
+// sendDigest has one entry for each group that is held whole.
+func (m *Keeper[A]) sendDigest(ctx context.Context, s *sharing, now time.Time) error {
+	if m.Period == 0 || !slices.ContainsFunc(s.waiting, func(t *Target) bool { return m.isDue(ctx, s, t, now) }) {
+		return nil
+	}
 	var batches []batch[A]
 	var failures []error
-	isDue, loaded := false, map[string]bool{}
-	for _, t := range targets {
-		if loaded[t.Key] {
-			continue
-		}
-		loaded[t.Key] = true
-		stored, _, err := m.load(ctx, t)
-		if err != nil {
-			failures = append(failures, err)
-			continue
-		}
-		if held := stored.Outbox.only(isHeld[A]); len(held) > 0 {
-			batches = append(batches, batch[A]{t, held})
-			isDue = isDue || held[0].Attempts > 0
-			// A time in the future is a wrong clock's, and must not hold the alert for good.
-			isDue = isDue || now.Sub(held[0].HeldSince).Abs() >= m.Period
+	for _, t := range s.waiting {
+		outbox, err := m.Outbox(ctx, *t)
+		failures = append(failures, err)
+		if held := unshared(s, t, outbox).only(isHeld[A]); len(held) > 0 {
+			batches = append(batches, batch[A]{*t, held})
 		}
 	}
-	if isDue {
-		failures = append(failures, m.sendAsOne(ctx, batches, now))
+	groups := slices.DeleteFunc(slices.Clone(s.groups), func(g *group) bool { return g.isUrgent })
+	return errors.Join(append(failures, m.sendAsOne(ctx, groups, batches, now))...)
+}
+
+// isDue reports whether a target's held alerts call for a digest. One that cannot be
+// loaded does, so that the failure is not passed over.
+func (m *Keeper[A]) isDue(ctx context.Context, s *sharing, t *Target, now time.Time) bool {
+	stored, _, err := m.load(ctx, *t)
+	if err != nil {
+		return true
 	}
-	return errors.Join(failures...)
+	held := stored.Outbox.only(func(p Entry[A]) bool {
+		g := s.groupOf[alertName{t.Key, p.Alert.Facts().ID}]
+		return isHeld(p) && (g == nil || !g.isUrgent)
+	})
+	if len(held) == 0 {
+		return false
+	}
+	// A time in the future is a wrong clock's, and must not hold the alert for good.
+	hasWaited := !now.IsZero() && now.Sub(held[0].HeldSince).Abs() >= m.Period
+	return hasWaited || held[0].Attempts > 0 || len(held) >= sendHeldAt
 }
 
 const (
@@ -55,20 +71,39 @@ type batch[A Alert[A]] struct {
 
 // sendAsOne sends the alerts of several outboxes in one digest, and then stores what
 // became of each. It stores nothing before that, so a crash can only repeat them.
-func (m *Keeper[A]) sendAsOne(ctx context.Context, batches []batch[A], now time.Time) error {
+func (m *Keeper[A]) sendAsOne(ctx context.Context, groups []*group, batches []batch[A], now time.Time) error {
 	var alerts []A
 	var ids []string
+	var covered []*group
+	for _, g := range groups {
+		alert, found, err := m.sharedAlert(ctx, g)
+		if err != nil {
+			return undelivered(err)
+		}
+		if found {
+			alerts, covered = append(alerts, alert), append(covered, g)
+		}
+	}
 	for _, b := range batches {
 		alerts = append(alerts, b.alerts.shown(b.target)...)
 	}
 	for _, a := range alerts {
 		ids = append(ids, a.Facts().ID)
 	}
+	if len(alerts) == 0 { // another writer has sent them
+		return nil
+	}
 	outcome := m.Notifier.NotifyDigest(ctx, digest.ID(ids), now, alerts)
+	for _, g := range covered {
+		outcome = g.hideInError(outcome)
+	}
 	for _, b := range batches {
 		outcome = b.target.Secrets.HideInError(outcome)
 	}
 	failures := []error{undelivered(outcome)}
+	for _, g := range covered {
+		failures = append(failures, m.settleGroup(ctx, g, outcome)...)
+	}
 	for _, b := range batches {
 		_, err := m.update(ctx, b.target, func(stored *Record[A]) error {
 			stored.Outbox.settle(b.alerts, outcome)
@@ -83,13 +118,18 @@ func (m *Keeper[A]) sendAsOne(ctx context.Context, batches []batch[A], now time.
 // in the others.
 func (o *Outbox[A]) settle(sent Outbox[A], outcome error) {
 	for _, p := range sent {
-		switch i := o.index(p.Alert.Facts().ID); {
-		case i < 0: // another writer has removed it
-		case digest.Arrived(p.Alert.Facts().ID, outcome):
-			o.remove(i)
-		default:
-			(*o)[i].noteFailure(outcome)
-		}
+		id := p.Alert.Facts().ID
+		o.settleOne(id, digest.Arrived(id, outcome), outcome)
+	}
+}
+
+func (o *Outbox[A]) settleOne(id string, hasArrived bool, failure error) {
+	switch i := o.index(id); {
+	case i < 0: // another writer has removed it
+	case hasArrived:
+		o.remove(i)
+	default:
+		(*o)[i].noteFailure(failure)
 	}
 }
 
@@ -101,7 +141,7 @@ func (m *Keeper[A]) FinishHolding(ctx context.Context, t Target, alerts Outbox[A
 	if len(held) < sendHeldAt {
 		return err
 	}
-	return errors.Join(err, m.sendAsOne(ctx, []batch[A]{{t, held}}, now))
+	return errors.Join(err, m.sendAsOne(ctx, nil, []batch[A]{{t, held}}, now))
 }
 
 // StoreSummary stores the summary that the newest of the alerts has gained, if any.

@@ -18,6 +18,11 @@ type Alert[A any] interface {
 	// CopyResult takes the result of another copy of itself.
 	CopyResult(from A)
 	Redact(Secrets)
+	// Pieces are the things that it tells. Part returns a copy with only some of them,
+	// which are either the page's own or shared.
+	Pieces() []Piece
+	Part(id string, pieces []int, isOwn bool) A
+	Cover(Cover)
 }
 
 // Facts are what an outbox needs to know of an alert.
@@ -25,6 +30,7 @@ type Facts struct {
 	ID, URL                               string
 	Changed, Minor, Recovered, HasSummary bool
 	Dropped                               int
+	Time                                  time.Time
 }
 
 // An Entry is an alert that has not arrived. Its JSON is one object, with the
