@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -28,6 +29,8 @@ type check struct {
 	began   time.Time
 	usage   Usage
 	round   *round // nil outside one
+
+	robotsAllow func(*url.URL) bool // nil until a list needs it
 
 	// These are of the last attempt.
 	result  Result
@@ -131,18 +134,24 @@ func (c *check) archive(ctx context.Context, capture Capture) (err error) {
 	return c.Archiver.Archive(ctx, c.target.shownURL(), capture, c.result)
 }
 
-// Send makes one request with the target's access, and counts it.
+// Send gets one capture of the target, with its access.
 func (c *check) Send(ctx context.Context, wanted monitor.Request, render bool) (_ detect.Capture, err error) {
 	defer fail.CatchPanic(&err)
 	req := Request{URL: c.target.URL, Validators: Validators(wanted.Validators), Access: c.target.Access, Screenshot: wanted.Screenshot}
+	capture, err := c.capturePage(ctx, req, render)
+	capture.Rendered = render
+	return c.secrets.HideInCapture(*capture.internal()), c.secrets.HideInError(err)
+}
+
+// request makes one request, and counts it.
+func (c *check) request(ctx context.Context, req Request, render bool) (capture Capture, err error) {
 	if c.round != nil {
 		done, err := c.round.pacer.Wait(ctx, req.URL)
 		if err != nil {
-			return detect.Capture{}, err
+			return Capture{}, err
 		}
 		defer done()
 	}
-	var capture Capture
 	if render {
 		c.usage.Renders++
 		if req.Screenshot {
@@ -154,8 +163,7 @@ func (c *check) Send(ctx context.Context, wanted monitor.Request, render bool) (
 		c.usage.Fetches++
 		capture, err = c.Fetcher.Fetch(ctx, req)
 	}
-	capture.Rendered = render
-	return c.secrets.HideInCapture(*capture.internal()), c.secrets.HideInError(err)
+	return capture, err
 }
 
 // Compile returns the detector of a baseline's options.
@@ -305,7 +313,7 @@ func (m *Monitor) validate(t Target) error {
 	case m.Notices.AfterFailures < 0:
 		return errors.New("Notices.AfterFailures is negative")
 	}
-	return nil
+	return t.validatePaging()
 }
 
 func (t *Target) alwaysRendered() bool {

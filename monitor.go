@@ -3,6 +3,7 @@ package cif
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"iter"
@@ -79,6 +80,9 @@ type Target struct {
 	Pages int `json:"pages,omitempty"`
 	// Next is the CSS selector of the link to the next page. Empty means rel=next.
 	Next string `json:"next,omitempty"`
+	// Confined fails a check that a redirect takes to another scheme, host or port, but
+	// for the usual move to HTTPS. Package site sets it.
+	Confined bool `json:"confined,omitempty"`
 }
 
 func (t *Target) key() string { return cmp.Or(t.ID, t.URL) }
@@ -133,6 +137,18 @@ func (m *Monitor) Check(ctx context.Context, t Target) (Result, error) {
 	err = c.secrets.HideInError(err)
 	c.logOutcome(ctx, r, err)
 	return r, err
+}
+
+// UpdateList keeps a list of pages under a target's key, as package site does for a
+// sitemap. It calls update with the stored memo, or nil, and again if another writer
+// came first. The new memo is stored together with the alert about the pages that
+// came and went, which is then delivered as that of a check is.
+//
+// An error from update counts as a failed check for [Notices], and is returned. An
+// update that comes with it still holds, unless it has no memo.
+func (m *Monitor) UpdateList(ctx context.Context, t Target, update func(memo json.RawMessage) (ListUpdate, error)) error {
+	c := &check{Monitor: m, target: t, secrets: t.internal().Secrets, began: time.Now()}
+	return c.secrets.HideInError(c.updateList(ctx, update))
 }
 
 // Notices say what a [Notifier] hears of a run of checks that fail or are

@@ -6,6 +6,7 @@ package monitor
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"time"
 
 	"github.com/cif/cif/internal/detect"
@@ -23,6 +24,10 @@ type Page struct {
 	URL        string    `json:"url,omitempty"`
 	LastCheck  time.Time `json:"last_check,omitzero"`
 	LastChange time.Time `json:"last_change,omitzero"`
+	// Parts is how many pages of a list the last usable check joined, if several.
+	Parts int `json:"parts,omitempty"`
+	// Memo is what the keeper of a list of pages stores, in place of a state.
+	Memo json.RawMessage `json:"memo,omitempty"`
 	storedValidators
 	failureRun
 	State detect.State `json:"-"`
@@ -65,6 +70,8 @@ type Examination struct {
 	// What the target asks for. RequestDigest changes when its request does.
 	AlwaysRendered, Repeatable bool
 	RequestDigest              string
+	// PartsBefore is the page's Parts. The Host sets Parts when it joins a list.
+	PartsBefore, Parts int
 
 	baselineDetector *detect.Detector
 	// firstAnswer is kept for a check that must start over and cannot ask again.
@@ -98,6 +105,7 @@ type Outcome struct {
 func (c *Examination) Run(ctx context.Context, page *Page) (Outcome, error) {
 	c.attempt = attempt{}
 	page.Checks++
+	c.PartsBefore, c.Parts = page.Parts, 0
 	if c.isOvertaken(ctx, page.State) {
 		unchanged := detect.Result{Type: detect.TypeUnchanged}
 		return Outcome{Observation: Observation{Result: unchanged, Capture: c.firstAnswer.Capture}}, nil
@@ -118,6 +126,7 @@ func (c *Examination) Run(ctx context.Context, page *Page) (Outcome, error) {
 	}
 	o.Recovered = page.endRun(hadBaseline) && notices.Recovery
 	o.IsNotice = o.Recovered
+	page.Parts = c.Parts
 	page.keepValidators(c.RequestDigest, c.validators, c.conditional)
 
 	isBaseline := seen.Result.Type == detect.TypeInitial || seen.Result.Type == detect.TypeRebaselined
@@ -129,6 +138,17 @@ func (c *Examination) Run(ctx context.Context, page *Page) (Outcome, error) {
 		page.Archived = false
 	}
 	return o, nil
+}
+
+// NoteListing enters a reading of a list of pages, which is unusable if it failed in
+// whole or in part. It reports whether that calls for a notice, and if of a recovery.
+func (s *Page) NoteListing(r detect.Result, n Notices) (isNotice, recovered bool) {
+	n = cmp.Or(n, defaultNotices)
+	if r.Type == detect.TypeUnusable {
+		return s.addFailure(r, n, s.Memo != nil), false
+	}
+	recovered = s.endRun(s.Memo != nil) && n.Recovery
+	return recovered, recovered
 }
 
 // hasMoved reports whether the baseline is now from the other source than the capture.
