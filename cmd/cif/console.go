@@ -23,17 +23,18 @@ func isTerminal(w io.Writer) bool {
 	return ok && term.IsTerminal(int(f.Fd()))
 }
 
+func (c *console) hasColour() bool { return isTerminal(c.out) && os.Getenv("NO_COLOR") == "" }
+
 // describe returns a result's headline, marked if it is minor, and its edits.
 func (c *console) describe(r cif.Result) string {
-	colour := isTerminal(c.out) && os.Getenv("NO_COLOR") == ""
 	headline := report.Headline(r)
 	if r.Importance == cif.Minor {
 		headline += " (minor)"
 	}
-	return headline + "\n" + report.Text(r, colour)
+	return headline + "\n" + report.Text(r, c.hasColour())
 }
 
-func printJSON[T cif.Result | cif.Mute](w io.Writer, value T) error {
+func printJSON[T cif.Result | pageMute | pageEdit | pageStatus](w io.Writer, value T) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(value)

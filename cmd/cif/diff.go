@@ -11,13 +11,16 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/cif/cif"
+	"github.com/cif/cif/httpfetch"
 	"github.com/cif/cif/internal/localfile"
+	"github.com/cif/cif/internal/redact"
+	"github.com/cif/cif/internal/targetfile"
 	"github.com/cif/cif/report"
 )
 
 // A diffCommand holds the flags of "cif diff".
 type diffCommand struct {
-	asJSON                  bool
+	asJSON, allowPrivate    bool
 	reportFile, overlayFile string
 	opts                    *cif.Options
 }
@@ -27,6 +30,7 @@ func diff(flags *pflag.FlagSet) action {
 	flags.BoolVar(&cmd.asJSON, "json", false, "print the result as JSON")
 	flags.StringVar(&cmd.reportFile, "html", "", "write the whole document, with the edits marked, to this `file`")
 	flags.StringVar(&cmd.overlayFile, "out", "", "write the overlay of two images to this PNG `file`")
+	allowPrivateFlag(flags, &cmd.allowPrivate)
 	cmd.opts = optionFlags(flags)
 	return cmd.run
 }
@@ -36,7 +40,7 @@ func (cmd *diffCommand) run(ctx context.Context, c *console, names []string) err
 	if err != nil {
 		return err
 	}
-	step.Name = names[0] + " → " + names[1]
+	step.Name = redact.URL(names[0]) + " → " + redact.URL(names[1])
 	page := report.Page{Steps: []report.Step{step}}
 	err = writeFile(cmd.reportFile, func(w io.Writer) error { return report.HTML(w, page) })
 	if err != nil {
@@ -53,18 +57,19 @@ func (cmd *diffCommand) run(ctx context.Context, c *console, names []string) err
 	return err
 }
 
-func (cmd *diffCommand) compare(ctx context.Context, names []string) (report.Step, error) {
+func (cmd *diffCommand) compare(ctx context.Context, sources []string) (report.Step, error) {
 	det, err := newDetector(*cmd.opts)
 	if err != nil {
 		return report.Step{}, err
 	}
 	var captures [2]cif.Capture
-	for i, name := range names {
-		body, err := localfile.Read(name, nil)
+	names := make([]string, len(sources))
+	for i, source := range sources {
+		names[i] = redact.URL(source)
+		captures[i], err = cmd.capture(ctx, source)
 		if err != nil {
 			return report.Step{}, err
 		}
-		captures[i] = cif.Capture{Body: body, ContentType: localfile.ContentType(name, body)}
 	}
 	areImages := captures[0].ContentType == "image/png" && captures[1].ContentType == "image/png"
 	switch {
@@ -77,6 +82,17 @@ func (cmd *diffCommand) compare(ctx context.Context, names []string) (report.Ste
 		return report.Step{}, errors.New("--out is for two PNG images; use --html for pages")
 	}
 	return diffPages(ctx, det, names, captures)
+}
+
+// capture fetches a URL, or reads a file.
+func (cmd *diffCommand) capture(ctx context.Context, source string) (cif.Capture, error) {
+	if targetfile.IsHTTP(source) {
+		fetcher := httpfetch.New(httpfetch.Options{AllowPrivate: cmd.allowPrivate})
+		c, err := fetcher.Fetch(ctx, cif.Request{URL: source})
+		return c, withAdvice(err)
+	}
+	body, err := localfile.Read(source, nil)
+	return cif.Capture{Body: body, ContentType: localfile.ContentType(source, body)}, err
 }
 
 func diffPages(ctx context.Context, det *cif.Detector, names []string, captures [2]cif.Capture) (report.Step, error) {

@@ -45,6 +45,10 @@ func optionFlags(flags *pflag.FlagSet) *cif.Options {
 	return &o
 }
 
+func allowPrivateFlag(flags *pflag.FlagSet, allow *bool) {
+	flags.BoolVar(allow, "allow-private", false, "allow pages on loopback and private addresses")
+}
+
 func setWord[T ~string](option *T) func(string) error {
 	return func(s string) error {
 		*option = T(strings.ToLower(s))

@@ -27,9 +27,11 @@ type command struct {
 type action func(ctx context.Context, c *console, args []string) error
 
 var commands = []command{
-	{"diff", "OLD NEW", "Compare two pages, or two PNG images. Exits 0 for no change, 1 for a change.", 2, 2, diff},
+	{"watch", "TARGET...", "Check URLs, or the files that list them, and tell of changes.", 1, math.MaxInt, watch},
+	{"status", "[STATE]", "List each watched page's last check, last change, failures and waiting alerts.", 0, 1, status},
+	{"diff", "OLD NEW", "Compare two pages or PNG images, as files or URLs. Exits 0 for no change, 1 for a change.", 2, 2, diff},
 	{"replay", "PATH", "Run a series, a folder of pages, a WARC file, or a file's git history.", 1, 1, replay},
-	{"muted", "STATE", "List a saved state's mutes and wishes, or change them.", 1, 1, muted},
+	{"muted", "STATE [TARGET]", "List the mutes and wishes in a state file or folder, or change them.", 0, 2, muted},
 	{"eval", "PATH...", "Score cif and the baselines on labelled series.", 1, math.MaxInt, evaluate},
 	{"sweep", "PATH...", "Score a grid of options on labelled series, as CSV.", 1, math.MaxInt, sweep},
 }
@@ -52,12 +54,12 @@ func main() {
 	// ours that is after every other page. Ballast makes it wait. It is never touched,
 	// so it takes no memory, and unlike a high GOGC it costs nothing on a huge page.
 	ballast := make([]byte, ballastBytes)
-	status := run(context.Background(), &console{os.Stdout, os.Stderr}, os.Args[1:])
+	code := run(context.Background(), &console{os.Stdout, os.Stderr}, os.Args[1:])
 	runtime.KeepAlive(ballast)
-	os.Exit(status)
+	os.Exit(code)
 }
 
-func run(ctx context.Context, c *console, args []string) (status int) {
+func run(ctx context.Context, c *console, args []string) (exitStatus int) {
 	switch err := dispatch(ctx, c, args); {
 	case err == nil:
 		return 0
@@ -117,7 +119,7 @@ func longForms(flags *pflag.FlagSet, args []string) []string {
 func usage(w io.Writer) {
 	fmt.Fprint(w, "cif tells real edits of web pages from noise.\n\nUsage: cif COMMAND [flags] ARGUMENTS\n\n")
 	for _, cmd := range commands {
-		fmt.Fprintf(w, "  %-16s%s\n", cmd.name+" "+cmd.arguments, cmd.summary)
+		fmt.Fprintf(w, "  %-22s%s\n", cmd.name+" "+cmd.arguments, cmd.summary)
 	}
 	fmt.Fprint(w, "\nTrouble exits 2. See cif COMMAND --help for the flags, and cif --version.\n")
 }

@@ -74,7 +74,7 @@ func TestCommands(t *testing.T) {
 		{[]string{"sweep", demo, "--window", "6", "--sensitivity", "any,0.5"}, 0, "token,0.5,6,"},
 		{[]string{"--version"}, 0, "cif "},
 		{[]string{"--help"}, 0, "replay PATH"},
-		{[]string{"watch"}, 2, "unknown command"},
+		{[]string{"wach"}, 2, "unknown command"},
 	} {
 		status, out, problem := cifCommand(t, c.args...)
 		assert.Equal(t, c.status, status, "%q: %s", c.args, problem)
@@ -219,6 +219,9 @@ func TestReplayInTwoHalves(t *testing.T) {
 		var snapshots []json.RawMessage
 		require.NoError(t, json.Unmarshal(read(t, manifest), &series))
 		require.NoError(t, json.Unmarshal(series["snapshots"], &snapshots))
+		if len(snapshots) < 2 {
+			continue
+		}
 		dir := t.TempDir()
 		require.NoError(t, os.CopyFS(dir, os.DirFS(filepath.Dir(manifest))))
 		_, whole, _ := cifCommand(t, "replay", "--json", dir)
