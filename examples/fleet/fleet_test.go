@@ -215,11 +215,21 @@ func BenchmarkFleet(b *testing.B) {
 	b.ReportMetric(float64(f.number("SELECT avg(pg_column_size(value))::int FROM cif_state")), "stored-bytes/URL")
 }
 
-func TestParseTargets(t *testing.T) {
-	urls, seconds, err := parseTargets([]byte("\ufeff# shops\r\nHTTPS://a.example/ 15M\r\n\r\n  http://b.example/\r"))
+func TestParseFile(t *testing.T) {
+	rows, err := parseFile("targets", []byte("\ufeff# shops - all\r\nHTTPS://a.example/ 15M\r\n\r\n  http://b.example/\r"))
 	require.NoError(t, err)
-	assert.Equal(t, []string{"HTTPS://a.example/", "http://b.example/"}, urls)
-	assert.Equal(t, []float64{900, 3600}, seconds)
-	_, _, err = parseTargets([]byte("http://a.example/\nb.example 1h"))
-	assert.ErrorContains(t, err, "line 2")
+	assert.Equal(t, targetRows{keys: []string{"HTTPS://a.example/", "http://b.example/"}, seconds: []float64{900, 3600}}, rows)
+
+	rows, err = parseFile("targets", []byte("# shops\n- {name: a, url: 'http://a.example/', site: true, max_pages: 9}"))
+	require.NoError(t, err)
+	assert.Equal(t, []string{`{"id":"a","url":"http://a.example/","site":true,"max_pages":9}`}, rows.targets)
+
+	for _, mistaken := range []string{
+		"http://a.example/\nb.example 1h",
+		"- http://a.example/\n- {url: 'http://b.example/', every: '@daily'}",
+		"- http://a.example/\n- {url: 'http://b.example/', notify: 'http://c.example/'}",
+	} {
+		_, err = parseFile("targets", []byte(mistaken))
+		assert.ErrorContains(t, err, "line 2")
+	}
 }

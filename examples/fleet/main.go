@@ -1,6 +1,6 @@
-// Command fleet monitors many URLs on many machines, with River on PostgreSQL.
+// Command fleet monitors many pages and sites on many machines, with River on PostgreSQL.
 //
-//	fleet add FILE       adds targets: a JSON list, or a URL and an interval on each line
+//	fleet add FILE       adds targets: a list in JSON or YAML, or a URL and an interval on each line
 //	fleet remove KEY     removes the target with that ID or URL
 //	fleet work [flags]   checks them; start as many as you like, anywhere
 //
@@ -60,7 +60,7 @@ func migrate(ctx context.Context, pool *pgxpool.Pool) error {
 		return err
 	}
 	defer lock.Close(ctx) // which frees the lock
-	if _, err := lock.Exec(ctx, `SELECT pg_advisory_lock(hashtext('fleet'));`+targetsTable); err != nil {
+	if _, err := lock.Exec(ctx, `SELECT pg_advisory_lock(hashtext('fleet'));`+targetsTable+";"+digestTable); err != nil {
 		return err
 	}
 	migrator, err := rivermigrate.New(riverpgxv5.New(pool), nil)

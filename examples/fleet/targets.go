@@ -1,26 +1,30 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
+	"regexp"
 	"strings"
 	"time"
+	"unicode/utf8"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/cif/cif"
 	"github.com/cif/cif/examples/fleet/pgstore"
-	"github.com/cif/cif/examples/internal/targetfile"
+	"github.com/cif/cif/internal/targetfile"
 )
 
 // targetsTable has a row for each target. The column url is the target's key, so
 // it holds the ID of one that has an ID. The column target is the JSON of a
-// cif.Target, or null for a bare URL.
+// target, or null for a bare URL.
 //
 // Even with IF NOT EXISTS, ALTER TABLE and CREATE INDEX wait for a lock, as behind a
 // backup, and hold up every worker meanwhile. So they run only if they have to.
@@ -51,7 +55,7 @@ func add(ctx context.Context, pool *pgxpool.Pool, args []string) error {
 	if err != nil {
 		return err
 	}
-	rows, err := parseFile(data)
+	rows, err := parseFile(args[0], data)
 	if err != nil {
 		return fmt.Errorf("%s: %w", args[0], err)
 	}
@@ -75,71 +79,77 @@ func remove(ctx context.Context, pool *pgxpool.Pool, args []string) error {
 		return errors.New("usage: fleet remove ID-OR-URL")
 	}
 	key := args[0]
-	tag, err := pool.Exec(ctx, `DELETE FROM fleet_target WHERE md5(url) = md5($1::text)`, key)
+	var stored []byte
+	missing := pool.QueryRow(ctx, `DELETE FROM fleet_target WHERE md5(url) = md5($1::text) RETURNING target`, key).Scan(&stored)
+	if missing != nil && !errors.Is(missing, pgx.ErrNoRows) {
+		return missing
+	}
+	t, err := decodeTarget(key, stored)
 	if err != nil {
 		return err
 	}
-	monitor := cif.Monitor{Store: pgstore.New(pool)}
-	if err := monitor.Forget(ctx, cif.Target{ID: key}); err != nil {
+	monitor := &cif.Monitor{Store: pgstore.New(pool)}
+	pages, err := t.pages(ctx, monitor)
+	for _, page := range pages {
+		err = errors.Join(err, monitor.Forget(ctx, page))
+	}
+	if err != nil {
 		return err
 	}
-	if tag.RowsAffected() == 0 {
+	if missing != nil {
 		return errors.New("there is no target with that ID or URL")
 	}
 	return nil
 }
 
-// loadTarget returns the target of a key, or pgx.ErrNoRows.
-func loadTarget(ctx context.Context, pool *pgxpool.Pool, key string) (cif.Target, error) {
-	var stored []byte
-	err := pool.QueryRow(ctx, `SELECT target FROM fleet_target WHERE md5(url) = md5($1::text)`, key).Scan(&stored)
-	target := cif.Target{URL: key}
-	if err == nil && stored != nil {
-		err = json.Unmarshal(stored, &target)
-	}
-	return target, err
-}
+// listStart matches the start of a list in JSON or YAML, after any lines of comment.
+var listStart = regexp.MustCompile(`^(\s|#[^\r\n]*[\r\n])*[-\[{]`)
 
-// parseFile reads a JSON list of targets, or lines of URLs.
-func parseFile(data []byte) (rows targetRows, err error) {
-	text, err := targetfile.Text(data)
+// parseFile reads a list of targets in JSON or YAML, or lines of URLs.
+func parseFile(name string, data []byte) (rows targetRows, err error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil || !utf8.Valid(text) {
+		return rows, errors.New("the file is not UTF-8; save it as UTF-8")
+	}
+	if !listStart.Match(text) {
+		rows.keys, rows.seconds, err = parseTargets(string(text))
+		return rows, err
+	}
+	entries, err := targetfile.Parse(name, text, targetfile.Entry{}, engines)
 	if err != nil {
 		return rows, err
 	}
-	isJSON := bytes.IndexAny(bytes.TrimSpace(text), "[{") == 0
-	if !isJSON {
-		rows.keys, rows.seconds, err = parseTargets(text)
-		return rows, err
-	}
-	entries, err := targetfile.Parse(text, engines)
-	if err != nil {
-		return rows, err
-	}
-	for i, entry := range entries {
-		every, ok := parseInterval(entry.Every)
-		if !ok {
-			return rows, fmt.Errorf("target %d: %q is not an interval of 1s or more", i+1, entry.Every)
+	for _, entry := range entries {
+		if err := rows.add(entry); err != nil {
+			return rows, fmt.Errorf("line %d: %w", entry.Line, err)
 		}
-		target, err := json.Marshal(entry.Target)
-		if err != nil {
-			return rows, err
-		}
-		rows.keys = append(rows.keys, entry.Key())
-		rows.targets = append(rows.targets, string(target))
-		rows.seconds = append(rows.seconds, every.Seconds())
 	}
 	return rows, nil
 }
 
+func (rows *targetRows) add(e targetfile.Entry) error {
+	every, ok := parseInterval(e.Every)
+	if !ok {
+		return fmt.Errorf("%q is not an interval of 1s or more", e.Every)
+	}
+	if len(e.Notify) > 0 {
+		return errors.New(`the fleet takes no "notify"; it sends all alerts to WEBHOOK_URL`)
+	}
+	stored, err := json.Marshal(target{Target: e.Target, Site: e.Site, Include: e.Include, Exclude: e.Exclude, MaxPages: e.MaxPages})
+	if err != nil {
+		return err
+	}
+	rows.keys = append(rows.keys, e.Key())
+	rows.targets = append(rows.targets, string(stored))
+	rows.seconds = append(rows.seconds, every.Seconds())
+	return nil
+}
+
 // parseTargets reads lines such as "https://example.com/ 15m". The interval may be
 // left out, and "#" starts a line of comment.
-func parseTargets(data []byte) (urls []string, seconds []float64, err error) {
-	text, err := targetfile.Text(data)
-	if err != nil {
-		return nil, nil, err
-	}
+func parseTargets(text string) (urls []string, seconds []float64, err error) {
 	lineEnds := strings.NewReplacer("\r\n", "\n", "\r", "\n")
-	for i, line := range strings.Split(lineEnds.Replace(string(text)), "\n") {
+	for i, line := range strings.Split(lineEnds.Replace(text), "\n") {
 		fields := strings.Fields(line)
 		if len(fields) == 0 || strings.HasPrefix(fields[0], "#") {
 			continue

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"log/slog"
@@ -39,11 +40,16 @@ const (
 func work(ctx context.Context, pool *pgxpool.Pool, args []string) error {
 	flags := flag.NewFlagSet("fleet work", flag.ExitOnError)
 	concurrency := flags.Int("concurrency", 100, "checks at once")
-	timeout := flags.Duration("timeout", 2*time.Minute, "the time of one job; a dead worker's jobs are freed after twice that")
+	timeout := flags.Duration("timeout", 2*time.Minute, "the time of one check; a dead worker's jobs are freed after twice that")
+	roundTimeout := flags.Duration("round-timeout", time.Hour, "the time of a site's round, or of gathering a digest; a dead worker's is freed after that")
+	digest := flags.Duration("digest", 0, "send minor changes together, this often; 0 sends each at once")
 	refetches := flags.Int("refetches", 2, "fetches again, on a first check and before an alert; 0 for none")
 	perHost := flags.Float64("per-host", 5, "requests a second to one host from this worker; negative for no limit")
 	allowPrivate := flags.Bool("allow-private", false, "allow pages on private and loopback addresses")
 	_ = flags.Parse(args) // a bad flag exits
+	if *digest < 0 || *roundTimeout <= 0 {
+		return errors.New("-digest must not be negative, and -round-timeout must be positive")
+	}
 
 	hook, err := webhook.New(os.Getenv("WEBHOOK_URL"), webhook.Options{Secret: os.Getenv("WEBHOOK_SECRET"), AllowPrivate: true})
 	if err != nil {
@@ -57,19 +63,25 @@ func work(ctx context.Context, pool *pgxpool.Pool, args []string) error {
 	slog.SetDefault(logger)
 	workers := river.NewWorkers()
 	river.AddWorker(workers, &deliverer{webhook: hook})
-	river.AddWorker(workers, &checker{pool: pool, monitor: &cif.Monitor{
+	river.AddWorker(workers, &digester{pool: pool, timeout: *roundTimeout})
+	river.AddWorker(workers, &checker{pool: pool, roundTimeout: *roundTimeout, monitor: &cif.Monitor{
 		Fetcher:   httpfetch.New(httpfetch.Options{AllowPrivate: *allowPrivate, PerHost: *perHost}),
 		Renderer:  browser,
 		Store:     pgstore.New(pool),
-		Notifier:  queueNotifier{},
+		Notifier:  queueNotifier{digestPeriod: *digest},
 		Engines:   engines,
 		Logger:    logger,
 		Refetches: cmp.Or(*refetches, noRefetches),
 	}})
+	queues := map[string]river.QueueConfig{
+		river.QueueDefault: {MaxWorkers: *concurrency},
+		alertQueue:         {MaxWorkers: deliveriesAtOnce},
+		digestQueue:        {MaxWorkers: 1},
+	}
 	jobs, err := river.NewClient(riverpgxv5.New(pool), &river.Config{
 		Workers:                     workers,
 		Logger:                      logger,
-		Queues:                      map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: *concurrency}, alertQueue: {MaxWorkers: deliveriesAtOnce}},
+		Queues:                      queues,
 		JobTimeout:                  *timeout,
 		RescueStuckJobsAfter:        2 * *timeout,
 		CompletedJobRetentionPeriod: 10 * time.Minute,
@@ -85,8 +97,11 @@ func work(ctx context.Context, pool *pgxpool.Pool, args []string) error {
 	go keepRetryingRejected(ctx, pool, jobs)
 	for ctx.Err() == nil {
 		n, err := queueDue(ctx, pool, jobs)
+		if err == nil && *digest > 0 {
+			err = queueDigest(ctx, pool, jobs, *digest)
+		}
 		if err != nil && ctx.Err() == nil {
-			slog.Error("queueing checks", "error", err)
+			slog.Error("queueing jobs", "error", err)
 		}
 		if n < batch || err != nil {
 			time.Sleep(idlePause)
@@ -105,11 +120,13 @@ func queueDue(ctx context.Context, pool *pgxpool.Pool, jobs *river.Client[pgx.Tx
 		rows, _ := tx.Query(ctx, `
 			UPDATE fleet_target SET due = due + every * (floor(extract(epoch FROM now() - due) / extract(epoch FROM every)) + 1)
 			WHERE ctid = ANY (ARRAY (SELECT ctid FROM fleet_target WHERE due <= now() ORDER BY due LIMIT $1 FOR UPDATE SKIP LOCKED))
-			RETURNING url`, batch)
+			RETURNING url, target`, batch)
 		due, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (river.InsertManyParams, error) {
-			var args checkArgs
-			err := row.Scan(&args.Key)
-			return river.InsertManyParams{Args: args}, err
+			var key string
+			var stored []byte
+			err := row.Scan(&key, &stored)
+			t, _ := decodeTarget(key, stored) // a damaged row fails its own job, and holds up no other
+			return river.InsertManyParams{Args: checkArgs{Key: key, IsSite: t.Site}}, err
 		})
 		n = len(due)
 		if err == nil && n > 0 {

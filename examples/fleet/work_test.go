@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -32,6 +33,7 @@ type smallFleet struct {
 	stop      func()
 	rejecting atomic.Bool
 	taken     []cif.Alert
+	lastBody  atomic.Value
 }
 
 // newSmallFleet serves a site, and adds targets in which SITE stands for its host.
@@ -40,10 +42,12 @@ func newSmallFleet(t *testing.T, site http.HandlerFunc, targets string) *smallFl
 	t.Cleanup(f.site.Close)
 	f.hook = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var payload struct{ Data cif.Alert }
-		if json.NewDecoder(r.Body).Decode(&payload) != nil || f.rejecting.Load() {
+		body, _ := io.ReadAll(r.Body)
+		if json.Unmarshal(body, &payload) != nil || f.rejecting.Load() {
 			w.WriteHeader(http.StatusBadRequest)
 			return
 		}
+		f.lastBody.Store(string(body))
 		f.locked(func() { f.taken = append(f.taken, payload.Data) })
 	}))
 	t.Cleanup(f.hook.Close)
