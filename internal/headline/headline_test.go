@@ -106,7 +106,9 @@ func TestAHeadlineIsOneShortLine(t *testing.T) {
 }
 
 func TestPathsAndMarkupAreNotTold(t *testing.T) {
-	picture := func(name string) string { return `<p>Our boats</p><img src="/` + name + `" alt="/static/` + name + `">` }
+	picture := func(name string) string {
+		return `<p>Our boats</p><img src="/` + name + `" alt="/static/` + name + `">`
+	}
 	assert.False(t, change(t, picture("sail-1f.svg"), picture("sail-2e.svg")).Changed)
 
 	notice := headline.Edit{Category: "wording", After: `items[].text: "<b>Closed</b>&nbsp;today"`}
