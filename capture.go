@@ -56,6 +56,9 @@ type Request struct {
 	// Access says how to reach the page. Nil means a plain GET. A Fetcher or
 	// Renderer does not change it.
 	Access *Access
+	// Confined asks a Fetcher to follow no redirect to another scheme, host or port,
+	// but for the usual move to HTTPS.
+	Confined bool
 
 	// Screenshot asks a Renderer for one.
 	Screenshot bool

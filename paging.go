@@ -46,6 +46,7 @@ func (t *Target) validatePaging() error {
 
 // capturePage gets the target's page, which for a list is all of its parts in one.
 func (c *check) capturePage(ctx context.Context, req Request, render bool) (Capture, error) {
+	req.Confined = c.target.Confined
 	isList := c.target.Pages > 1
 	if isList { // those of the first part say nothing of the others
 		req.Validators = Validators{}
@@ -153,7 +154,7 @@ func (w *listWalk) addNext(ctx context.Context, u *url.URL) error {
 
 // get follows a link within the site, which is a GET whatever brought the first part.
 func (w *listWalk) get(ctx context.Context, u *url.URL, render bool) (Capture, error) {
-	req := Request{URL: crawl.WithUser(w.home, u)}
+	req := Request{URL: crawl.WithUser(w.home, u), Confined: true}
 	if w.target.Access != nil {
 		access := *w.target.Access
 		access.Method, access.Body = "", ""

@@ -15,6 +15,7 @@ import (
 	"github.com/cif/cif"
 	"github.com/cif/cif/internal/access"
 	"github.com/cif/cif/internal/contentcoding"
+	"github.com/cif/cif/internal/crawl"
 	"github.com/cif/cif/internal/netguard"
 	"github.com/cif/cif/internal/retryafter"
 )
@@ -36,6 +37,7 @@ type attempt struct {
 	fetcher    *Fetcher
 	plan       *access.Plan
 	validators cif.Validators
+	confined   bool
 	next       http.RoundTripper
 
 	jar jar
@@ -76,6 +78,9 @@ func (a *attempt) run(ctx context.Context, base *http.Client) (response, error) 
 // RoundTrip sends one hop.
 func (a *attempt) RoundTrip(req *http.Request) (*http.Response, error) {
 	isHome := a.plan.IsHome(req.URL)
+	if a.confined && !isHome {
+		return nil, crawl.ErrLeavesSite
+	}
 	hasBody := req.ContentLength > 0
 	if hasBody && !isHome {
 		return nil, access.ErrBodyLeaves

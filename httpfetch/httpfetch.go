@@ -137,7 +137,9 @@ func (f *Fetcher) fetch(ctx context.Context, r cif.Request) (cif.Capture, error)
 		return cif.Capture{}, err
 	}
 	last, err := f.retry(ctx, plan, func() (response, error) {
-		return newAttempt(f, plan, r.Validators).run(ctx, client)
+		a := newAttempt(f, plan, r.Validators)
+		a.confined = r.Confined
+		return a.run(ctx, client)
 	})
 	if failed, ok := errors.AsType[*url.Error](err); ok {
 		failed.URL = redact.URL(failed.URL)

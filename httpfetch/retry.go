@@ -10,6 +10,7 @@ import (
 
 	"github.com/cif/cif"
 	"github.com/cif/cif/internal/access"
+	"github.com/cif/cif/internal/crawl"
 )
 
 // retry makes attempts until one is final, or until they or the caller's time are
@@ -50,7 +51,8 @@ func (f *Fetcher) retry(ctx context.Context, plan *access.Plan, attempt func() (
 // isFinal reports whether another attempt is of no use.
 func (f *Fetcher) isFinal(r response, err error) bool {
 	if err != nil {
-		return errors.Is(err, ErrPrivateAddress) || errors.Is(err, cif.ErrLimit) || errors.Is(err, access.ErrBodyLeaves)
+		return errors.Is(err, ErrPrivateAddress) || errors.Is(err, cif.ErrLimit) ||
+			errors.Is(err, access.ErrBodyLeaves) || errors.Is(err, crawl.ErrLeavesSite)
 	}
 	return !mayPass(r.capture.Status) || r.retryAfter > f.opts.MaxRetryAfter
 }

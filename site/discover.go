@@ -181,7 +181,7 @@ func (d *discovery) read(ctx context.Context, u *url.URL, depth int) (sitemap, e
 // get asks for a file of the site, and then leaves its host alone for the delay.
 func (d *discovery) get(ctx context.Context, u *url.URL) (_ cif.Capture, err error) {
 	defer fail.CatchPanic(&err)
-	req := cif.Request{URL: crawl.WithUser(d.home, u), Access: d.access}
+	req := cif.Request{URL: crawl.WithUser(d.home, u), Access: d.access, Confined: true}
 	c, err := d.fetcher.Fetch(ctx, req)
 	select {
 	case <-time.After(d.delay):

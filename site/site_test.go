@@ -207,6 +207,6 @@ func TestAnotherSiteGetsNoAccessAndIsNotJudged(t *testing.T) {
 	assert.Empty(t, in.edits())
 	assert.Equal(t, "open-sesame", s.header("/sitemap.xml").Get("X-Key"))
 	assert.Equal(t, "open-sesame", s.header("/a").Get("X-Key"))
-	assert.Empty(t, other.header("/moved").Get("X-Key"))
+	assert.Nil(t, other.header("/moved"))
 	assert.Nil(t, other.header("/listed"))
 }
