@@ -31,7 +31,7 @@ func optionFlags(flags *pflag.FlagSet) *cif.Options {
 	flags.StringArrayVar(&o.IgnorePatterns, "ignore-pattern", nil, "ignore what this `regexp` matches; may be repeated")
 	flags.BoolVar(&o.Targets, "targets", false, "also watch the addresses of links and images")
 	flags.BoolVar(&o.HashBinary, "hash-binary", false, "watch a file that cif cannot read by its hash")
-	flags.Func("sensitivity", "the least `score` that alerts: low, normal, high or 0 to 1 (default any edit)", func(s string) (err error) {
+	flags.Func("sensitivity", "the least `score` that alerts: low, normal, high or 0 to 1 (default any edit); normal holds back about a third of real edits", func(s string) (err error) {
 		o.Sensitivity, err = parseSensitivity(s)
 		return err
 	})

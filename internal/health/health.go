@@ -161,7 +161,8 @@ func (c *capture) mayStandIn() bool {
 }
 
 // isMostlyLost reports whether four fifths of the accepted content are gone.
-// That holds for a new URL too, which has none to keep.
+// That holds for a new URL too, which has none to keep. A page that keeps more is
+// still the page, whatever it says of errors or of signing in.
 func (h History) isMostlyLost() bool { return 5*h.Lost >= 4*h.Size }
 
 // hasCollapsed reports whether the content is less than a tenth of what it was,

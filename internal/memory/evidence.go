@@ -5,7 +5,8 @@ import "maps"
 // Noise is drawn anew for each request, and news follows the time. So each topic has
 // a score of evidence that it varies by request, and is muted only while that is high.
 
-// MuteFrom is the score from which a topic is muted.
+// MuteFrom is the score from which a topic is muted. The scales in topic.go are set
+// against it, and each says how many visits it takes to get there.
 const MuteFrom = 8
 
 // A Table holds the evidence on each topic of a page. A [Visit] reads and writes it.
