@@ -65,6 +65,9 @@ func eachSeries(ctx context.Context, paths []string, workers int, progress func(
 			if err != nil {
 				return err
 			}
+			if err := s.markEqualText(ctx); err != nil {
+				return fmt.Errorf("%s: %w", path, err)
+			}
 			if err := f(ctx, i, s); err != nil {
 				return fmt.Errorf("%s: %w", path, err)
 			}

@@ -39,6 +39,11 @@ func squash(texts ...string) string {
 	}, straightQuotes.Replace(cases.Fold().String(norm.NFKC.String(strings.Join(texts, "")))))
 }
 
+// given is false for a detector that only says yes or no. An empty diff is given.
+func (d readableDiff) given() bool {
+	return d.Added != nil || d.Removed != nil || d.Changed != nil || d.Moved != nil
+}
+
 // fullDiff is the size from which a truncated diff need not hold the edit.
 const fullDiff = 24_000
 

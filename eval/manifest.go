@@ -1,11 +1,15 @@
 package eval
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -13,34 +17,113 @@ import (
 	"github.com/cif/cif/internal/read"
 )
 
-// A manifest is a series.json.
-type manifest struct {
-	Name, URL       string
-	ContentSelector string `json:"content_selector"`
+// A manifest is a series.json. Its snapshots are a [manifestEntry] each, or the
+// JSON of one.
+type manifest[Entry manifestEntry | json.RawMessage] struct {
+	manifestHead
+	Snapshots []Entry `json:"snapshots"`
+}
+
+type manifestHead struct {
+	Name            string `json:"name,omitempty"`
+	URL             string `json:"url,omitempty"`
+	ContentSelector string `json:"content_selector,omitempty"`
 	Options         struct {
-		CSS, XPath, JQ string
-		Scope          cif.Scope
-		When           []string
+		CSS   string    `json:"css,omitempty"`
+		XPath string    `json:"xpath,omitempty"`
+		JQ    string    `json:"jq,omitempty"`
+		Scope cif.Scope `json:"scope,omitempty"`
+		When  []string  `json:"when,omitempty"`
+	} `json:"options,omitzero"`
+
+	// These are for people, and may hold anything.
+	About      json.RawMessage `json:"about,omitempty"`
+	Kind       json.RawMessage `json:"kind,omitempty"`
+	Lang       json.RawMessage `json:"lang,omitempty"`
+	Source     json.RawMessage `json:"source,omitempty"`
+	Reference  json.RawMessage `json:"reference,omitempty"`
+	License    json.RawMessage `json:"license,omitempty"`
+	LabelledBy json.RawMessage `json:"labelled_by,omitempty"`
+	Note       json.RawMessage `json:"note,omitempty"`
+}
+
+type manifestEntry struct {
+	File        string `json:"file"`
+	At          string `json:"at,omitempty"`
+	ContentType string `json:"content_type,omitempty"`
+	Status      int    `json:"status,omitempty"`
+	Repeat      bool   `json:"repeat,omitempty"`
+	Truth
+
+	// These are for people, and may hold anything.
+	Commit     json.RawMessage `json:"commit,omitempty"`
+	SourcePath json.RawMessage `json:"source_path,omitempty"`
+	NoiseKind  json.RawMessage `json:"noise_kind,omitempty"`
+	Note       json.RawMessage `json:"note,omitempty"`
+}
+
+// maxManifestDepth is far more nesting than any note needs.
+const maxManifestDepth = 100
+
+// readManifest refuses a field or a label that it does not know, since a misspelt
+// one would change the scores in silence.
+func readManifest(from reader) (m manifest[manifestEntry], err error) {
+	data, err := from(manifestName, nil)
+	if err != nil {
+		return m, err
 	}
-	Snapshots []struct {
-		File        string
-		At          string
-		ContentType string `json:"content_type"`
-		Status      int
-		Repeat      bool
-		Truth
+	data, err = read.JSONText(data, maxManifestDepth)
+	if err != nil {
+		return m, err
 	}
+	var raw manifest[json.RawMessage]
+	if err := decodeStrictly(data, &raw); err != nil {
+		return m, err
+	}
+	m.manifestHead = raw.manifestHead
+	for i, data := range raw.Snapshots {
+		var e manifestEntry
+		err := decodeStrictly(data, &e)
+		e.Label = Label(strings.ToLower(strings.TrimSpace(string(e.Label))))
+		if err := cmp.Or(err, e.check()); err != nil {
+			return m, fmt.Errorf("%s: %w", cmp.Or(e.File, fmt.Sprint("snapshot ", i+1)), err)
+		}
+		m.Snapshots = append(m.Snapshots, e)
+	}
+	return m, nil
+}
+
+func decodeStrictly[T manifest[json.RawMessage] | manifestEntry](data []byte, into *T) error {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(into); err != nil {
+		return err
+	}
+	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
+		return errors.New("there is more after the closing brace")
+	}
+	return nil
+}
+
+func (t Truth) check() error {
+	return cmp.Or(
+		oneOf("label", t.Label, LabelFirst, LabelSame, LabelChanged, LabelMinor, LabelUnusable, LabelUnknown),
+		oneOf("show", t.Show, "all", "any"),
+		oneOf("importance", t.Importance, cif.Major, cif.Minor),
+		oneOf("type", t.Type, cif.TypeInitial, cif.TypeUnchanged, cif.TypeContentChange,
+			cif.TypeStructureChange, cif.TypeRedesign, cif.TypeUnusable, cif.TypeRebaselined),
+	)
+}
+
+func oneOf[T ~string](field string, value T, allowed ...T) error {
+	if value == "" || slices.Contains(allowed, value) {
+		return nil
+	}
+	return fmt.Errorf("%q is %q, and must be one of %q", field, value, allowed)
 }
 
 func (s *Series) openManifest(from reader) (source, error) {
-	var m manifest
-	data, err := from(manifestName, nil)
-	if err == nil {
-		data, err = read.JSONText(data, 100)
-	}
-	if err == nil {
-		err = json.Unmarshal(data, &m)
-	}
+	m, err := readManifest(from)
 	if err != nil {
 		return source{}, fmt.Errorf("%s: %w", manifestName, err)
 	}
@@ -64,7 +147,6 @@ func (s *Series) openManifest(from reader) (source, error) {
 			return source{}, fmt.Errorf("%s: %s: %w", manifestName, e.File, err)
 		}
 		c := cif.Capture{ContentType: e.ContentType, URL: m.URL, Time: at, Status: e.Status, Repeat: e.Repeat}
-		e.Label = Label(strings.ToLower(strings.TrimSpace(string(e.Label))))
 		src.entries = append(src.entries, entry{Snapshot{e.File, c, e.Truth}, file})
 	}
 	return src, nil

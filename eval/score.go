@@ -10,7 +10,8 @@ import (
 // Counts tally a method's results against the labels.
 type Counts struct {
 	// Edits counts the snapshots labelled changed. Of those, Missed raised no
-	// alert, and NotShown one whose diff lacks the edit.
+	// alert, and NotShown one whose diff lacks the edit. An alert whose diff has only
+	// nil lists is a plain yes, and is taken at its word.
 	Edits    int `json:"edits"`
 	Missed   int `json:"missed"`
 	NotShown int `json:"not_shown"`
@@ -70,7 +71,7 @@ func (c *Counts) addEdit(t Truth, r cif.Result) (fault string) {
 		c.MajorEdits++
 	}
 	switch d := readDiff(r.Diff); {
-	case !d.shows(t):
+	case d.given() && !d.shows(t):
 		return count(&c.NotShown, "not shown")
 	case d.padded() || slices.ContainsFunc(t.Noise, d.holds):
 		return count(&c.NoiseInDiff, "noise in the diff")

@@ -38,38 +38,39 @@ type Snapshot struct {
 
 // Truth is a snapshot's label and its particulars.
 type Truth struct {
-	Label Label `json:"label"`
+	Label Label `json:"label,omitempty"`
 	// The diff must hold one of Added and Removed, or all if Show is "all",
 	// and none of Noise.
-	Added   []string `json:"added"`
-	Removed []string `json:"removed"`
-	Noise   []string `json:"noise"`
-	Show    string   `json:"show"`
+	Added   []string `json:"added,omitempty"`
+	Removed []string `json:"removed,omitempty"`
+	Noise   []string `json:"noise,omitempty"`
+	Show    string   `json:"show,omitempty"`
 	// Type, if set, is the type that the result must have.
-	Type cif.ResultType `json:"type"`
+	Type cif.ResultType `json:"type,omitempty"`
 	// Importance, if set, is the grade that the result must have.
-	Importance cif.Importance `json:"importance"`
+	Importance cif.Importance `json:"importance,omitempty"`
 	// New holds texts that must be among the added blocks, and not only in a
 	// modified one.
-	New []string `json:"new"`
+	New []string `json:"new,omitempty"`
 	// Context holds texts that must be in the heading or the record of an edit.
-	Context []string `json:"context"`
+	Context []string `json:"context,omitempty"`
 	// Headline holds texts that must be in the result's headline.
-	Headline []string `json:"headline"`
+	Headline []string `json:"headline,omitempty"`
 	// MostBytes, if set, is the most text that the diff may hold, spaces aside.
-	MostBytes *int `json:"most_bytes"`
+	MostBytes *int `json:"most_bytes,omitempty"`
 	// Offer holds values that the result's offer must have. Empty ones are free.
-	Offer cif.Offer `json:"offer"`
+	Offer cif.Offer `json:"offer,omitzero"`
 	// ContentFrom and ContentTo are how the prose of the content starts and ends,
 	// in NFKC, case-folded and without spaces.
-	ContentFrom string `json:"content_from"`
-	ContentTo   string `json:"content_to"`
-	// TextChanged is false if the visible text equals the one before. Nil means true.
-	TextChanged *bool `json:"visible_text_changed"`
+	ContentFrom string `json:"content_from,omitempty"`
+	ContentTo   string `json:"content_to,omitempty"`
+	// TextChanged is false if the visible text equals the one before. Where it is
+	// nil, [Evaluate] and [Sweep] work it out from the pages, and [Counts.Add] takes it as true.
+	TextChanged *bool `json:"visible_text_changed,omitempty"`
 }
 
-// A Label says what a detector must do with a snapshot. With any other label,
-// or none, it may do either.
+// A Label says what a detector must do with a snapshot. With none, it may do
+// either.
 type Label string
 
 // The labels.
@@ -79,6 +80,7 @@ const (
 	LabelChanged  Label = "changed"  // alert, and show the edit
 	LabelMinor    Label = "minor"    // stay quiet, or alert as minor
 	LabelUnusable Label = "unusable" // refuse it
+	LabelUnknown  Label = "unknown"  // do either
 )
 
 // Options returns base with the series' selector, scope and conditions, where

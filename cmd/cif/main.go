@@ -32,6 +32,7 @@ var commands = []command{
 	{"diff", "OLD NEW", "Compare two pages or PNG images, as files or URLs. Exits 0 for no change, 1 for a change.", 2, 2, diff},
 	{"replay", "PATH", "Run a series, a folder of pages, a WARC file, or a file's git history.", 1, 1, replay},
 	{"muted", "STATE [TARGET]", "List the mutes and wishes in a state file or folder, or change them.", 0, 2, muted},
+	{"label", "FOLDER", "Step through the diffs of a folder of pages, and write its series.json.", 1, 1, label},
 	{"eval", "PATH...", "Score cif and the baselines on labelled series.", 1, math.MaxInt, evaluate},
 	{"sweep", "PATH...", "Score a grid of options on labelled series, as CSV.", 1, math.MaxInt, sweep},
 }

@@ -16,6 +16,8 @@ func evaluate(flags *pflag.FlagSet) action {
 	asJSON := flags.Bool("json", false, "print JSON")
 	asCSV := flags.Bool("csv", false, "print CSV")
 	baselines := flags.Bool("baselines", true, "also score raw bytes, visible text and the section model")
+	listFaults := flags.Bool("faults", false, "name each step that the detector gets wrong")
+	other := flags.String("cmd", "", "score this shell `command` in place of cif; it gets a folder, and prints a JSON line for each capture")
 	opts := optionFlags(flags)
 	return func(ctx context.Context, c *console, args []string) error {
 		write := eval.WriteTable
@@ -32,12 +34,24 @@ func evaluate(flags *pflag.FlagSet) action {
 			return err
 		}
 		methods := []eval.Method{eval.CIF("cif", *opts)}
+		if *other != "" {
+			methods[0] = eval.Command(*other, "sh", "-c", *other+` "$1"`, "sh")
+		}
+		var faults faultList
+		if *listFaults {
+			methods[0] = faults.watch(methods[0])
+		}
 		if *baselines {
 			methods = append(methods, eval.Baselines()...)
 		}
 		scores, err := eval.Evaluate(ctx, paths, methods, c.progress(len(paths)))
 		if err != nil {
 			return err
+		}
+		if *asJSON || *asCSV {
+			faults.print(c.err)
+		} else {
+			faults.print(c.out)
 		}
 		return write(c.out, scores)
 	}
