@@ -90,9 +90,12 @@ func (c *console) chooseLabel(answers *bufio.Scanner, last, doc *cif.Document) e
 	return chosen
 }
 
-// wholeDiff shows what a result ignored as edits like the others.
+// wholeDiff shows a result's edits and what it ignored alike, with no grades.
 func (c *console) wholeDiff(r cif.Result) string {
-	edits := r.Edits
+	var edits []cif.Edit
+	for _, e := range r.Edits {
+		edits = append(edits, cif.Edit{Kind: e.Kind, Before: e.Before, After: e.After, Heading: e.Heading})
+	}
 	for _, i := range r.Ignored {
 		if i.Before != i.After {
 			edits = append(edits, cif.Edit{Kind: cif.EditModified, Before: i.Before, After: i.After})

@@ -35,6 +35,7 @@ func TestLabellingStopsAndGoesOn(t *testing.T) {
 	shown, labels := answerLabels(t, dir, "x\nc\nq\n")
 	assert.Contains(t, shown, "Fee £[-5-]{+6+}")
 	assert.Contains(t, shown, "Sails")
+	assert.NotContains(t, shown, "Minor:", "a grade would sway the label")
 	assert.Equal(t, []eval.Label{"first", "same", "changed", "", ""}, labels)
 
 	_, labels = answerLabels(t, dir, "unusable\n")
