@@ -128,7 +128,7 @@ const (
 	unasked grade.Distance = 0
 	// likely is for a place on the page.
 	likely = grade.Even + 1
-	// confident is for a class or an id: odds of twelve to one.
+	// confident is for a class or an id, which is only a guess: odds of twelve to one.
 	confident = grade.Even + 5
 )
 

@@ -142,7 +142,8 @@ func popularity(c *value.Cell, i int) int {
 	return end
 }
 
-// quotaStep divides the large numbers that price lists use.
+// quotaStep divides the large numbers that price lists use. A count that goes from
+// one round number to another is more likely the allowance of a plan than a tally.
 const quotaStep = 50
 
 // smallQuotas are the other numbers that they use.
