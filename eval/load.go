@@ -2,6 +2,7 @@ package eval
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"iter"
@@ -58,6 +59,9 @@ func Load(p string) (*Series, error) {
 	if err != nil {
 		return nil, err
 	}
+	if s.misspelling != nil {
+		return nil, fmt.Errorf("%s: %s: %w", p, manifestName, s.misspelling)
+	}
 	for snapshot, err := range snapshots {
 		if errors.Is(err, warc.ErrSkipped) {
 			continue
@@ -72,7 +76,8 @@ func Load(p string) (*Series, error) {
 }
 
 // Open is [Load] for a series of any length: it leaves Snapshots empty, and
-// reads them as they are asked for. Each body is valid until the next is read.
+// reads them as they are asked for. Each body is valid until the next is read. It is
+// for replaying, and so skips the fields and labels that Load refuses as unknown.
 //
 // After the pages of a WARC file, it yields a [warc.ErrSkipped] for each one that
 // could not be read. Load passes over those.
@@ -94,7 +99,7 @@ func Open(p string) (*Series, iter.Seq2[Snapshot, error], error) {
 		src, err = openHistory(p)
 	}
 	if err == nil && len(src.entries) == 0 {
-		err = errors.New("it holds no pages")
+		err = cmp.Or(s.misspelling, errors.New("it holds no pages"))
 	}
 	if err != nil {
 		return nil, nil, fmt.Errorf("%s: %w", p, err)

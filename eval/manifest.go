@@ -4,9 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
 	"path"
 	"path/filepath"
 	"slices"
@@ -22,6 +20,8 @@ import (
 type manifest[Entry manifestEntry | json.RawMessage] struct {
 	manifestHead
 	Snapshots []Entry `json:"snapshots"`
+
+	misspelling error
 }
 
 type manifestHead struct {
@@ -65,8 +65,8 @@ type manifestEntry struct {
 // maxManifestDepth is far more nesting than any note needs.
 const maxManifestDepth = 100
 
-// readManifest refuses a field or a label that it does not know, since a misspelt
-// one would change the scores in silence.
+// readManifest reads what it knows of a series.json. It notes the first field or label
+// that it does not know as a misspelling, which would change the scores in silence.
 func readManifest(from reader) (m manifest[manifestEntry], err error) {
 	data, err := from(manifestName, nil)
 	if err != nil {
@@ -76,33 +76,34 @@ func readManifest(from reader) (m manifest[manifestEntry], err error) {
 	if err != nil {
 		return m, err
 	}
-	var raw manifest[json.RawMessage]
-	if err := decodeStrictly(data, &raw); err != nil {
+	if err := json.Unmarshal(data, &m); err != nil {
 		return m, err
 	}
-	m.manifestHead = raw.manifestHead
-	for i, data := range raw.Snapshots {
-		var e manifestEntry
-		err := decodeStrictly(data, &e)
+	for i := range m.Snapshots {
+		e := &m.Snapshots[i]
 		e.Label = Label(strings.ToLower(strings.TrimSpace(string(e.Label))))
-		if err := cmp.Or(err, e.check()); err != nil {
-			return m, fmt.Errorf("%s: %w", cmp.Or(e.File, fmt.Sprint("snapshot ", i+1)), err)
-		}
-		m.Snapshots = append(m.Snapshots, e)
 	}
+	m.misspelling = findMisspelling(data, m.Snapshots)
 	return m, nil
+}
+
+func findMisspelling(data []byte, entries []manifestEntry) error {
+	var raw manifest[json.RawMessage]
+	if err := decodeStrictly(data, &raw); err != nil {
+		return err
+	}
+	for i, e := range entries {
+		if err := cmp.Or(decodeStrictly(raw.Snapshots[i], new(manifestEntry)), e.check()); err != nil {
+			return fmt.Errorf("%s: %w", cmp.Or(e.File, fmt.Sprint("snapshot ", i+1)), err)
+		}
+	}
+	return nil
 }
 
 func decodeStrictly[T manifest[json.RawMessage] | manifestEntry](data []byte, into *T) error {
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(into); err != nil {
-		return err
-	}
-	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
-		return errors.New("there is more after the closing brace")
-	}
-	return nil
+	return decoder.Decode(into)
 }
 
 func (t Truth) check() error {
@@ -127,6 +128,7 @@ func (s *Series) openManifest(from reader) (source, error) {
 	if err != nil {
 		return source{}, fmt.Errorf("%s: %w", manifestName, err)
 	}
+	s.misspelling = m.misspelling
 	s.Name, s.Scope, s.ContentSelector = cmp.Or(m.Name, s.Name), cif.Scope(strings.ToLower(string(m.Options.Scope))), m.ContentSelector
 	s.When = m.Options.When
 	for kind, expr := range map[cif.SelectorKind]string{cif.SelectCSS: m.Options.CSS, cif.SelectXPath: m.Options.XPath, cif.SelectJQ: m.Options.JQ} {

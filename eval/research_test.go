@@ -77,3 +77,17 @@ func TestAnotherDetector(t *testing.T) {
 		assert.ErrorContains(t, err, want)
 	}
 }
+
+func TestAReplaySkipsWhatItDoesNotKnow(t *testing.T) {
+	dir := t.TempDir()
+	for name, text := range map[string]string{
+		"a.html":      "<p>Open",
+		"series.json": `{"colour": "red", "snapshots": [{"file": "a.html", "label": "odd", "weight": 2}]}`,
+	} {
+		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
+	}
+	_, _, err := eval.Open(dir)
+	require.NoError(t, err)
+	_, err = eval.Load(dir)
+	require.ErrorContains(t, err, "colour")
+}

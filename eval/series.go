@@ -26,6 +26,8 @@ type Series struct {
 	// URLs lists the pages of a WARC file, in the order of their snapshots. Each
 	// needs a state of its own. It is nil for any other series.
 	URLs []string
+
+	misspelling error
 }
 
 // A Snapshot is a capture, and what a detector should make of it.

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -21,7 +22,7 @@ func WriteLabels(w io.Writer, dir string, s *Series) error {
 		m, err = s.unlabelled(), nil
 		m.Name = s.Name
 	}
-	if err != nil {
+	if err := cmp.Or(err, m.misspelling); err != nil { // an unknown field would be lost
 		return fmt.Errorf("%s: %w", manifestName, err)
 	}
 	if len(m.Snapshots) != len(s.Snapshots) {
