@@ -112,7 +112,8 @@ func (e *Edit) modification() string {
 	if isShort(before) && isShort(after) && !sharesLabel(before, after) {
 		return joinFilled(": ", subject, cmp.Or(oneLine(before), "nothing")+arrow+cmp.Or(oneLine(after), "nothing"))
 	}
-	if e.Price != "" && e.Title != "" && !isShort(after) && e.Category == edit.Price {
+	isPriceOfRecord := e.Category == edit.Price && e.Price != "" && e.Title != ""
+	if isPriceOfRecord && !isShort(after) {
 		return joinFilled(": ", subject, e.WasPrice+arrow+e.Price)
 	}
 	return joinFilled(": ", subject, e.mainStep(before, after).phrase())
@@ -144,7 +145,8 @@ func (e *Edit) changedCell() (before, after, column string) {
 	if len(changed) == 0 {
 		return e.Before, e.After, ""
 	}
-	if headers := strings.Split(e.Column, ", "); len(changed) == 1 {
+	headers := strings.Split(e.Column, ", ")
+	if len(changed) == 1 {
 		column = e.Column
 	} else if len(headers) == len(changed) {
 		column = headers[0]
@@ -184,7 +186,8 @@ func (s step) reaches(next worddiff.Step) bool {
 		return false
 	}
 	bothFit := isShort(s.removed+next.Kept+next.Removed) && isShort(s.added+next.Kept+next.Added)
-	return bothFit || len(next.Kept) <= len(" the ") && len(s.removed+s.added) < longestQuote
+	isOneRewording := len(next.Kept) <= len(" the ") && len(s.removed+s.added) < longestQuote
+	return bothFit || isOneRewording
 }
 
 // mainStep returns the first step from one number to another, or else that with the most letters.
@@ -194,7 +197,9 @@ func (e *Edit) mainStep(before, after string) step {
 		return step{removed: before, added: after}
 	}
 	changesNumber := func(s step) bool { return words.HasNumber(s.removed) && words.HasNumber(s.added) }
-	if i := slices.IndexFunc(steps, changesNumber); i >= 0 && (e.Category != edit.Wording || len(steps[i].added) <= longestValue) {
+	i := slices.IndexFunc(steps, changesNumber)
+	numberLeads := i >= 0 && (e.Category != edit.Wording || len(steps[i].added) <= longestValue)
+	if numberLeads {
 		return steps[i]
 	}
 	return slices.MaxFunc(steps, func(a, b step) int { return cmp.Compare(a.letters(), b.letters()) })
@@ -217,9 +222,9 @@ func (s step) phrase() string {
 		word := lastWords(s.leadIn, longestValue/2)
 		return quoted(word+s.removed+firstWord(s.tail)) + arrow + quoted(word+s.added+firstWord(s.tail))
 	case removed == "":
-		return "added " + quoted(cut(s.added, longestQuote)) + s.after()
+		return "added " + quoted(s.added) + s.after()
 	case added == "":
-		return "removed " + quoted(cut(s.removed, longestQuote)) + s.after()
+		return "removed " + quoted(s.removed) + s.after()
 	}
 	isValue := words.HasNumber(removed) && words.HasNumber(added) && isShort(s.removed) && isShort(s.added)
 	if isValue {
