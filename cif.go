@@ -148,6 +148,7 @@ func (f *Field) UnmarshalJSON(data []byte) error {
 	}
 	c := pack.NewReader(e.Data, e.Version)
 	loaded.known.Code(c)
+	loaded.known.Scoring = loaded.settings.Recipe.Scoring
 	if !c.Whole() {
 		return stored.ErrMalformed
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/cif/cif/internal/engine"
 	"github.com/cif/cif/internal/fail"
 	"github.com/cif/cif/internal/grade"
+	"github.com/cif/cif/internal/memory"
 	"github.com/cif/cif/internal/reason"
 	"github.com/cif/cif/internal/sections"
 )
@@ -68,6 +69,10 @@ type Options struct {
 	// Disable switches off rules of the token model: any from [ReasonClock] to
 	// [ReasonReflow].
 	Disable []Reason `json:"disable,omitempty"`
+	// MuteFrom is the score of evidence from which the token model mutes what keeps
+	// changing, from 4 to 100. A visit on which it changes adds 2 or 4, so a higher
+	// score takes more visits to reach. Zero means 8.
+	MuteFrom int `json:"mute_from,omitempty"`
 	// Learning tunes the field. Nil means [DefaultLearning].
 	Learning *Learning `json:"learning,omitempty"`
 
@@ -178,6 +183,7 @@ func (o *Options) validate() error {
 		oneOf("Model", o.Model, ModelToken, ModelSection),
 		oneOf("Visual", o.Visual, VisualOnChange, VisualAlways),
 		between("MajorFrom", o.MajorFrom, 0, 1),
+		between("MuteFrom", cmp.Or(o.MuteFrom, memory.MuteFrom), memory.LeastMuteFrom, 100),
 		between("Sensitivity", o.Sensitivity, 0, 1),
 		between("MinChangePercentage", o.MinChangePercentage, 0, 100),
 		between("Learning.Window", l.Window, 2, 1000),
@@ -226,6 +232,7 @@ func compile(o Options, keepText bool) (*detect.Settings, error) {
 	chosen := engine.Options{
 		Model:     engine.TokenModel{},
 		Params:    sections.Params(*cmp.Or(o.Learning, DefaultLearning())),
+		Scoring:   o.scoring(),
 		WholePage: o.Scope == ScopePage, KeepText: keepText,
 		Edits:      edit.Options{Weights: &grade.Fitted.Weights, LeastOdds: grade.OddsOf(cmp.Or(o.MajorFrom, evenChance)), Selects: o.Selector.Expr != ""},
 		LeastScore: o.Sensitivity, LeastPercentage: o.MinChangePercentage,
@@ -259,8 +266,14 @@ func (o *Options) recipe() detect.Recipe {
 	if string(encoded) == "{}" {
 		encoded = nil
 	}
-	return detect.Recipe{Options: encoded, IsVisual: o.Visual != ""}
+	return o.recipeFrom(encoded)
 }
+
+func (o *Options) recipeFrom(encoded []byte) detect.Recipe {
+	return detect.Recipe{Options: encoded, IsVisual: o.Visual != "", Scoring: o.scoring()}
+}
+
+func (o *Options) scoring() memory.Scoring { return memory.Scoring{MuteFrom: o.MuteFrom} }
 
 func decodeOptions(encoded []byte) (o Options, err error) {
 	if encoded != nil {
@@ -271,5 +284,5 @@ func decodeOptions(encoded []byte) (o Options, err error) {
 
 func checkRecipe(encoded []byte) (detect.Recipe, error) {
 	o, err := decodeOptions(encoded)
-	return detect.Recipe{Options: encoded, IsVisual: o.Visual != ""}, err
+	return o.recipeFrom(encoded), err
 }

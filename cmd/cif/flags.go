@@ -26,6 +26,7 @@ func optionFlags(flags *pflag.FlagSet) *cif.Options {
 	flags.BoolVar(&o.AllowMissing, "allow-missing", false, "take a selector that matches nothing as an empty page, not a broken one")
 	flags.StringArrayVar(&o.When, "when", nil, "alert only if this `condition` holds, such as major, 'price<50' or in_stock; may be repeated")
 	flags.Float64Var(&o.MajorFrom, "major-from", 0, "the least `chance` of mattering, up to 1, that makes an edit major (default 0.5)")
+	flags.IntVar(&o.MuteFrom, "mute-from", 0, "the `score` of evidence, from 4 to 100, that mutes what keeps changing (default 8)")
 	flags.Func("scope", "the `part` to watch: main (default) or page", setWord(&o.Scope))
 	flags.StringArrayVar(&o.IgnoreSelectors, "ignore", nil, "ignore the elements that this CSS `selector` matches; may be repeated")
 	flags.StringArrayVar(&o.IgnorePatterns, "ignore-pattern", nil, "ignore what this `regexp` matches; may be repeated")

@@ -227,7 +227,7 @@ func TestOptionsRoundTrip(t *testing.T) {
 		Selector: cif.Selector{Kind: cif.SelectXPath, Expr: "//p"}, AllowMissing: true, Scope: cif.ScopePage,
 		IgnoreSelectors: []string{"a"}, IgnorePatterns: []string{"b"}, Targets: true, Sensitivity: 0.5, MinChangePercentage: 5,
 		Visual: cif.VisualAlways, Model: cif.ModelSection, Disable: []cif.Reason{cif.ReasonOrder},
-		Learning: &cif.Learning{Window: 2}, Limits: cif.Limits{MaxSelectTime: 7},
+		MuteFrom: 12, Learning: &cif.Learning{Window: 2}, Limits: cif.Limits{MaxSelectTime: 7},
 	}
 	data, err := json.Marshal(want)
 	require.NoError(t, err)

@@ -96,7 +96,7 @@ func (p *Pending) pictureVisit() *memory.Visit {
 	occasion := p.Doc.occasion()
 	config := memory.NewConfig(0, p.Window)
 	v := p.State.nextVisit()
-	v.Config, v.Repeat, v.Review = &config, occasion.Repeat, occasion.Review
+	v.Config, v.Scoring, v.Repeat, v.Review = &config, p.Engine.Scoring, occasion.Repeat, occasion.Review
 	if v.Repeat {
 		v.Number--
 	}
@@ -145,7 +145,9 @@ func (p *Pending) comparePictures(r *Result, how Ending) visual.State {
 	return found.Accept()
 }
 
-func (s State) nextVisit() *memory.Visit { return &memory.Visit{Number: s.Known.Visits + 1} }
+func (s State) nextVisit() *memory.Visit {
+	return &memory.Visit{Scoring: s.Known.Scoring, Number: s.Known.Visits + 1}
+}
 
 // mutedAreas lists the areas of the screenshot that a state with a baseline mutes.
 func (s State) mutedAreas() (mutes []Mute) {

@@ -133,6 +133,9 @@ func Open(data []byte, recipeOf func(options []byte) (Recipe, error)) (State, er
 	if err != nil || !c.Whole() || s.HasBaseline() && !s.Known.SetText(e.Text) {
 		return State{}, stored.ErrMalformed
 	}
+	if s.HasBaseline() {
+		s.Known.Scoring = s.Recipe.Scoring
+	}
 	return s, nil
 }
 
@@ -142,4 +145,6 @@ type Recipe struct {
 	Options json.RawMessage
 	// IsVisual says that they compare screenshots.
 	IsVisual bool
+	// Scoring is how they weigh evidence.
+	Scoring memory.Scoring
 }

@@ -94,6 +94,7 @@ func (e *Engine) Compare(k *memory.Knowledge, v Visit) *Comparison {
 
 func (e *Engine) open(k *memory.Knowledge, v Visit) *Comparison {
 	c := &Comparison{engine: e, before: k, next: *k, hash: k.Stable}
+	c.next.Scoring = e.Scoring
 	if !v.Repeat || k.Visits == 0 {
 		c.next.Visits++
 	}
@@ -102,7 +103,7 @@ func (e *Engine) open(k *memory.Knowledge, v Visit) *Comparison {
 		c.next.Feed, c.next.Dialect = doc.Feed, doc.Page.Dialect
 	}
 	c.visit = memory.Visit{
-		Config: &e.learning, Number: c.next.Visits, At: v.At, Last: k.Sections.LastTime(),
+		Config: &e.learning, Scoring: e.Scoring, Number: c.next.Visits, At: v.At, Last: k.Sections.LastTime(),
 		Repeat: v.Repeat, Review: v.Review, Learns: !v.Review && k.Visits > 0 && !c.next.Feed,
 	}
 	if v.HasSameBytes && c.isUpgrade(v) {

@@ -30,8 +30,9 @@ type Options struct {
 	Model    Model
 	Patterns []*regexp.Regexp
 	// Off holds the rules that are switched off.
-	Off    reason.Set
-	Params sections.Params
+	Off     reason.Set
+	Params  sections.Params
+	Scoring memory.Scoring
 	// WholePage watches chrome too.
 	WholePage bool
 	// KeepText keeps the text of blocks, so that edits can be shown.

@@ -8,7 +8,7 @@ import "github.com/cif/cif/internal/pack"
 const (
 	// inheritedFlips is the score of a muted cycle or order. Two returns muted one, which
 	// is too few to silence an entry that returns to a list.
-	inheritedFlips = longCyclicFrom - 1
+	inheritedFlips = MuteFrom + longCyclic - 1
 	// Three changes running muted words or an identifier, and two an order.
 	firstChaoticStreak, firstShuffledStreak = 3, 2
 	// firstFigureRepeats is how many differing repeats muted a figure.

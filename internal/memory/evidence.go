@@ -1,13 +1,27 @@
 package memory
 
-import "maps"
+import (
+	"cmp"
+	"maps"
+)
 
 // Noise is drawn anew for each request, and news follows the time. So each topic has
 // a score of evidence that it varies by request, and is muted only while that is high.
 
-// MuteFrom is the score from which a topic is muted. The scales in topic.go are set
-// against it, and each says how many visits it takes to get there.
+// MuteFrom is the usual score from which a topic is muted. The scales in topic.go are
+// set against it, and each says how many visits it takes to get there.
 const MuteFrom = 8
+
+// LeastMuteFrom is the lowest that a caller may choose: novelty has it after one change.
+const LeastMuteFrom = 4
+
+// Scoring holds the caller's choices on evidence. The zero Scoring is the usual one.
+type Scoring struct {
+	// MuteFrom takes the place of the constant.
+	MuteFrom int
+}
+
+func (s Scoring) muteFrom() int { return cmp.Or(s.MuteFrom, MuteFrom) }
 
 // A Table holds the evidence on each topic of a page. A [Visit] reads and writes it.
 type Table map[Topic]Evidence
@@ -65,7 +79,7 @@ func (v *Visit) Seen(t Topic) bool { return v.Evidence[t] != Evidence{} }
 // Muted reports whether the evidence on a topic is enough for silence.
 func (v *Visit) Muted(t Topic) bool {
 	e := v.Evidence[t]
-	return e.at != 0 && e.scoreOn(v.Number, t.scale()) >= MuteFrom
+	return e.at != 0 && e.scoreOn(v.Number, t.scale()) >= v.muteFrom()
 }
 
 // Proven reports whether back-to-back fetches have differed since the score last ran out.
@@ -86,7 +100,7 @@ func (v *Visit) Add(t Topic, points int) {
 	if !v.Proven(t) {
 		e.differedAt = 0
 	}
-	e.score = int16(min(max(e.scoreOn(v.Number, s)+points, s.floor), v.MostEvidence))
+	e.score = int16(min(max(e.scoreOn(v.Number, s)+points, s.floor), v.muteFrom()+v.Surplus))
 	e.at = v.Number
 	v.Evidence[t] = e
 }
@@ -120,6 +134,9 @@ func (v *Visit) Limit(t Topic, most int) {
 		v.Add(t, -excess)
 	}
 }
+
+// KeepUnmuted lowers a score to just below that which mutes.
+func (v *Visit) KeepUnmuted(t Topic) { v.Limit(t, v.muteFrom()-1) }
 
 // startFromNothing gives a topic no benefit of the doubt, as it has none yet.
 func (v *Visit) startFromNothing(t Topic) {

@@ -16,6 +16,7 @@ type Knowledge struct {
 	Slots    []Slot   // in page order; an empty slot stays where its block was
 	Records  []Record // those that the slots are in
 	Evidence Table
+	Scoring  Scoring    // is stored with the options, so whoever opens those sets it
 	Dropped  recent.Set // items that left a feed
 	Sections sections.Table
 
@@ -45,8 +46,12 @@ func (k *Knowledge) clone() *Knowledge {
 }
 
 // lastVisit is the occasion of feedback, and nextVisit that on which a mute would next apply.
-func (k *Knowledge) lastVisit() *Visit { return &Visit{Evidence: k.Evidence, Number: k.Visits} }
-func (k *Knowledge) nextVisit() *Visit { return &Visit{Evidence: k.Evidence, Number: k.Visits + 1} }
+func (k *Knowledge) lastVisit() *Visit { return k.visit(k.Visits) }
+func (k *Knowledge) nextVisit() *Visit { return k.visit(k.Visits + 1) }
+
+func (k *Knowledge) visit(number int32) *Visit {
+	return &Visit{Scoring: k.Scoring, Evidence: k.Evidence, Number: number}
+}
 
 // Name gives a slot an ID if it has none. position is where it stands on that visit.
 func (s *Slot) Name(visit int32, position int) {

@@ -150,7 +150,7 @@ func (d *Difference) learnTimes() {
 		isSecondStepOfDay := now[i].Measure == form.Date && minutes(v.At)-v.Evidence[topic].pacedAt < minutesPerDay/2
 		switch {
 		case d.sureTimes>>i&1 != 0:
-			v.Add(topic, MuteFrom)
+			v.Add(topic, v.muteFrom())
 		case inPace && !isSecondStepOfDay:
 			v.Add(topic, pacing.changed)
 		default:

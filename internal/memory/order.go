@@ -22,7 +22,7 @@ func (v *Visit) Reordered(run uint32, d Disorder) {
 	isFirst := !v.Seen(topic)
 	v.observe(topic, int(d))
 	if isFirst && !v.Repeat { // it takes two visits, however young the page
-		v.Limit(topic, MuteFrom-1)
+		v.KeepUnmuted(topic)
 	}
 }
 

@@ -112,13 +112,14 @@ func (s *Slot) Cyclic(v *Visit) bool {
 // Proven reports whether back-to-back fetches have shown that the slot flips.
 func (s *Slot) Proven(v *Visit) bool { return s.Past != nil && v.Proven(s.topic(Flips)) }
 
-// longCyclicFrom is the score of six flips running on a new page, and of eight on an old one.
-const longCyclicFrom = 2 * MuteFrom
+// longCyclic is what four more flips add to a score that mutes. As a rule that makes six
+// running on a new page, and eight on an old one.
+const longCyclic = 8
 
 // LongCyclic reports whether the slot has gone back and forth for longer than
 // news does, or has been seen to vary by request.
 func (s *Slot) LongCyclic(v *Visit) bool {
-	return s.Cyclic(v) && (s.Proven(v) || v.score(s.topic(Flips)) >= longCyclicFrom)
+	return s.Cyclic(v) && (s.Proven(v) || v.score(s.topic(Flips)) >= v.muteFrom()+longCyclic)
 }
 
 // Unreported reports whether the slot holds text that the caller has never been shown.

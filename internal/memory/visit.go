@@ -9,8 +9,9 @@ import (
 // Config holds the caller's choices.
 type Config struct {
 	Off reason.Set
-	// MostEvidence is the highest score, and so bounds how long a mute outlasts its cause.
-	MostEvidence int
+	// Surplus is how far a score may rise above that which mutes, and so bounds how
+	// long a mute outlasts its cause.
+	Surplus int
 	// Memory is the number of still visits after which a history is forgotten.
 	Memory int32
 }
@@ -18,7 +19,7 @@ type Config struct {
 // NewConfig scales learning to a window of so many visits. Variants stay muted
 // for at most four fifths of it, and are remembered for two.
 func NewConfig(off reason.Set, window int) Config {
-	return Config{Off: off, MostEvidence: MuteFrom + window*4/5, Memory: int32(2 * window)}
+	return Config{Off: off, Surplus: window * 4 / 5, Memory: int32(2 * window)}
 }
 
 // A Visit is the occasion on which evidence is gathered and asked for.
@@ -26,6 +27,7 @@ type Visit struct {
 	// Rereads says that the capture has the bytes of the last, which an earlier release read.
 	Rereads bool
 	*Config
+	Scoring
 	Evidence Table
 	// Number counts the visits from 1. A repeat has that of the visit before.
 	Number int32

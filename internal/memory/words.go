@@ -12,7 +12,7 @@ func (s *Slot) renewsWords(v *Visit) bool { return s.Past.framed && v.Muted(s.to
 // KeepsReplacingWords reports whether the slot's words are muted as novel, or
 // would be after one more change.
 func (s *Slot) KeepsReplacingWords(v *Visit) bool {
-	return s.Past != nil && v.score(s.topic(Renews))+renewing.changed >= MuteFrom
+	return s.Past != nil && v.score(s.topic(Renews))+renewing.changed >= v.muteFrom()
 }
 
 // startOver drops the evidence for new words, and keeps that against.
@@ -41,7 +41,7 @@ func (d *Difference) learnWords(novel bool) {
 		v.Add(topic, 0) // a return is neither new nor still
 	}
 	if !v.NoveltyIsMinor {
-		v.Limit(topic, MuteFrom-1)
+		v.KeepUnmuted(topic)
 	}
 }
 

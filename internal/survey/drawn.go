@@ -46,7 +46,7 @@ func (s *Survey) LearnLists() {
 		if topic := memory.ListTopic(list); t.isDrawn {
 			s.visit.Observe(topic)
 			if !t.isMinor {
-				s.visit.Limit(topic, memory.MuteFrom-1)
+				s.visit.KeepUnmuted(topic)
 			}
 		}
 	}
