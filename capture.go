@@ -99,6 +99,7 @@ type Access struct {
 // A Step is one thing that a browser does on a page. Exactly one of WaitFor,
 // Click, Fill and Scroll is set, to a CSS selector. The step waits until an
 // element that matches is shown, and fails the capture if none is in time.
+// The selector also looks in open shadow roots and in frames of the page's origin.
 type Step struct {
 	// WaitFor only waits for the element.
 	WaitFor string `json:"wait_for,omitempty"`

@@ -51,7 +51,8 @@ type Monitor struct {
 	// Archiver gets each accepted version of a page.
 	Archiver Archiver
 	// Logger gets a line for each check, and for each failure that a check goes on
-	// after. Nil means silence.
+	// after. A check's line has target, check_id, type, changed and duration. Its level
+	// is Info, or Warn with reason, detail and error. Nil means silence.
 	Logger *slog.Logger
 
 	detectors monitor.Detectors[Engine]
@@ -77,6 +78,8 @@ type Target struct {
 	Repeatable bool `json:"repeatable,omitempty"`
 	// Pages is how many pages of a list to follow, the first included. They are judged
 	// as one page, and if one of them fails, so does the check. Zero means one.
+	// Later pages are asked for with GET. No request for a list is conditional, since
+	// the first page's validators say nothing of the second.
 	Pages int `json:"pages,omitempty"`
 	// Next is the CSS selector of the link to the next page. Empty means rel=next.
 	Next string `json:"next,omitempty"`

@@ -140,7 +140,8 @@ type Ignored struct {
 // A Reason is the rule by which a difference was ignored.
 type Reason string
 
-// The rules that [Options.Disable] can switch off.
+// The rules that rest on cif's own judgement. [Options.Disable] can switch off any
+// but ReasonUpgrade.
 const (
 	ReasonClock          Reason = "clock"           // an age, or a date or time that tracks the visit
 	ReasonCountdown      Reason = "countdown"       // the time left until something

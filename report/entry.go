@@ -44,8 +44,8 @@ func entries(r cif.Result) []entry {
 	return all
 }
 
-// shownEdits returns the edits that fit the cap. A result that was stored by the
-// first release has only its diff.
+// shownEdits returns the edits that fit the cap. A result that was stored in
+// format 1 has only its diff.
 func shownEdits(r cif.Result) []cif.Edit {
 	if len(r.Edits) > 0 && !r.Diff.Truncated {
 		return r.Edits

@@ -60,6 +60,10 @@ func Pages(ctx context.Context, f cif.Fetcher, s Site) ([]cif.Target, error) {
 // Check finds the pages of a site, reports those that are new or have vanished since
 // the last time, and checks them all in one [cif.Monitor.Round]. While a sitemap fails,
 // no page vanishes and the known ones are checked. The error joins all that went wrong.
+//
+// The first round reports nothing, so the pages of a sitemap that failed in it are new
+// once it answers. Another filter or robots.txt makes no page new or vanished. A vanished
+// page's alerts are still sent, and its state stays, so an edit is found if it comes back.
 func Check(ctx context.Context, m *cif.Monitor, s Site, o cif.RoundOptions) error {
 	home, err := s.validate(m.Fetcher)
 	if err != nil {

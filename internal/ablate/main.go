@@ -5,6 +5,24 @@
 //
 // It builds ./score against copies of the packages in which each rule has a
 // switch, and runs that with the arguments after "--". The sources stay as they are.
+// A rule is a function that returns a boolean, a reason, a fault or nothing.
+//
+// For each rule it prints a verdict, the number of series replayed, and how the faults
+// of each moved. It stops at the first proof of a rule's worth. Without the rule:
+//
+//   - earns: a case fails, or two real series have more false alerts or take a broken
+//     page. Check that they are of two sites.
+//   - protects: an edit is lost or becomes minor, or a good page is refused.
+//   - fails: neither happens.
+//   - unused: the rule never held.
+//
+// The series have no repeats, feedback or stored states, so the code for those shows as
+// unused or fails. Two rules may also cover for each other: with -groups after the "--",
+// each line of the input is a regular expression, and the rules that match it are off together.
+//
+// All pages stay in memory: allow 6 GB for 1.2 GB of captures. To try another program
+// without some rules, pass -keep DIR, build it with -overlay DIR/overlay.json, and put
+// their names in ABLATE_OFF.
 package main
 
 import (

@@ -103,8 +103,8 @@ func (s *Store) Delete(ctx context.Context, key string) error {
 // queries, so the caller's loop can use the store even with a pool of one.
 const keysPerQuery = 1000
 
-// Keys implements [cif.Lister]. The first release of cif did not store keys, so
-// a value that it wrote is listed once it has been saved again.
+// Keys implements [cif.Lister]. A value in format 1 has no stored key, and is
+// listed once it has been saved again.
 func (s *Store) Keys(ctx context.Context) iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) {
 		after := []byte{}
