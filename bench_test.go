@@ -3,6 +3,8 @@ package cif_test
 import (
 	"bytes"
 	"runtime"
+	"slices"
+	"strconv"
 	"sync"
 	"testing"
 	"time"
@@ -11,6 +13,8 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/cif/cif"
+	"github.com/cif/cif/eval"
+	"github.com/cif/cif/filestore"
 	"github.com/cif/cif/internal/ciftest"
 	"github.com/cif/cif/internal/testenv"
 )
@@ -21,6 +25,8 @@ type trial struct {
 	capture       cif.Capture
 	before, after cif.State
 	stored        []byte // before, as JSON
+	earlier       []eval.Snapshot
+	isQuiet       bool
 }
 
 // trials takes up to four from each series of the corpus, once the state has
@@ -37,13 +43,13 @@ func trials(b *testing.B, selector string) (all []trial) {
 	for _, series := range ciftest.Load(b, dirs...) {
 		var state cif.State
 		for i, taken := 0, 0; i < len(series.Snapshots) && taken < 4; i++ {
-			t := trial{capture: series.Snapshots[i].Capture, before: state}
+			t := trial{capture: series.Snapshots[i].Capture, before: state, earlier: series.Snapshots[:i]}
 			r, next, err := det.Detect(ciftest.Background, state, t.capture)
 			require.NoError(b, err)
 			state = next
 			isMarkup := bytes.Contains(t.capture.Body, []byte("</"))
 			if i >= 5 && r.Type != cif.TypeUnusable && isMarkup && !bytes.Equal(t.capture.Body, series.Snapshots[i-1].Capture.Body) {
-				t.after, taken = next, taken+1
+				t.after, t.isQuiet, taken = next, !r.Changed, taken+1
 				t.stored, _ = t.before.MarshalJSON()
 				all = append(all, t)
 			}
@@ -122,6 +128,39 @@ func BenchmarkDetect(b *testing.B) {
 			b.ReportMetric(float64(theirAllocs)/float64(ourAllocs), "x-fewer-allocs")
 		})
 	}
+}
+
+// BenchmarkQuietCheck is the like of BenchmarkDetect for a monitor with a filestore, on
+// the trials that raise no alert. Its fetches cost nothing.
+func BenchmarkQuietCheck(b *testing.B) {
+	all := slices.DeleteFunc(slices.Clone(trials(b, "")), func(t trial) bool { return !t.isQuiet })
+	store, err := filestore.Open(b.TempDir())
+	require.NoError(b, err)
+	fetcher := &ciftest.Replica{}
+	monitor := cif.Monitor{Store: store, Fetcher: fetcher}
+	keys := map[*trial]string{}
+	check := func(t *trial, c cif.Capture) error {
+		fetcher.Capture = c
+		_, err := monitor.Check(ciftest.Background, cif.Target{ID: keys[t], URL: "https://example.com/"})
+		return err
+	}
+	for i := range all {
+		keys[&all[i]] = strconv.Itoa(i)
+		for _, s := range all[i].earlier {
+			require.NoError(b, check(&all[i], s.Capture))
+		}
+	}
+	var ours, theirs time.Duration
+	for b.Loop() {
+		elapsed, _ := cost(b, all, parse)
+		theirs += elapsed
+		elapsed, _ = cost(b, all, func(t *trial) error { return check(t, t.capture) })
+		ours += elapsed
+		cost(b, all, func(t *trial) error { return check(t, t.earlier[len(t.earlier)-1].Capture) }) // so that the bytes differ again
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(float64(ours.Microseconds())/float64(b.N*len(all)), "µs/page")
+	b.ReportMetric(float64(theirs)/float64(ours), "x-speed")
 }
 
 // BenchmarkTwoGoroutines reports the throughput of two goroutines on one

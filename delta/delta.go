@@ -86,6 +86,7 @@ func widen(base []byte) []byte {
 			continue
 		}
 		if data, err := base64.StdEncoding.AppendDecode(nil, text); err == nil {
+			wide = slices.Grow(wide, 2*len(text))
 			wide = base64.StdEncoding.AppendEncode(wide, data[1:])
 			wide = base64.StdEncoding.AppendEncode(wide, data[2:])
 		}

@@ -1,6 +1,10 @@
 package page
 
-import "strings"
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
 
 // A Note is a mark for the start or the end of a block of a finished page.
 type Note struct {
@@ -10,20 +14,27 @@ type Note struct {
 	Leads bool // it goes before the block's words
 }
 
-// Annotate writes notes into their blocks. Those at one end of a block keep their order.
+// Annotate writes notes into their blocks, and sorts them by block. Those at one end of
+// a block keep their order.
 func (p *Page) Annotate(notes []Note) {
 	if len(notes) == 0 {
 		return
 	}
-	ofBlock := map[int32][]Note{}
+	slices.SortStableFunc(notes, func(a, b Note) int { return cmp.Compare(a.Block, b.Block) })
+	size := len(p.Text)
 	for _, n := range notes {
-		ofBlock[n.Block] = append(ofBlock[n.Block], n)
+		size += len(n.Text) + len(" ")
 	}
 	var text strings.Builder
-	text.Grow(len(p.Text))
+	text.Grow(size)
 	ends := make([]int, len(p.Blocks))
 	for i := range p.Blocks {
-		writeAnnotated(&text, p.Blocks[i].Text, ofBlock[int32(i)])
+		own := 0
+		for own < len(notes) && int(notes[own].Block) <= i {
+			own++
+		}
+		writeAnnotated(&text, p.Blocks[i].Text, notes[:own])
+		notes = notes[own:]
 		ends[i] = text.Len()
 		text.WriteByte('\n')
 	}
@@ -38,13 +49,15 @@ func (p *Page) Annotate(notes []Note) {
 func writeAnnotated(to *strings.Builder, text string, notes []Note) {
 	for _, n := range notes {
 		if n.Leads {
-			to.WriteString(n.Text + " ")
+			to.WriteString(n.Text)
+			to.WriteByte(' ')
 		}
 	}
 	to.WriteString(text)
 	for _, n := range notes {
 		if !n.Leads {
-			to.WriteString(" " + n.Text)
+			to.WriteByte(' ')
+			to.WriteString(n.Text)
 		}
 	}
 }

@@ -78,7 +78,8 @@ type Reading struct {
 	// Sum is a hash of all of a reading of HTML but its Tree, and zero for other
 	// formats.
 	Sum uint64
-	// IsKnown says that the source's Known is a sum of the reading. Its pages then have no lists.
+	// IsKnown says that the source's Known is a sum of the reading. Its pages then have no lists
+	// and no notes.
 	IsKnown bool
 
 	sumWithTree uint64 // zero until it is asked for
@@ -153,10 +154,8 @@ func Read(ctx context.Context, src *Source, opts *Options) (*Reading, error) {
 	if !r.IsKnown {
 		for _, o := range r.outlined {
 			o.sink.lists.findLists(o.page, &o.sink.outline, r.base)
+			o.page.Annotate(o.sink.notes)
 		}
-	}
-	for _, o := range r.outlined {
-		o.page.Annotate(o.sink.notes)
 	}
 	reading := r.Reading // a copy, which keeps no sink alive
 	return &reading, nil
