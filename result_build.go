@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/cif/cif/internal/detect"
+	"github.com/cif/cif/internal/document"
 	"github.com/cif/cif/internal/edit"
 	"github.com/cif/cif/internal/match"
 	"github.com/cif/cif/internal/offer"
@@ -24,28 +25,34 @@ func newResult(v detect.Result, limit int) Result {
 		r.Visual = new(newPixelResult(v.Visual.Diff, v.Visual.After))
 	}
 	edits, renumbered := partRenumbered(v.Edits)
+	r.setIgnored(newIgnored(v.Ignored, renumbered), limit)
 	r.listEdits(edits)
 	r.grade(v.InDoubt)
 	r.Headline = r.headlineOf(r.Edits)
 	boundContext(r.Edits)
 	r.setDiff(limit)
-	ignored := make([]Ignored, len(v.Ignored))
-	for n, i := range v.Ignored {
-		ignored[n] = Ignored{Reason(i.Reason), i.Before, i.After, i.Section, i.Key}
-	}
-	r.setIgnored(append(ignored, renumbered...), limit)
 	return r
+}
+
+func newIgnored(found []detect.Ignored, renumbered []Ignored) []Ignored {
+	all := make([]Ignored, 0, len(found)+len(renumbered))
+	for _, i := range found {
+		all = append(all, Ignored{Reason(i.Reason), i.Before, i.After, i.Section, i.Key})
+	}
+	return append(all, renumbered...)
 }
 
 // partRenumbered takes out the blocks that were only renumbered, if a major edit remains.
 func partRenumbered(all []detect.Edit) (edits []detect.Edit, renumbered []Ignored) {
-	if !slices.ContainsFunc(all, func(e detect.Edit) bool { return !e.Renumbered && e.Minor == "" }) {
+	isRenumbered := func(e detect.Edit) bool { return e.Renumbered }
+	isOtherMajor := func(e detect.Edit) bool { return !e.Renumbered && e.Minor == "" }
+	if !slices.ContainsFunc(all, isRenumbered) || !slices.ContainsFunc(all, isOtherMajor) {
 		return all, nil
 	}
 	edits = make([]detect.Edit, 0, len(all))
 	for _, e := range all {
 		if e.Renumbered {
-			renumbered = append(renumbered, newEdit(e).ignoredAs(ReasonRenumbered))
+			renumbered = append(renumbered, newEdit(e, e.Section.String()).ignoredAs(ReasonRenumbered))
 		} else {
 			edits = append(edits, e)
 		}
@@ -56,18 +63,17 @@ func partRenumbered(all []detect.Edit) (edits []detect.Edit, renumbered []Ignore
 // listEdits sets the edits, their counts and sections, and the events among them.
 func (r *Result) listEdits(edits []detect.Edit) {
 	counts := [...]*int{edit.Added: &r.Blocks.Added, edit.Removed: &r.Blocks.Removed, edit.Modified: &r.Blocks.Modified, edit.Moved: &r.Blocks.Moved}
-	listed := map[string]bool{}
+	sections := map[document.SectionID]string{}
 	r.Edits = slices.Grow(r.Edits, len(edits))
 	for _, found := range edits {
-		e := newEdit(found)
-		r.Edits = append(r.Edits, e)
+		if sections[found.Section] == "" {
+			sections[found.Section] = found.Section.String()
+			r.SectionsChanged = append(r.SectionsChanged, sections[found.Section])
+		}
+		r.Edits = append(r.Edits, newEdit(found, sections[found.Section]))
 		*counts[found.Kind]++
 		if found.Event != nil {
 			r.Events = append(r.Events, newItem(found.Event))
-		}
-		if !listed[e.Section] {
-			listed[e.Section] = true
-			r.SectionsChanged = append(r.SectionsChanged, e.Section)
 		}
 	}
 }
@@ -82,6 +88,7 @@ func (r *Result) setDiff(limit int) {
 const longestMuteText = 200
 
 func newMutes(mutes []detect.Mute) (all []Mute) {
+	all = slices.Grow(all, len(mutes))
 	for _, m := range mutes {
 		text, _ := excerpt(m.Text, m.Text, longestMuteText)
 		all = append(all, Mute{m.Key, Reason(m.Reason), text, m.Section})
@@ -130,7 +137,7 @@ func (r *Result) setIgnored(all []Ignored, limit int) {
 			break
 		}
 	}
-	r.Ignored = all[:kept]
+	r.Ignored = slices.Clone(all[:kept]) // the rest is not to stay in memory
 	r.IgnoredOmitted += len(all) - kept
 }
 
@@ -145,9 +152,9 @@ func newOffer(o *offer.Offer) *Offer {
 
 var editKinds = [...]EditKind{edit.Added: EditAdded, edit.Removed: EditRemoved, edit.Modified: EditModified, edit.Moved: EditMoved}
 
-func newEdit(e detect.Edit) Edit {
+func newEdit(e detect.Edit, section string) Edit {
 	edit := Edit{
-		Kind: editKinds[e.Kind], Before: e.Before, After: e.After, Section: e.Section.String(), Key: detect.FormatKey(e.Key),
+		Kind: editKinds[e.Kind], Before: e.Before, After: e.After, Section: section, Key: detect.FormatKey(e.Key),
 		Heading: e.Heading, Column: e.Column, Category: Category(e.Category), Importance: Major, Price: (*PriceChange)(e.Price),
 	}
 	if e.Minor != "" {

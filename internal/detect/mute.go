@@ -33,6 +33,7 @@ func (s State) MutedSince(earlier State) []Mute {
 }
 
 func exportMutes(mutes []memory.Mute) (exported []Mute) {
+	exported = slices.Grow(exported, len(mutes))
 	for _, m := range mutes {
 		exported = append(exported, Mute{FormatKey(m.Key), Reason(m.Reason.String()), m.Text, m.Section.String()})
 	}

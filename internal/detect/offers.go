@@ -85,11 +85,13 @@ func (p *Pending) applyOffers(r *Result, edits []Edit, final bool) (failing []bo
 	r.Offer = next.seen
 	for i := range edits {
 		edits[i].Price = next.priceChange(&edits[i])
-		if next.seen != nil && offer.IsLine(cmp.Or(edits[i].After, edits[i].Before)) {
-			edits[i].Heading = next.seen.Name // it stands last, but under no heading of the page
-		}
 	}
 	failing, history := p.applyConditions(r, &next, len(edits) > 0)
+	for _, e := range edits {
+		if next.seen != nil && offer.IsLine(cmp.Or(e.After, e.Before)) {
+			e.Heading = next.seen.Name // it stands last, but under no heading of the page
+		}
+	}
 
 	hasBothOffers := next.seen != nil && next.accepted != nil
 	isShownInOtherCurrency := len(edits) == 0 && hasBothOffers && next.seen.Currency != next.accepted.Currency

@@ -3,6 +3,7 @@ package detect
 import (
 	"encoding/hex"
 	"image"
+	"slices"
 	"time"
 
 	"github.com/cif/cif/internal/edit"
@@ -57,8 +58,8 @@ const (
 
 // An Edit is a block that differs, with the amounts if it changes a price.
 type Edit struct {
-	edit.Edit
-	Price *PriceChange
+	*edit.Edit // the comparison's own, and no copy
+	Price      *PriceChange
 	// Event is set on the first edit of a new entry.
 	Event *Entry
 }
@@ -104,8 +105,8 @@ func resultOf(c *engine.Comparison, report bool) (Result, []Edit) {
 	r.Score, r.TextScore, r.Percentage = c.Score, c.Score, c.Percentage
 	r.Ignored = make([]Ignored, 0, len(c.Ignored))
 	edits := make([]Edit, len(c.Edits))
-	for i, e := range c.Edits {
-		edits[i] = Edit{Edit: e}
+	for i := range edits {
+		edits[i].Edit = &c.Edits[i]
 	}
 	if report && len(edits) > 0 {
 		r.Changed, r.Type = true, changeType(c)
@@ -114,6 +115,7 @@ func resultOf(c *engine.Comparison, report bool) (Result, []Edit) {
 		if c.Hidden {
 			why = ReasonSectionModel
 		}
+		r.Ignored = slices.Grow(r.Ignored, len(edits)+len(c.Ignored))
 		for _, e := range edits {
 			r.Ignored = append(r.Ignored, e.IgnoredAs(why))
 		}

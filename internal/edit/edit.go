@@ -36,9 +36,9 @@ func kindOf(before, after *memory.Block) Kind {
 	return Modified
 }
 
-// An Edit is one block that differs from the accepted version.
+// An Edit is one block that differs from the accepted version. Its small fields stand
+// together, since each block of a page may have one.
 type Edit struct {
-	Kind          Kind
 	Category      Category
 	Before, After string
 	Section       document.SectionID
@@ -51,25 +51,27 @@ type Edit struct {
 	Record *Record
 	// Item is set for a feed's new item.
 	Item *document.Item
-	// Protected marks an edit of a price or of availability.
-	Protected bool
-	// Novel marks an edit whose new text the caller has never been shown.
-	Novel bool
 	// Minor says why the edit is minor, and is empty if it is major. Signs are what
 	// was weighed, and Certain says that they did not count.
 	Minor   grade.Reason
 	Signs   grade.Signs
 	Certain bool
+
+	Kind Kind
+	// Protected marks an edit of a price or of availability.
+	Protected bool
+	// Novel marks an edit whose new text the caller has never been shown.
+	Novel bool
 	// Mattered says that the caller has asked for the edits of this place.
 	Mattered bool
 	// Renumbered says that only its serial number differs, as another block came or went.
 	Renumbered bool
 
-	beforeSize, afterSize int
-	rewritten             bool   // a modified block that kept few of its words
-	structural            bool   // the first block of a section that came, went or moved
-	hash                  uint64 // of an added or removed block, and of its record
+	rewritten             bool // a modified block that kept few of its words
+	structural            bool // the first block of a section that came, went or moved
+	beforeSize, afterSize int32
 	slot                  int32
+	hash                  uint64 // of an added or removed block, and of its record
 }
 
 // A Record is an entry of a list that has edits.
@@ -153,8 +155,8 @@ func (l *List) findKinds() {
 }
 
 func (l *List) listEdits(count int) {
-	l.Edits = make([]Edit, 0, count)
-	endOfOtherEntry := 0
+	isReplaced, replaced := l.findReplaced()
+	l.Edits = make([]Edit, 0, count+replaced)
 	for k, kind := range l.kinds {
 		if kind == 0 {
 			continue
@@ -163,10 +165,7 @@ func (l *List) listEdits(count int) {
 		if kind == Moved {
 			before = after
 		}
-		if kind == Modified && l.opensOtherEntry(k) {
-			endOfOtherEntry = l.endOfLoneEntry(k)
-		}
-		if kind == Modified && (k < endOfOtherEntry || l.isReplacement(k) || l.isOtherOffer(k)) {
+		if isReplaced[k] {
 			l.Edits = append(l.Edits, l.newEdit(k, Removed, before, &memory.Block{}), l.newEdit(k, Added, &memory.Block{}, after))
 			continue
 		}
@@ -192,7 +191,7 @@ func (l *List) addressesOf(k int) string {
 func (e *Edit) Slot() int { return int(e.slot) }
 
 // Sizes returns the lengths of an edit's texts, which a field knows too.
-func (e *Edit) Sizes() (before, after int) { return e.beforeSize, e.afterSize }
+func (e *Edit) Sizes() (before, after int) { return int(e.beforeSize), int(e.afterSize) }
 
 func (l *List) newEdit(k int, kind Kind, before, after *memory.Block) Edit {
 	slot, x, y := &l.Slots[k], before.Get(), after.Get()
@@ -200,7 +199,7 @@ func (l *List) newEdit(k int, kind Kind, before, after *memory.Block) Edit {
 	e := Edit{
 		Kind: kind, Category: categoryOf(kind, before, after, l.reader.Language), Before: before.Text, After: after.Text, Section: document.SectionID(slot.Section), Key: slot.ID,
 		Protected:  x.Prices != y.Prices && !otherCurrency || x.Stock != y.Stock,
-		beforeSize: int(before.Size), afterSize: int(after.Size), hash: before.Hash | after.Hash,
+		beforeSize: before.Size, afterSize: after.Size, hash: before.Hash | after.Hash,
 		structural: slot.Is(memory.Opens) && l.takesSection(k),
 		Novel:      kind != Moved && slot.Unreported(l.visit), slot: int32(k), Mattered: l.Matters(k) || kind == Moved && l.visit.Matters(memory.RunTopic(slot.Run)),
 	}

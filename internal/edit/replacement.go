@@ -8,6 +8,25 @@ import (
 // A slot may get a block that is no version of the one it had, but another thing in
 // the same place. That is reported as a removal and an addition.
 
+// findReplaced marks those slots, and counts them.
+func (l *List) findReplaced() (isReplaced []bool, count int) {
+	isReplaced = make([]bool, len(l.kinds))
+	endOfOtherEntry := 0
+	for k, kind := range l.kinds {
+		if kind != Modified {
+			continue
+		}
+		if l.opensOtherEntry(k) {
+			endOfOtherEntry = l.endOfLoneEntry(k)
+		}
+		if k < endOfOtherEntry || l.isReplacement(k) || l.isOtherOffer(k) {
+			isReplaced[k] = true
+			count++
+		}
+	}
+	return isReplaced, count
+}
+
 // isReplacement reports whether the block of slot k kept few of its words, and
 // is another thing in the same place: a guess, a heading for what was none, or
 // another line of a list.

@@ -16,9 +16,10 @@ type Turnover struct {
 func (l *List) Turnover() (t Turnover) {
 	for _, e := range l.Edits {
 		if e.rewritten || e.Kind == Added || e.Kind == Removed {
-			t.Lost += e.beforeSize
-			t.Gained += e.afterSize
-			t.LostBlocks += min(e.beforeSize, 1)
+			before, after := e.Sizes()
+			t.Lost += before
+			t.Gained += after
+			t.LostBlocks += min(before, 1)
 		}
 	}
 	return t
@@ -71,7 +72,7 @@ func (l *List) onlyListsTurned() bool {
 	}
 	inLists, total := 0, 0
 	for _, e := range l.Edits {
-		total += e.beforeSize + e.afterSize
+		total += int(e.beforeSize + e.afterSize)
 		r := l.Slots[e.slot].Record
 		if r == 0 {
 			continue
@@ -80,7 +81,7 @@ func (l *List) onlyListsTurned() bool {
 		lasts := min(length.accepted, length.now) > 0
 		wasSwapped := exists[lengths{length.now, length.accepted}]
 		if lasts || wasSwapped {
-			inLists += e.beforeSize + e.afterSize
+			inLists += int(e.beforeSize + e.afterSize)
 		}
 	}
 	return 2*inLists > total

@@ -5,6 +5,8 @@ package headline
 import (
 	"cmp"
 	"fmt"
+	"iter"
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -41,24 +43,38 @@ func Of(edits []Edit, offer string) string {
 		isOther := func(c change) bool { return c[0].Category != edit.Price && c[0].Category != edit.Availability }
 		return withRest(offer, others(count(changes, isOther)))
 	}
-	if len(changes) == 0 {
+	if len(edits) == 0 {
 		return ""
 	}
-	lead := slices.MinFunc(changes, func(a, b change) int { return cmp.Compare(a.rank(), b.rank()) })
+	lead, total := leadOf(changes), count(changes, func(change) bool { return true })
 	category := lead[0].Category
 	isEntry := category == edit.NewEntry || category == edit.RemovedEntry
 	alike := count(changes, func(c change) bool { return c[0].Category == category })
 	switch {
 	case !isEntry || alike == 1:
-		return withRest(lead.phrase(), others(len(changes)-1))
-	case alike == len(changes):
+		return withRest(lead.phrase(), others(total-1))
+	case alike == total:
 		return withRest(lead.phrase(), fmt.Sprintf(", and %d more", alike-1))
 	}
-	return withRest(lead.phrase(), fmt.Sprintf(" and %d more", alike-1)+others(len(changes)-alike))
+	return withRest(lead.phrase(), fmt.Sprintf(" and %d more", alike-1)+others(total-alike))
 }
 
-func count(changes []change, which func(change) bool) (n int) {
-	for _, c := range changes {
+// leadOf returns the first of the changes that matter most.
+func leadOf(changes iter.Seq[change]) (lead change) {
+	best := math.MaxInt
+	for c := range changes {
+		if c.rank(false) >= best {
+			continue // as a trifle it would only rank lower
+		}
+		if rank := c.rank(c[0].isTrifle()); rank < best {
+			lead, best = c, rank
+		}
+	}
+	return lead
+}
+
+func count(changes iter.Seq[change], which func(change) bool) (n int) {
+	for c := range changes {
 		if which(c) {
 			n++
 		}
@@ -78,15 +94,19 @@ func others(count int) string {
 
 func withRest(phrase, rest string) string { return cut(phrase, Longest-len(rest)) + rest }
 
-func changesOf(edits []Edit) (all []change) {
-	for len(edits) > 0 {
-		n := 1
-		for n < len(edits) && edits[0].goesWith(&edits[n]) {
-			n++
+func changesOf(edits []Edit) iter.Seq[change] {
+	return func(yield func(change) bool) {
+		for rest := edits; len(rest) > 0; {
+			n := 1
+			for n < len(rest) && rest[0].goesWith(&rest[n]) {
+				n++
+			}
+			if !yield(rest[:n]) {
+				return
+			}
+			rest = rest[n:]
 		}
-		all, edits = append(all, edits[:n]), edits[n:]
 	}
-	return all
 }
 
 func (e *Edit) goesWith(next *Edit) bool {
@@ -109,11 +129,11 @@ const longestTrifle = 4 << 10
 
 // rank is lower for what matters more. A line such as "Last updated" only says that
 // something else has happened, and a comma says nothing, so these follow other wording.
-func (c change) rank() int {
+func (c change) rank(isTrifle bool) int {
 	const step = 2 // leaves room between two categories
 	e := &c[0]
 	rank := step * slices.Index(ranking, cmp.Or(e.Category, edit.Wording))
-	if len(e.text()) <= longestTrifle && e.isTrifle() {
+	if isTrifle {
 		rank = step*slices.Index(ranking, edit.Wording) + 1
 	}
 	if e.Minor {
@@ -123,6 +143,9 @@ func (c change) rank() int {
 }
 
 func (e *Edit) isTrifle() bool {
+	if len(e.text()) > longestTrifle {
+		return false
+	}
 	switch e.Category {
 	case edit.Date, edit.Figure:
 		return value.IsByline(e.After, "")
