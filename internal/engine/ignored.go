@@ -18,6 +18,13 @@ type Ignored struct {
 
 // listIgnored leaves out hidden text that an edit shows coming or going.
 func (c *Comparison) listIgnored() {
+	count := 0
+	for _, verdict := range c.verdicts {
+		if verdict.Ignored != reason.None {
+			count++
+		}
+	}
+	c.Ignored = make([]Ignored, 0, count)
 	var reported map[string]bool // made when first needed
 	for k, verdict := range c.verdicts {
 		if verdict.Ignored == reason.None {

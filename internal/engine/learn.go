@@ -16,6 +16,7 @@ func (c *Comparison) enter(around *survey.Survey) (cases []judge.Case) {
 		around.JoinPools()
 		around.LearnFields()
 	}
+	cases = make([]judge.Case, 0, c.countNew())
 	for k := range c.page.Slots {
 		slot, change := &c.page.Slots[k], &c.page.Changes[k]
 		was, isWatched := &change.Was.Now, !c.page.IsOutOfScope(k)
@@ -37,6 +38,16 @@ func (c *Comparison) enter(around *survey.Survey) (cases []judge.Case) {
 		}
 	}
 	return cases
+}
+
+// countNew counts the slots whose block is not the last capture's.
+func (c *Comparison) countNew() (count int) {
+	for k, change := range c.page.Changes {
+		if change.Was.Now.Hash != c.page.Slots[k].Now.Hash {
+			count++
+		}
+	}
+	return count
 }
 
 func (c *Comparison) enterWatched(own *judge.Case, around *survey.Survey) {
@@ -70,7 +81,7 @@ func (c *Comparison) settle(cases []judge.Case) {
 		own, verdict := &cases[i], c.verdicts[cases[i].K]
 		switch slot := own.Slot; {
 		case verdict.Edited:
-			slot.Remember(&c.visit)
+			own.Remember()
 		case c.page.IsOutOfScope(own.K):
 			slot.KeepUnwatched(own.Was, c.engine.KeepText, &c.visit)
 			continue

@@ -47,9 +47,10 @@ func Page(s *survey.Survey, cases []Case, v *memory.Visit) []Verdict {
 	}
 	wholes := s.Wholes()
 	news := all.findNews(cases, wholes)
+	var c change // one for all, since the rules make it escape to the heap
 	for i := range cases {
 		k := cases[i].K
-		c := change{Difference: &cases[i].Difference, court: all, k: k}
+		c = change{Difference: &cases[i].Difference, court: all, k: k}
 		c.inNews = news[wholes[c.Slot.Record]] && !c.isInDrawnList()
 		c.judgeText(&verdicts[k])
 	}
@@ -61,8 +62,9 @@ func Page(s *survey.Survey, cases []Case, v *memory.Visit) []Verdict {
 // their text, if any of it is an edit or if they have not yet come and gone often enough.
 func (all *court) findNews(cases []Case, wholes []int32) []bool {
 	news := make([]bool, len(wholes))
+	var c change
 	for i := range cases {
-		c := change{Difference: &cases[i].Difference, court: all, k: cases[i].K}
+		c = change{Difference: &cases[i].Difference, court: all, k: cases[i].K}
 		whole := wholes[c.Slot.Record]
 		if whole != 0 && !news[whole] && c.Slot.Differs() && !c.isInDrawnList() {
 			news[whole] = firstThatHolds(textRules, &c).answer == report || c.returnsTooRarely(&all.survey.Records[whole-1])

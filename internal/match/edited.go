@@ -11,24 +11,26 @@ import (
 // pairRemembered pairs blocks with slots that held them before. With onlyDistinctive
 // it passes over small blocks and bare data.
 func (m *matcher) pairRemembered(g gap, onlyDistinctive bool) {
-	holders := map[uint64][]int{}
-	for _, i := range g.olds {
-		if h := m.Old[i].Past; h != nil {
-			for key := range h.Known {
-				holders[key] = append(holders[key], i)
+	olds := slices.DeleteFunc(g.olds, func(i int) bool { return m.Old[i].Past == nil })
+	if len(olds) == 0 {
+		return
+	}
+	news := slices.DeleteFunc(g.news, func(j int) bool {
+		return onlyDistinctive && (!IsDistinctive(&m.New[j].Now) || !m.New[j].Is(memory.Watched))
+	})
+	holders := map[uint64][]int{} // only of the keys that are looked for
+	for _, j := range news {
+		holders[m.New[j].Now.Key()] = nil
+	}
+	for _, i := range olds {
+		for key := range m.Old[i].Past.Known {
+			if others, isWanted := holders[key]; isWanted {
+				holders[key] = append(others, i)
 			}
 		}
 	}
-	if len(holders) == 0 {
-		return
-	}
-	for _, j := range g.news {
-		b := &m.New[j].Now
-		commonplace := onlyDistinctive && !IsDistinctive(b)
-		if commonplace || onlyDistinctive && !m.New[j].Is(memory.Watched) {
-			continue
-		}
-		key := b.Key()
+	for _, j := range news {
+		key := m.New[j].Now.Key()
 		for len(holders[key]) > 0 && m.unplaced(j) {
 			if i := holders[key][0]; m.Emptied(i) {
 				m.pair(i, j, Edited)

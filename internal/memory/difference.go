@@ -24,6 +24,8 @@ type Difference struct {
 	inKnownCurrency bool
 	// teaches says that the difference is evidence on the slot.
 	teaches bool
+	// ownsHistory says that no other slot shares the slot's history.
+	ownsHistory bool
 }
 
 // Clues are what the page around a slot says of its change.
@@ -65,6 +67,7 @@ func (d *Difference) Enter(text string) {
 	}
 	s.Now.Values = s.Now.Doubt(d.Was.Get())
 	h := s.ownHistory(d.Was, v)
+	d.ownsHistory = true
 	d.wasTokens, h.tokens = h.tokens, nil
 	if s.Now.Present() && (s.Now.Size <= smallBlock || h.told.words) {
 		h.tokens = tokenize(text)
@@ -179,6 +182,13 @@ func (d *Difference) Learn() {
 	}
 	if keepsOffer && !d.IsThePoint && !s.Is(Headline) {
 		d.learnWords(novel)
+	}
+}
+
+// Remember is [Slot.Remember], unless entering the difference has done that.
+func (d *Difference) Remember() {
+	if !d.ownsHistory {
+		d.Slot.Remember(d.visit)
 	}
 }
 

@@ -8,30 +8,32 @@ import (
 )
 
 // A History is what a slot has held, once it has changed. What that amounts to is in the [Table].
+// Its small fields stand together, since each block of a page may have one.
 type History struct {
 	accepted Block
 	// gone is the block that last left the slot, kept to name the slot if it is muted.
-	gone      Block
-	changedAt int32
+	gone Block
 	// The tokens of the slot's block and of its accepted block, while they may be needed.
 	tokens, acceptedTokens tokens
 
-	// known are its states, the most recently seen last, and returned says that it has come back to one.
-	known    []state
-	returned bool
+	// known are its states, the most recently seen last.
+	known     []state
+	changedAt int32
 	// pool is the place under which it shares the evidence that it flips, or zero.
 	pool uint32
 	// frame holds the words that keep being replaced, if framed is set.
-	frame  frame
-	framed bool
+	frame frame
 	// ids has a bit for each numeral that has been an identifier.
-	ids uint32
-	// currencies holds the last accepted block in each other currency.
-	currencies []Block
-
-	told feedback
+	ids    uint32
+	framed bool
+	// returned says that it has come back to a known state.
+	returned bool
 	// unmuted says that the caller has undone a mute here, so nothing is learned.
 	unmuted bool
+
+	// currencies holds the last accepted block in each other currency.
+	currencies []Block
+	told       feedback
 }
 
 func (h *History) clone() *History {

@@ -19,13 +19,24 @@ type Mute struct {
 
 // Muted lists all that is muted, in the page's order. What a list mutes as a whole
 // is not listed again for each of its slots.
-func (k *Knowledge) Muted() []Mute {
+func (k *Knowledge) Muted() []Mute { return k.listMutes().mutes }
+
+func (k *Knowledge) listMutes() muteList {
 	v := k.nextVisit()
+	hasMute := map[uint32]bool{} // by the key of a list; it spares most slots four look-ups
+	for topic := range k.Evidence {
+		if topic.Scope >= OfField && v.Muted(topic) {
+			hasMute[topic.Place] = true
+		}
+	}
 	var list muteList
 	for i := range k.Slots {
 		slot := &k.Slots[i]
 		covered := false
 		for topic := range k.listTopics(slot) {
+			if !hasMute[topic.Place] {
+				break
+			}
 			if v.Muted(topic) {
 				covered = true
 				list.add(topic.Key(), topic.Reason(), slot)
@@ -42,7 +53,7 @@ func (k *Knowledge) Muted() []Mute {
 			list.add(run.Key(), run.Reason(), slot)
 		}
 	}
-	return list.mutes
+	return list
 }
 
 // Wishes lists what the caller has said to matter, as mutes with the reason Mattered.
@@ -140,10 +151,7 @@ func (k *Knowledge) MutedSince(earlier *Knowledge) []Mute {
 	if len(mutes) == 0 {
 		return nil
 	}
-	had := map[uint32]bool{}
-	for _, m := range earlier.Muted() {
-		had[m.Key] = true
-	}
+	had := earlier.listMutes().listed
 	return slices.DeleteFunc(mutes, func(m Mute) bool { return had[m.Key] })
 }
 

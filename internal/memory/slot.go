@@ -32,12 +32,12 @@ type Slot struct {
 	// that it has moved, and the caller has not been told.
 	Run        uint32
 	MoveIsHeld bool
+	// Distance is that of its last block from the core of the page.
+	Distance grade.Distance
 	// Record is the number of the innermost record that the block is in, from 1,
 	// or zero. Field names its place in that record.
 	Record int32
 	Field  uint32
-	// Distance is that of its last block from the core of the page.
-	Distance grade.Distance
 }
 
 // An Item is what a slot knows of a feed's item.

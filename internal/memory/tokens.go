@@ -35,15 +35,15 @@ func (t tokens) isShuffleOf(other tokens) bool {
 }
 
 // A frame is a number of tokens at the start of a block and at its end.
-type frame struct{ head, tail int }
+type frame struct{ head, tail int32 }
 
 // frameOf returns what two blocks have in common at their ends.
 func frameOf(a, b tokens) (f frame) {
-	n := min(len(a), len(b))
+	n := int32(min(len(a), len(b)))
 	for f.head < n && a[f.head] == b[f.head] {
 		f.head++
 	}
-	for f.head+f.tail < n && a[len(a)-1-f.tail] == b[len(b)-1-f.tail] {
+	for f.head+f.tail < n && a[len(a)-1-int(f.tail)] == b[len(b)-1-int(f.tail)] {
 		f.tail++
 	}
 	return f
@@ -53,15 +53,15 @@ func (f frame) min(g frame) frame { return frame{min(f.head, g.head), min(f.tail
 
 // holds reports whether two blocks differ only inside the frame.
 func (f frame) holds(a, b tokens) bool {
-	if a == nil || b == nil || f.head+f.tail > min(len(a), len(b)) {
+	if a == nil || b == nil || int(f.head+f.tail) > min(len(a), len(b)) {
 		return false
 	}
-	return slices.Equal(a[:f.head], b[:f.head]) && slices.Equal(a[len(a)-f.tail:], b[len(b)-f.tail:])
+	return slices.Equal(a[:f.head], b[:f.head]) && slices.Equal(a[len(a)-int(f.tail):], b[len(b)-int(f.tail):])
 }
 
 // words returns the words of a block inside the frame.
 func (f frame) words(t tokens) tokens {
-	return slices.DeleteFunc(slices.Clone(t[f.head:len(t)-f.tail]), func(token uint32) bool { return token&wordBit == 0 })
+	return slices.DeleteFunc(slices.Clone(t[f.head:len(t)-int(f.tail)]), func(token uint32) bool { return token&wordBit == 0 })
 }
 
 // replaced reports whether under half of the words inside the frame stayed.

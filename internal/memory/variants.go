@@ -33,8 +33,11 @@ func (h *History) see(key uint64, visit int32, unreported bool) (isNew bool) {
 		unreported = h.known[i].unreported
 		h.known = slices.Delete(h.known, i, i+1)
 	}
-	oldest := max(len(h.known)+1-maxStates, 0)
-	h.known = append(h.known[oldest:], state{key, visit, unreported})
+	h.known = slices.Delete(h.known, 0, max(len(h.known)+1-maxStates, 0))
+	if len(h.known) == cap(h.known) { // append would double it
+		h.known = append(make([]state, 0, len(h.known)+1), h.known...)
+	}
+	h.known = append(h.known, state{key, visit, unreported})
 	return i < 0
 }
 
