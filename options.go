@@ -87,6 +87,12 @@ const (
 	SensitivityHigh   = 0.001
 )
 
+// The defaults of [Options.MajorFrom] and [Options.MuteFrom].
+const (
+	DefaultMajorFrom = 0.5
+	DefaultMuteFrom  = memory.MuteFrom
+)
+
 // A Scope is a part of a page.
 type Scope string
 
@@ -183,7 +189,7 @@ func (o *Options) validate() error {
 		oneOf("Model", o.Model, ModelToken, ModelSection),
 		oneOf("Visual", o.Visual, VisualOnChange, VisualAlways),
 		between("MajorFrom", o.MajorFrom, 0, 1),
-		between("MuteFrom", cmp.Or(o.MuteFrom, memory.MuteFrom), memory.LeastMuteFrom, 100),
+		between("MuteFrom", cmp.Or(o.MuteFrom, DefaultMuteFrom), memory.LeastMuteFrom, 100),
 		between("Sensitivity", o.Sensitivity, 0, 1),
 		between("MinChangePercentage", o.MinChangePercentage, 0, 100),
 		between("Learning.Window", l.Window, 2, 1000),
@@ -221,9 +227,6 @@ func between[T ~int | ~int64 | float64](name string, value, least, most T) error
 	return fail.Option(name, fmt.Errorf("%v is not between %v and %v", value, least, most))
 }
 
-// evenChance is the default of Options.MajorFrom.
-const evenChance = 0.5
-
 // compile checks options. A Detector keeps text, and a Field does not.
 func compile(o Options, keepText bool) (*detect.Settings, error) {
 	if err := o.validate(); err != nil {
@@ -234,7 +237,7 @@ func compile(o Options, keepText bool) (*detect.Settings, error) {
 		Params:    sections.Params(*cmp.Or(o.Learning, DefaultLearning())),
 		Scoring:   o.scoring(),
 		WholePage: o.Scope == ScopePage, KeepText: keepText,
-		Edits:      edit.Options{Weights: &grade.Fitted.Weights, LeastOdds: grade.OddsOf(cmp.Or(o.MajorFrom, evenChance)), Selects: o.Selector.Expr != ""},
+		Edits:      edit.Options{Weights: &grade.Fitted.Weights, LeastOdds: grade.OddsOf(cmp.Or(o.MajorFrom, DefaultMajorFrom)), Selects: o.Selector.Expr != ""},
 		LeastScore: o.Sensitivity, LeastPercentage: o.MinChangePercentage,
 	}
 	if o.Model == ModelSection {

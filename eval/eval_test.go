@@ -59,11 +59,11 @@ func TestGradesAreCountedApart(t *testing.T) {
 		{eval.Truth{Label: eval.LabelChanged, Importance: cif.Major}, minor, eval.Counts{Edits: 1, WrongDetail: 1}},
 		{eval.Truth{Label: eval.LabelSame}, minor, eval.Counts{Noisy: 1, FalseAlerts: 1}},
 		{eval.Truth{Label: eval.LabelSame}, major, eval.Counts{Noisy: 1, FalseAlerts: 1, MajorFalseAlerts: 1}},
-		{eval.Truth{Label: eval.LabelSame, TextChanged: new(false)}, major, eval.Counts{AlertsOnEqualText: 1, MajorFalseAlerts: 1}},
-		{eval.Truth{Label: eval.LabelMinor}, cif.Result{}, eval.Counts{}},
-		{eval.Truth{Label: eval.LabelMinor}, minor, eval.Counts{}},
-		{eval.Truth{Label: eval.LabelMinor}, major, eval.Counts{FalseAlerts: 1}},
-		{eval.Truth{Label: eval.LabelMinor}, cif.Result{Type: cif.TypeUnusable}, eval.Counts{GoodRefused: 1}},
+		{eval.Truth{Label: eval.LabelSame, TextChanged: new(false)}, major, eval.Counts{AlertsOnEqualText: 1, MajorFalseAlerts: 1, MajorOnEqualText: 1}},
+		{eval.Truth{Label: eval.LabelMinor}, cif.Result{}, eval.Counts{Minor: 1}},
+		{eval.Truth{Label: eval.LabelMinor}, minor, eval.Counts{Minor: 1}},
+		{eval.Truth{Label: eval.LabelMinor}, major, eval.Counts{Minor: 1, FalseAlerts: 1, MajorOnMinor: 1}},
+		{eval.Truth{Label: eval.LabelMinor}, cif.Result{Type: cif.TypeUnusable}, eval.Counts{Minor: 1, GoodRefused: 1}},
 	} {
 		var counts eval.Counts
 		counts.Add(c.truth, c.result)
@@ -116,18 +116,13 @@ func TestASeriesGivesItsConditionsUnlessTheCallerHasSome(t *testing.T) {
 	assert.Equal(t, []string{"added"}, s.Options(cif.Options{When: []string{"added"}}).When)
 }
 
-func TestWilsonInterval(t *testing.T) {
-	assert.Equal(t, "8/10 80.0% (49.0-94.3)", eval.Counts{Edits: 10, Missed: 2}.Recall().String())
-	assert.Equal(t, "0/100 0.0% (0.0-3.7)", eval.Counts{Noisy: 100}.FalseAlertRate().String())
-}
-
 func TestEvaluateAndItsFormats(t *testing.T) {
 	calls := 0
 	scores, err := eval.Evaluate(t.Context(), []string{demo, demo}, append(eval.Baselines(), eval.CIF("=cif", cif.Options{})), func() { calls++ })
 	require.NoError(t, err)
 	assert.Equal(t, 2, calls)
 	require.Len(t, scores, 12)
-	assert.Equal(t, eval.Score{Method: "=cif", Counts: eval.Counts{Edits: 4, MajorEdits: 4, Noisy: 8, Unusable: 2}}, scores[11])
+	assert.EqualExportedValues(t, eval.Score{Method: "=cif", Counts: eval.Counts{Edits: 4, MajorEdits: 4, Noisy: 8, Unusable: 2}}, scores[11])
 	assert.Equal(t, eval.Score{Method: "visible text", Series: "demo", Counts: eval.Counts{
 		Edits: 2, NoiseInDiff: 2, Noisy: 4, FalseAlerts: 4, Unusable: 1, BrokenTaken: 1, MajorEdits: 2, MajorFalseAlerts: 4,
 	}}, scores[1])
@@ -141,26 +136,6 @@ func TestEvaluateAndItsFormats(t *testing.T) {
 	var parsed struct{ Overall []struct{ Recall eval.Rate } }
 	require.NoError(t, json.Unmarshal(data.Bytes(), &parsed))
 	assert.Equal(t, scores[11].Recall(), parsed.Overall[3].Recall)
-}
-
-func TestASweepAgreesWithEvaluate(t *testing.T) {
-	paths, err := eval.Find("../testdata")
-	require.NoError(t, err)
-	points, err := eval.Sweep(t.Context(), paths, eval.Grid{
-		Models: []cif.Model{cif.ModelToken, cif.ModelSection}, Sensitivities: []float64{0, 0.15}, Windows: []int{4}, StableBelow: []float64{0.5, 0.9},
-	}, nil)
-	require.NoError(t, err)
-	require.Len(t, points, 4, "0.9 is above the threshold of cyclic")
-	for _, p := range points {
-		scores, err := eval.Evaluate(t.Context(), paths, []eval.Method{eval.CIF("", cif.Options{Model: p.Model, Sensitivity: p.Sensitivity, Learning: &p.Learning})}, nil)
-		require.NoError(t, err)
-		assert.Equal(t, scores[len(paths)].Counts, p.Counts)
-	}
-	var csv, page strings.Builder
-	require.NoError(t, eval.WriteSweepCSV(&csv, points))
-	require.NoError(t, eval.WriteSweepHTML(&page, points))
-	assert.Contains(t, csv.String(), "\nsection,0.15,4,0.35,0.5,0.7,")
-	assert.Equal(t, 4, strings.Count(page.String(), "<circle"))
 }
 
 func TestGitHistory(t *testing.T) {

@@ -43,10 +43,11 @@ func Evaluate(ctx context.Context, paths []string, methods []Method, progress fu
 	}
 	each, totals := scores[:len(paths)*len(methods)], scores[len(paths)*len(methods):]
 	for k, m := range methods {
-		totals[k].Method = m.Name
+		var bySeries []Counts
 		for i := k; i < len(each); i += len(methods) {
-			totals[k].merge(each[i].Counts)
+			bySeries = append(bySeries, each[i].Counts)
 		}
+		totals[k] = Score{Method: m.Name, Counts: total(bySeries)}
 	}
 	return scores, nil
 }

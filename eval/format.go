@@ -12,24 +12,21 @@ import (
 	"text/tabwriter"
 )
 
-// WriteTable writes scores for people.
+// WriteTable writes scores for people, with intervals for the totals.
 func WriteTable(w io.Writer, scores []Score) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "series\tmethod\trecall\tfalse alerts\tprecision\tmajor edits\tmajor false alerts\tother faults")
+	fmt.Fprintln(table, "series\tmethod\trecall\tfalse alerts\tprecision\tmajor edits\tmajor false alerts\talerts on equal text\tother faults")
 	for _, s := range scores {
 		name := strconv.QuoteToGraphic(cmp.Or(s.Series, "overall"))
-		fmt.Fprintf(table, "%s\t%s\t%v\t%v\t%v\t%v\t%v\t%d\n", name[1:len(name)-1], s.Method,
-			s.Recall(), s.FalseAlertRate(), s.Precision(), s.MajorEditRate(), s.MajorFalseAlertRate(), s.otherFaults())
+		show := Rate.withoutInterval
+		if s.Series == "" {
+			show = Rate.String
+		}
+		fmt.Fprintf(table, "%s\t%s\t%v\t%v\t%v\t%v\t%v\t%d, %d major\t%d\n", name[1:len(name)-1], s.Method,
+			show(s.Recall()), show(s.FalseAlertRate()), show(s.Precision()), show(s.MajorEditRate()), show(s.MajorFalseAlertRate()),
+			s.AlertsOnEqualText, s.MajorOnEqualText, s.otherFaults())
 	}
 	return table.Flush()
-}
-
-// String gives the counts, the percentage and its interval.
-func (r Rate) String() string {
-	if r.Total == 0 {
-		return "-"
-	}
-	return fmt.Sprintf("%d/%d %.1f%% (%.1f-%.1f)", r.Count, r.Total, 100*r.Value, 100*r.Low, 100*r.High)
 }
 
 // WriteJSON writes scores as {"series": [...], "overall": [...]}.
@@ -38,9 +35,11 @@ func WriteJSON(w io.Writer, scores []Score) error {
 		Series string `json:"series,omitempty"`
 		Method string `json:"method"`
 		Counts
-		Recall    Rate `json:"recall"`
-		False     Rate `json:"false_alert_rate"`
-		Precision Rate `json:"precision"`
+		Recall      Rate `json:"recall"`
+		False       Rate `json:"false_alert_rate"`
+		Precision   Rate `json:"precision"`
+		MajorRecall Rate `json:"major_recall"`
+		MajorFalse  Rate `json:"major_false_alert_rate"`
 	}
 	all := struct {
 		Series  []entry `json:"series"`
@@ -51,7 +50,9 @@ func WriteJSON(w io.Writer, scores []Score) error {
 		if s.Series == "" {
 			list = &all.Overall
 		}
-		*list = append(*list, entry{s.Series, s.Method, s.Counts, s.Recall(), s.FalseAlertRate(), s.Precision()})
+		*list = append(*list, entry{
+			s.Series, s.Method, s.Counts, s.Recall(), s.FalseAlertRate(), s.Precision(), s.MajorRecall(), s.MajorFalseAlertRate(),
+		})
 	}
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
@@ -67,37 +68,58 @@ func WriteCSV(w io.Writer, scores []Score) error {
 	return csv.NewWriter(w).WriteAll(rows)
 }
 
-// WriteSweepCSV writes a row for each point.
+// WriteSweepCSV writes a row for each point. An option that the point's model does
+// not depend on is left empty.
 func WriteSweepCSV(w io.Writer, points []Point) error {
-	rows := [][]string{slices.Concat(strings.Fields("model sensitivity window alpha stable_below cyclic_below"), countColumns)}
+	var names []string
+	for _, a := range axes {
+		names = append(names, strings.ReplaceAll(a.flag, "-", "_"))
+	}
+	rows := [][]string{slices.Concat(names[:leadingAxes], countColumns, names[leadingAxes:], []string{"held_out", "chosen"})}
 	for _, p := range points {
-		l := p.Learning
-		setting := strings.Fields(fmt.Sprintln(p.Model, p.Sensitivity, l.Window, l.Alpha, l.StableBelow, l.CyclicBelow))
-		rows = append(rows, append(setting, p.columns()...))
+		values, role := p.values(), []string{strconv.FormatBool(p.HeldOut), strconv.FormatBool(p.Chosen)}
+		rows = append(rows, slices.Concat(values[:leadingAxes], p.columns(), values[leadingAxes:], role))
 	}
 	return csv.NewWriter(w).WriteAll(rows)
 }
 
-// countColumns only grow at the end, since scripts may read them by position.
+// Columns keep their places, since scripts may read them by position. So only
+// leadingAxes of a sweep's options come before the counts.
+const leadingAxes = 6
+
 var countColumns = strings.Fields(`edits missed not_shown noise_in_diff wrong_type noisy false_alerts alerts_on_equal_text
 	unusable broken_taken good_refused recall recall_low recall_high false_alert_rate false_alert_rate_low
-	false_alert_rate_high precision precision_low precision_high wrong_detail major_edits major_false_alerts`)
+	false_alert_rate_high precision precision_low precision_high wrong_detail major_edits major_false_alerts
+	unlabelled minor major_on_minor alerts_on_first major_not_shown major_on_equal_text major_recall major_recall_low
+	major_recall_high major_false_alert_rate major_false_alert_rate_low major_false_alert_rate_high`)
 
-func (c Counts) columns() (row []string) {
-	for _, n := range []int{
-		c.Edits, c.Missed, c.NotShown, c.NoiseInDiff, c.WrongType, c.Noisy, c.FalseAlerts,
-		c.AlertsOnEqualText, c.Unusable, c.BrokenTaken, c.GoodRefused,
-	} {
-		row = append(row, strconv.Itoa(n))
+func (c Counts) columns() []string {
+	return slices.Concat(
+		countCells(c.Edits, c.Missed, c.NotShown, c.NoiseInDiff, c.WrongType, c.Noisy, c.FalseAlerts, c.AlertsOnEqualText),
+		countCells(c.Unusable, c.BrokenTaken, c.GoodRefused),
+		rateCells(c.Recall(), c.FalseAlertRate(), c.Precision()),
+		countCells(c.WrongDetail, c.MajorEdits, c.MajorFalseAlerts),
+		countCells(c.Unlabelled, c.Minor, c.MajorOnMinor, c.AlertsOnFirst, c.MajorNotShown, c.MajorOnEqualText),
+		rateCells(c.MajorRecall(), c.MajorFalseAlertRate()),
+	)
+}
+
+func countCells(counts ...int) (cells []string) {
+	for _, n := range counts {
+		cells = append(cells, strconv.Itoa(n))
 	}
-	for _, r := range []Rate{c.Recall(), c.FalseAlertRate(), c.Precision()} {
+	return cells
+}
+
+func rateCells(rates ...Rate) (cells []string) {
+	for _, r := range rates {
 		if r.Total == 0 {
-			row = append(row, "", "", "")
+			cells = append(cells, "", "", "")
 		} else {
-			row = append(row, strings.Fields(fmt.Sprintf("%.4f %.4f %.4f", r.Value, r.Low, r.High))...)
+			cells = append(cells, strings.Fields(fmt.Sprintf("%.4f %.4f %.4f", r.Value, r.Low, r.High))...)
 		}
 	}
-	return append(row, strconv.Itoa(c.WrongDetail), strconv.Itoa(c.MajorEdits), strconv.Itoa(c.MajorFalseAlerts))
+	return cells
 }
 
 // inert keeps a spreadsheet from taking a name for a formula.

@@ -130,7 +130,7 @@ func (s *Series) openManifest(from reader) (source, error) {
 	}
 	s.misspelling = m.misspelling
 	s.Name, s.Scope, s.ContentSelector = cmp.Or(m.Name, s.Name), cif.Scope(strings.ToLower(string(m.Options.Scope))), m.ContentSelector
-	s.When = m.Options.When
+	s.When, s.url = m.Options.When, m.URL
 	for kind, expr := range map[cif.SelectorKind]string{cif.SelectCSS: m.Options.CSS, cif.SelectXPath: m.Options.XPath, cif.SelectJQ: m.Options.JQ} {
 		if expr != "" && s.Selector.Expr != "" {
 			return source{}, fmt.Errorf("%s: options hold more than one of css, xpath and jq", manifestName)

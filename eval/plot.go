@@ -3,11 +3,10 @@ package eval
 import (
 	"cmp"
 	_ "embed"
-	"fmt"
 	"html/template"
 	"io"
-	"math"
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -18,61 +17,75 @@ var plotTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Parse(plotSource))
 })
 
-// The plot's area, in the units of plot.tmpl.
-const plotWidth, plotHeight = 560, 340
-
-type plot struct {
-	Dots           []dot
-	XTicks, YTicks []tick
-	Frontier       string // points of a polyline
+type plotPage struct {
+	Charts []chart
+	// Varied names the options that differ between rows.
+	Varied         []string
+	Swept, HeldOut []plotRow
 }
 
-type dot struct {
+type plotRow struct {
 	Point
-	X, Y float64
-	// Best says that no other setting is better on one count and as good on the other.
-	Best bool
-}
-
-type tick struct {
-	At    float64
-	Label string
+	Values []string
 }
 
 // WriteSweepHTML writes a self-contained page that plots recall against false
-// alerts, and lists the settings from the best down.
+// alerts, for all alerts and for the major ones, and lists the settings.
 func WriteSweepHTML(w io.Writer, points []Point) error {
-	points = slices.Clone(points)
-	slices.SortStableFunc(points, func(a, b Point) int {
-		return cmp.Or(cmp.Compare(b.Recall().Count, a.Recall().Count), cmp.Compare(a.FalseAlerts, b.FalseAlerts))
-	})
-	mostFalse, mostMissed := 0.0, 0.0
+	varied := variedAxes(points)
+	var page plotPage
+	for _, i := range varied {
+		page.Varied = append(page.Varied, axes[i].flag)
+	}
+	var swept []Point
 	for _, p := range points {
-		mostFalse, mostMissed = max(mostFalse, p.FalseAlertRate().Value), max(mostMissed, 1-p.Recall().Value)
-	}
-	var pl plot
-	xEnd, yEnd := axisEnd(mostFalse), axisEnd(mostMissed)
-	for i := range 6 {
-		f := float64(i) / 5
-		pl.XTicks = append(pl.XTicks, tick{f * plotWidth, fmt.Sprintf("%.3g%%", 100*f*xEnd)})
-		pl.YTicks = append(pl.YTicks, tick{f * plotHeight, fmt.Sprintf("%.3g%%", 100*(1-f*yEnd))})
-	}
-	var best *Point
-	for i, p := range points {
-		d := dot{Point: p, X: math.Round(p.FalseAlertRate().Value / xEnd * plotWidth), Y: math.Round((1 - p.Recall().Value) / yEnd * plotHeight)}
-		if best == nil || p.FalseAlerts < best.FalseAlerts {
-			best = &points[i]
-			pl.Frontier += fmt.Sprintf("%g,%g ", d.X, d.Y)
+		row, values := plotRow{Point: p}, p.values()
+		for _, i := range varied {
+			row.Values = append(row.Values, values[i])
 		}
-		d.Best = p.FalseAlerts == best.FalseAlerts && p.Recall() == best.Recall()
-		pl.Dots = append(pl.Dots, d)
+		if p.HeldOut {
+			page.HeldOut = append(page.HeldOut, row)
+		} else {
+			page.Swept, swept = append(page.Swept, row), append(swept, p)
+		}
 	}
-	return plotTemplate().Execute(w, pl)
+	page.Charts = []chart{
+		newChart("Alerts of either grade", swept, falseAlerts, recall),
+		newChart("Major alerts only", swept, majorFalseAlerts, majorRecall),
+	}
+	return plotTemplate().Execute(w, page)
 }
 
-// axisEnd returns a round share, in fifths that are round too, that is at least most.
-func axisEnd(most float64) float64 {
-	ends := []float64{0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 0.75, 1}
-	at, _ := slices.BinarySearch(ends, min(most, 1))
-	return ends[at]
+// variedAxes returns the places of the axes on which the points have several values.
+func variedAxes(points []Point) (varied []int) {
+	for i := range axes {
+		if len(valuesOn(i, points)) > 1 {
+			varied = append(varied, i)
+		}
+	}
+	return varied
+}
+
+func valuesOn(axis int, points []Point) (values []string) {
+	for _, p := range points {
+		if value := p.values()[axis]; value != "" && !slices.Contains(values, value) {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+// describe names the points that share a place on a chart, by what sets them apart from the rest.
+func describe(here, all []Point) string {
+	var parts []string
+	for i, a := range axes {
+		if values := valuesOn(i, here); len(values) > 0 && len(values) < len(valuesOn(i, all)) {
+			parts = append(parts, strings.TrimSuffix(a.flag, "-from")+" "+strings.Join(values, "/"))
+		}
+	}
+	fallback := "several settings"
+	if len(here) == len(all) {
+		fallback = "all settings"
+	}
+	return cmp.Or(strings.Join(parts, ", "), fallback)
 }

@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"math"
 	"slices"
 
 	"github.com/cif/cif"
@@ -18,11 +17,15 @@ type Counts struct {
 	// NoiseInDiff and WrongType count edits that were caught with that flaw.
 	NoiseInDiff int `json:"noise_in_diff"`
 	WrongType   int `json:"wrong_type"`
-	// Noisy counts the snapshots labelled same whose visible text changed, and
-	// FalseAlerts those of them that alerted, with either grade. A major alert on a
-	// snapshot labelled minor is a false alert too.
-	Noisy       int `json:"noisy"`
-	FalseAlerts int `json:"false_alerts"`
+	// Noisy counts the snapshots labelled same whose visible text changed, and Minor
+	// those labelled minor.
+	Noisy int `json:"noisy"`
+	Minor int `json:"minor"`
+	// FalseAlerts counts the alerts of either grade on noisy snapshots. It includes
+	// MajorOnMinor and AlertsOnFirst, which are on snapshots with those labels.
+	FalseAlerts   int `json:"false_alerts"`
+	MajorOnMinor  int `json:"major_on_minor"`
+	AlertsOnFirst int `json:"alerts_on_first"`
 	// AlertsOnEqualText counts alerts on the other quiet snapshots.
 	AlertsOnEqualText int `json:"alerts_on_equal_text"`
 	// Unusable counts the snapshots so labelled, and BrokenTaken those not refused.
@@ -37,6 +40,15 @@ type Counts struct {
 	// that states no importance is major.
 	MajorEdits       int `json:"major_edits"`
 	MajorFalseAlerts int `json:"major_false_alerts"`
+	// MajorNotShown is the part of MajorEdits whose diff lacks the edit, and
+	// MajorOnEqualText the part of MajorFalseAlerts that is on equal text.
+	MajorNotShown    int `json:"major_not_shown"`
+	MajorOnEqualText int `json:"major_on_equal_text"`
+	// Unlabelled counts the snapshots with no label, which are in no rate.
+	Unlabelled int `json:"unlabelled"`
+
+	// intervals are known only of a total over series.
+	intervals [measures]interval
 }
 
 // Add tallies one result. It returns the name of its fault, or "".
@@ -50,6 +62,8 @@ func (c *Counts) Add(t Truth, r cif.Result) (fault string) {
 		fault = c.addUnusable(r)
 	case LabelSame, LabelFirst:
 		fault = c.addQuiet(t, r)
+	case "":
+		c.Unlabelled++
 	}
 	if fault == "" && !t.detailsHold(r) {
 		return count(&c.WrongDetail, "wrong detail")
@@ -72,6 +86,9 @@ func (c *Counts) addEdit(t Truth, r cif.Result) (fault string) {
 	}
 	switch d := readDiff(r.Diff); {
 	case d.given() && !d.shows(t):
+		if isMajor(r) {
+			c.MajorNotShown++
+		}
 		return count(&c.NotShown, "not shown")
 	case d.padded() || slices.ContainsFunc(t.Noise, d.holds):
 		return count(&c.NoiseInDiff, "noise in the diff")
@@ -84,8 +101,10 @@ func (c *Counts) addEdit(t Truth, r cif.Result) (fault string) {
 func isMajor(r cif.Result) bool { return r.Changed && r.Importance != cif.Minor }
 
 func (c *Counts) addMinor(r cif.Result) (fault string) {
+	c.Minor++
 	switch {
 	case isMajor(r):
+		c.MajorOnMinor++
 		return count(&c.FalseAlerts, "false alert")
 	case r.Type == cif.TypeUnusable:
 		return count(&c.GoodRefused, "refused a good page")
@@ -108,9 +127,15 @@ func (c *Counts) addQuiet(t Truth, r cif.Result) (fault string) {
 	}
 	if isMajor(r) && t.Label == LabelSame {
 		c.MajorFalseAlerts++
+		if !noisy {
+			c.MajorOnEqualText++
+		}
 	}
 	switch {
 	case r.Changed && noisy:
+		if t.Label == LabelFirst {
+			c.AlertsOnFirst++
+		}
 		return count(&c.FalseAlerts, "false alert")
 	case r.Changed:
 		return count(&c.AlertsOnEqualText, "alert on equal text")
@@ -127,57 +152,23 @@ func (c *Counts) merge(other Counts) {
 	c.NoiseInDiff += other.NoiseInDiff
 	c.WrongType += other.WrongType
 	c.Noisy += other.Noisy
+	c.Minor += other.Minor
 	c.FalseAlerts += other.FalseAlerts
+	c.AlertsOnFirst += other.AlertsOnFirst
 	c.AlertsOnEqualText += other.AlertsOnEqualText
 	c.Unusable += other.Unusable
 	c.BrokenTaken += other.BrokenTaken
 	c.GoodRefused += other.GoodRefused
 	c.WrongDetail += other.WrongDetail
 	c.MajorEdits += other.MajorEdits
+	c.MajorNotShown += other.MajorNotShown
 	c.MajorFalseAlerts += other.MajorFalseAlerts
+	c.MajorOnEqualText += other.MajorOnEqualText
+	c.MajorOnMinor += other.MajorOnMinor
+	c.Unlabelled += other.Unlabelled
 }
 
-// otherFaults counts the faults that are in none of the rates.
+// otherFaults counts the faults that have no column in the table.
 func (c Counts) otherFaults() int {
-	return c.AlertsOnEqualText + c.NoiseInDiff + c.WrongType + c.WrongDetail + c.BrokenTaken + c.GoodRefused
-}
-
-// Recall is the share of edits that were caught and shown.
-func (c Counts) Recall() Rate { return newRate(c.Edits-c.Missed-c.NotShown, c.Edits) }
-
-// Precision is the share of alerts, on snapshots labelled changed or same, that
-// were on an edit.
-func (c Counts) Precision() Rate {
-	return newRate(c.Edits-c.Missed, c.Edits-c.Missed+c.FalseAlerts+c.AlertsOnEqualText)
-}
-
-// FalseAlertRate is the share of noisy steps that alerted.
-func (c Counts) FalseAlertRate() Rate { return newRate(c.FalseAlerts, c.Noisy) }
-
-// MajorEditRate is the share of the alerts on edits that were major.
-func (c Counts) MajorEditRate() Rate { return newRate(c.MajorEdits, c.Edits-c.Missed) }
-
-// MajorFalseAlertRate is the number of major false alerts for each noisy step.
-func (c Counts) MajorFalseAlertRate() Rate { return newRate(c.MajorFalseAlerts, c.Noisy) }
-
-// A Rate is Count out of Total, with its 95% Wilson interval. The interval takes
-// steps to be independent; those of one series are not, so it is on the narrow
-// side. Of nothing, the value is 0 and the interval 0 to 1.
-type Rate struct {
-	Count int     `json:"count"`
-	Total int     `json:"total"`
-	Value float64 `json:"value"`
-	Low   float64 `json:"low"`
-	High  float64 `json:"high"`
-}
-
-func newRate(count, total int) Rate {
-	if total == 0 {
-		return Rate{High: 1}
-	}
-	const z = 1.959964 // standard deviations that hold 95%
-	n := float64(total)
-	p := min(float64(count)/n, 1)
-	centre, spread := p+z*z/(2*n), z*math.Sqrt(p*(1-p)/n+z*z/(4*n*n))
-	return Rate{count, total, p, max((centre-spread)/(1+z*z/n), 0), min((centre+spread)/(1+z*z/n), 1)}
+	return c.AlertsOnFirst + c.NoiseInDiff + c.WrongType + c.WrongDetail + c.BrokenTaken + c.GoodRefused
 }

@@ -4,6 +4,7 @@
 // A series is a folder of captures with a series.json, as docs/research.md
 // describes. [Find] and [Load] read them, [Evaluate] counts what each [Method]
 // gets right and wrong, and [Sweep] does so for a grid of options.
+// [Tune] chooses among those on some sites, and reports on others.
 package eval
 
 import (
@@ -27,6 +28,7 @@ type Series struct {
 	// needs a state of its own. It is nil for any other series.
 	URLs []string
 
+	url         string
 	misspelling error
 }
 
