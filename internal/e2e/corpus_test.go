@@ -40,7 +40,7 @@ func score(t *testing.T, all []*eval.Series) (counts eval.Counts) {
 }
 
 func faultless(c eval.Counts) eval.Counts {
-	return eval.Counts{Edits: c.Edits, MajorEdits: c.MajorEdits, Noisy: c.Noisy, Unusable: c.Unusable}
+	return eval.Counts{Edits: c.Edits, MajorEdits: c.MajorEdits, Noisy: c.Noisy, Minor: c.Minor, Unusable: c.Unusable}
 }
 
 func TestBundledSeries(t *testing.T) {
