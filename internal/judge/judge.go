@@ -94,15 +94,17 @@ func (c *change) judgeText(verdict *Verdict) {
 
 func (all *court) judgeMoves(verdicts []Verdict) {
 	slots := all.survey.Slots
-	about := func(k int) change {
-		return change{Difference: &memory.Difference{Slot: &slots[k]}, court: all, k: k}
+	shared := &change{Difference: &memory.Difference{}, court: all}
+	about := func(k int) *change { // it lasts until the next call
+		shared.Slot, shared.k, shared.move = &slots[k], k, nil
+		return shared
 	}
 	moves := all.survey.Moves(func(k int) bool {
 		c := about(k)
 		return c.orderIsNoise() || c.orderIsMuted() || c.flips()
 	})
 	all.anyMoved = len(moves) > 0
-	judged := make(map[int]bool, len(moves))
+	judged := make([]bool, len(slots))
 	for i := range moves {
 		c := about(moves[i].Slot)
 		c.move, judged[c.k] = &moves[i], true
@@ -110,8 +112,7 @@ func (all *court) judgeMoves(verdicts []Verdict) {
 	}
 	for k := range slots {
 		if slots[k].MoveIsHeld && !judged[k] {
-			c := about(k)
-			c.judgeMove(&verdicts[k])
+			about(k).judgeMove(&verdicts[k])
 		}
 	}
 }
