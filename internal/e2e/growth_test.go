@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"runtime"
+	"runtime/metrics"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -70,6 +72,10 @@ var hardPages = []struct {
 		}
 		return append([]string{"<ul>"}, fill(size, card(0))...), append([]string{"<ul>"}, fill(size, card(1))...)
 	}},
+	{"TinyParagraphs", func(size int) (a, b []string) { // MaxBlocks has room for a tenth of 20 MB
+		count := size / 41
+		return slices.Repeat([]string{"<p>a"}, count), slices.Repeat([]string{"<p>b"}, count)
+	}},
 	{"OneParagraph", func(size int) (a, b []string) { return edited(fill(size, clause)) }},
 	{"UnclosedFonts", func(size int) (a, b []string) {
 		return edited(fill(size, func(i int) string { return fmt.Sprintf("<font size=2>word%d ", i) }))
@@ -117,8 +123,7 @@ func TestMemoryGrowsLinearly(t *testing.T) {
 	for _, hard := range hardPages {
 		for _, selector := range []string{"", "body"} {
 			allocated := func(size int) uint64 {
-				runtime.GC() // twice, to empty the pools
-				runtime.GC()
+				settledMemory()
 				before, after := hard.pages(size)
 				_, most := detectBoth(t, selector, before, after)
 				return most
@@ -149,5 +154,94 @@ func BenchmarkGrowth(b *testing.B) {
 				b.ReportMetric(float64(bytes[1])/float64(bytes[0]), "x-memory")
 			})
 		}
+	}
+}
+
+// rewrites each give the letter of a tiny paragraph on a visit. Their figures are the
+// most bytes, for each paragraph, that judging may allocate and that the state and the
+// result may hold.
+var rewrites = []struct {
+	name            string
+	letter          func(visit int, r *rand.Rand) int
+	allocated, held uint64
+}{
+	{"Random", func(_ int, r *rand.Rand) int { return r.IntN(26) }, 3400, 560},
+	{"AllAlike", func(visit int, _ *rand.Rand) int { return visit }, 4800, 1150},
+	{"Alternating", func(visit int, _ *rand.Rand) int { return visit % 2 }, 4700, 1150},
+}
+
+// rewriteOften detects eight versions of a page of tiny paragraphs. It returns the most
+// that judging one allocated, and the most that a state and its result held.
+func rewriteOften(t testing.TB, paragraphs int, letter func(int, *rand.Rand) int) (allocated, held uint64) {
+	det, r := ciftest.Detector(t, cif.Options{}), rand.New(rand.NewPCG(1, 2))
+	var state cif.State
+	idle := settledMemory().HeapAlloc
+	for visit := range 8 {
+		var body []byte
+		for range paragraphs {
+			body = append(body, '<', 'p', '>', byte('a'+letter(visit, r)))
+		}
+		doc, err := det.Normalize(ciftest.Background, ciftest.Capture(string(body)))
+		require.NoError(t, err)
+		before := settledMemory()
+		result, next := det.Judge(state, doc)
+		listed := len(result.Edits) + len(result.Ignored) + result.IgnoredOmitted
+		require.True(t, visit == 0 || listed > paragraphs/2, "visit %d lists %d differences", visit, listed)
+		state = next
+		after := settledMemory()
+		runtime.KeepAlive(result)
+		allocated, held = max(allocated, after.TotalAlloc-before.TotalAlloc), max(held, after.HeapAlloc-idle)
+	}
+	return allocated, held
+}
+
+func settledMemory() (m runtime.MemStats) {
+	runtime.GC() // twice, to empty the pools
+	runtime.GC()
+	runtime.ReadMemStats(&m)
+	return m
+}
+
+func TestARewrittenParagraphTakesLittleMemory(t *testing.T) {
+	const paragraphs = 20_000
+	for _, way := range rewrites {
+		allocated, held := rewriteOften(t, paragraphs, way.letter)
+		assert.Less(t, allocated/paragraphs, way.allocated, "%s allocates", way.name)
+		assert.Less(t, held/paragraphs, way.held, "%s holds", way.name)
+	}
+}
+
+// peakLiveHeap returns the most that a collection found alive while f ran.
+func peakLiveHeap(f func()) (peak uint64) {
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		f()
+	}()
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	for tick := time.Tick(time.Millisecond); ; {
+		select {
+		case <-done:
+			return peak
+		case <-tick:
+			metrics.Read(live)
+			peak = max(peak, live[0].Value.Uint64())
+		}
+	}
+}
+
+// BenchmarkGrowthOfRewrites reports the memory for a body of 1.9 MB that has nearly
+// MaxBlocks paragraphs. With the default GOGC, a process takes about twice the live heap.
+func BenchmarkGrowthOfRewrites(b *testing.B) {
+	for _, way := range rewrites {
+		b.Run(way.name, func(b *testing.B) {
+			var peak, held uint64
+			for b.Loop() {
+				peak = peakLiveHeap(func() { _, held = rewriteOften(b, 490_000, way.letter) })
+			}
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(float64(peak)/1e6, "MB-peak-live")
+			b.ReportMetric(float64(held)/1e6, "MB-held")
+		})
 	}
 }
