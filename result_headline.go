@@ -17,12 +17,15 @@ func (r *Result) headlineOf(edits []Edit) string {
 	if r.OfferBefore != nil {
 		offer = headline.Offer(r.OfferBefore.terms(), cmp.Or(r.Offer, &Offer{}).terms())
 	}
-	all := make([]headline.Edit, len(edits))
-	for i, e := range edits {
-		all[i] = e.forHeadline()
-	}
-	if len(all) == 0 && r.Visual != nil {
+	if len(edits) == 0 && r.Visual != nil {
 		return cmp.Or(offer, "The page looks different")
+	}
+	all := func(yield func(headline.Edit) bool) {
+		for _, e := range edits {
+			if !yield(e.forHeadline()) {
+				return
+			}
+		}
 	}
 	return headline.Of(all, offer)
 }

@@ -32,24 +32,34 @@ type Edit struct {
 }
 
 // A change is what a person counts as one: a modified block, or blocks that came,
-// went or moved together.
+// went or moved together. It holds only as many of them as a quote can show.
 type change []Edit
 
 // Of returns the headline for some edits, in the page's order. offer is what has happened
 // to the page's own offer, or empty. Nothing outranks that.
-func Of(edits []Edit, offer string) string {
-	changes := changesOf(edits)
-	if offer != "" {
-		isOther := func(c change) bool { return c[0].Category != edit.Price && c[0].Category != edit.Availability }
-		return withRest(offer, others(count(changes, isOther)))
+func Of(edits iter.Seq[Edit], offer string) string {
+	var lead change
+	counts, total := map[edit.Category]int{}, 0
+	best := math.MaxInt
+	for c := range changesOf(edits) {
+		counts[c[0].Category]++
+		total++
+		if c.rank(false) >= best {
+			continue // as a trifle it would only rank lower
+		}
+		if rank := c.rank(c[0].isTrifle()); rank < best {
+			lead, best = slices.Clone(c), rank
+		}
 	}
-	if len(edits) == 0 {
+	if offer != "" {
+		return withRest(offer, others(total-counts[edit.Price]-counts[edit.Availability]))
+	}
+	if total == 0 {
 		return ""
 	}
-	lead, total := leadOf(changes), count(changes, func(change) bool { return true })
 	category := lead[0].Category
 	isEntry := category == edit.NewEntry || category == edit.RemovedEntry
-	alike := count(changes, func(c change) bool { return c[0].Category == category })
+	alike := counts[category]
 	switch {
 	case !isEntry || alike == 1:
 		return withRest(lead.phrase(), others(total-1))
@@ -57,29 +67,6 @@ func Of(edits []Edit, offer string) string {
 		return withRest(lead.phrase(), fmt.Sprintf(", and %d more", alike-1))
 	}
 	return withRest(lead.phrase(), fmt.Sprintf(" and %d more", alike-1)+others(total-alike))
-}
-
-// leadOf returns the first of the changes that matter most.
-func leadOf(changes iter.Seq[change]) (lead change) {
-	best := math.MaxInt
-	for c := range changes {
-		if c.rank(false) >= best {
-			continue // as a trifle it would only rank lower
-		}
-		if rank := c.rank(c[0].isTrifle()); rank < best {
-			lead, best = c, rank
-		}
-	}
-	return lead
-}
-
-func count(changes iter.Seq[change], which func(change) bool) (n int) {
-	for c := range changes {
-		if which(c) {
-			n++
-		}
-	}
-	return n
 }
 
 func others(count int) string {
@@ -94,17 +81,23 @@ func others(count int) string {
 
 func withRest(phrase, rest string) string { return cut(phrase, Longest-len(rest)) + rest }
 
-func changesOf(edits []Edit) iter.Seq[change] {
+// changesOf yields each change in the memory of the one before.
+func changesOf(edits iter.Seq[Edit]) iter.Seq[change] {
 	return func(yield func(change) bool) {
-		for rest := edits; len(rest) > 0; {
-			n := 1
-			for n < len(rest) && rest[0].goesWith(&rest[n]) {
-				n++
+		var c change
+		for e := range edits {
+			if len(c) > 0 && !c[0].goesWith(&e) {
+				if !yield(c) {
+					return
+				}
+				c = c[:0]
 			}
-			if !yield(rest[:n]) {
-				return
+			if len(c) < enoughQuoted { // each adds a character at least
+				c = append(c, e)
 			}
-			rest = rest[n:]
+		}
+		if len(c) > 0 {
+			yield(c)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package headline_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"unicode"
@@ -68,9 +69,9 @@ func TestEditsRankByWhatTheyAreAbout(t *testing.T) {
 		"New: Cook, and 1 more":                    {entry("Cook"), entry("Porter")},
 		"New: Cook and 1 more, and 1 other change": {wording, entry("Cook"), entry("Porter")},
 	} {
-		assert.Equal(t, want, headline.Of(edits, ""))
+		assert.Equal(t, want, headline.Of(slices.Values(edits), ""))
 	}
-	assert.Equal(t, "Stove: $5 → $6, and 1 other change", headline.Of([]headline.Edit{price, wording}, "Stove: $5 → $6"))
+	assert.Equal(t, "Stove: $5 → $6, and 1 other change", headline.Of(slices.Values([]headline.Edit{price, wording}), "Stove: $5 → $6"))
 }
 
 func TestTheHeadlineOfAnOffer(t *testing.T) {
@@ -98,7 +99,7 @@ func TestAHeadlineIsOneShortLine(t *testing.T) {
 	}
 	for range 2000 {
 		e := headline.Edit{Category: "wording", Before: text(), After: text(), Heading: text(), Title: text(), Column: text()}
-		line := headline.Of([]headline.Edit{e, e}, "")
+		line := headline.Of(slices.Values([]headline.Edit{e, e}), "")
 		assert.LessOrEqual(t, utf8.RuneCountInString(line), headline.Longest)
 		assert.True(t, utf8.ValidString(line))
 		assert.False(t, strings.ContainsFunc(line, unicode.IsControl) || strings.Contains(line, "\u202e"), "%q", line)
@@ -112,5 +113,5 @@ func TestPathsAndMarkupAreNotTold(t *testing.T) {
 	assert.False(t, change(t, picture("sail-1f.svg"), picture("sail-2e.svg")).Changed)
 
 	notice := headline.Edit{Category: "wording", After: `items[].text: "<b>Closed</b>&nbsp;today"`}
-	assert.Equal(t, "Added: text: Closed today", headline.Of([]headline.Edit{notice}, ""))
+	assert.Equal(t, "Added: text: Closed today", headline.Of(slices.Values([]headline.Edit{notice}), ""))
 }

@@ -53,12 +53,14 @@ func (c change) name() string {
 	return c.quote()
 }
 
+// enoughQuoted is how many characters tell one text from another.
+const enoughQuoted = 24
+
 // quote returns the first words of the blocks.
 func (c change) quote() string {
-	const enough = 24 // characters that tell one text from another
 	text := plain(c[0].text())
 	for _, e := range c[1:] {
-		if utf8.RuneCountInString(text) >= enough {
+		if utf8.RuneCountInString(text) >= enoughQuoted {
 			break
 		}
 		text += " · " + plain(e.text())
