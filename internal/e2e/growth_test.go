@@ -15,6 +15,7 @@ import (
 
 	"github.com/cif/cif"
 	"github.com/cif/cif/internal/ciftest"
+	"github.com/cif/cif/internal/memory"
 )
 
 // fill joins item(0), item(1), … until there are size bytes.
@@ -243,5 +244,17 @@ func BenchmarkGrowthOfRewrites(b *testing.B) {
 			b.ReportMetric(float64(peak)/1e6, "MB-peak-live")
 			b.ReportMetric(float64(held)/1e6, "MB-held")
 		})
+	}
+}
+
+func TestAPageThatChangesTooMuchToLearnFromReportsEveryEdit(t *testing.T) {
+	const paragraphs = memory.MostLearned + 1
+	det := ciftest.Detector(t, cif.Options{})
+	var state cif.State
+	for visit, letter := range "abab" {
+		r, next, err := det.Detect(ciftest.Background, state, ciftest.Capture(strings.Repeat("<p>"+string(letter), paragraphs)))
+		require.NoError(t, err)
+		assert.Equal(t, min(visit, 1)*paragraphs, r.Blocks.Modified)
+		state = next
 	}
 }

@@ -12,11 +12,16 @@ import (
 // enter writes each difference into its slot's history, and returns the slots that
 // have something to judge. What a field does in several records counts at once.
 func (c *Comparison) enter(around *survey.Survey) (cases []judge.Case) {
+	var rewrite memory.Rewrite
+	count := c.countNew()
+	if count > memory.MostLearned {
+		rewrite, c.visit.Learns = memory.Rewrite{}, false
+	}
 	if c.visit.Learns {
 		around.JoinPools()
 		around.LearnFields()
 	}
-	cases = make([]judge.Case, 0, c.countNew())
+	cases = make([]judge.Case, 0, count)
 	for k := range c.page.Slots {
 		slot, change := &c.page.Slots[k], &c.page.Changes[k]
 		was, isWatched := &change.Was.Now, !c.page.IsOutOfScope(k)
@@ -34,7 +39,7 @@ func (c *Comparison) enter(around *survey.Survey) (cases []judge.Case) {
 		slot.Name(c.visit.Number, k)
 		cases = append(cases, judge.Case{K: k, Difference: memory.NewDifference(slot, was, memory.Clues{}, &c.visit)})
 		if isWatched {
-			c.enterWatched(&cases[len(cases)-1], around)
+			c.enterWatched(&cases[len(cases)-1], around, rewrite)
 		}
 	}
 	return cases
@@ -50,7 +55,7 @@ func (c *Comparison) countNew() (count int) {
 	return count
 }
 
-func (c *Comparison) enterWatched(own *judge.Case, around *survey.Survey) {
+func (c *Comparison) enterWatched(own *judge.Case, around *survey.Survey, rewrite memory.Rewrite) {
 	text := ""
 	if block := c.page.Changes[own.K].Block; block != nil {
 		text = block.Text
@@ -58,7 +63,7 @@ func (c *Comparison) enterWatched(own *judge.Case, around *survey.Survey) {
 	if own.IsNew() {
 		own.Clues = around.Clues(own.K)
 	}
-	own.Enter(text)
+	own.Enter(text, rewrite)
 }
 
 // learn counts the capture as evidence.

@@ -24,8 +24,8 @@ type Difference struct {
 	inKnownCurrency bool
 	// teaches says that the difference is evidence on the slot.
 	teaches bool
-	// ownsHistory says that no other slot shares the slot's history.
-	ownsHistory bool
+	// hasHistory says that Enter has given the slot a new one.
+	hasHistory bool
 }
 
 // Clues are what the page around a slot says of its change.
@@ -46,8 +46,8 @@ func NewDifference(s *Slot, was *Block, clues Clues, v *Visit) Difference {
 }
 
 // Enter writes the difference into the slot's history, which is made if the difference
-// is more than plain noise. text is the present block's.
-func (d *Difference) Enter(text string) {
+// is more than plain noise. text is the present block's, and rewrite is nil on most visits.
+func (d *Difference) Enter(text string, rewrite Rewrite) {
 	s, v := d.Slot, d.visit
 	if d.Was.Hash == s.Now.Hash {
 		if s.Differs() { // it has a history of its own then
@@ -66,8 +66,12 @@ func (d *Difference) Enter(text string) {
 		return
 	}
 	s.Now.Values = s.Now.Doubt(d.Was.Get())
+	d.hasHistory = true
+	if rewrite != nil && s.Past == nil && s.Now.Present() {
+		s.Past = rewrite.historyOf(d.Was, v)
+		return
+	}
 	h := s.ownHistory(d.Was, v)
-	d.ownsHistory = true
 	d.wasTokens, h.tokens = h.tokens, nil
 	if s.Now.Present() && (s.Now.Size <= smallBlock || h.told.words) {
 		h.tokens = tokenize(text)
@@ -187,7 +191,7 @@ func (d *Difference) Learn() {
 
 // Remember is [Slot.Remember], unless entering the difference has done that.
 func (d *Difference) Remember() {
-	if !d.ownsHistory {
+	if !d.hasHistory {
 		d.Slot.Remember(d.visit)
 	}
 }
@@ -198,6 +202,9 @@ func (d *Difference) Settle(absorb bool) {
 	s, h := d.Slot, d.Slot.Past
 	if h == nil || !d.IsNew() && !s.Differs() {
 		return
+	}
+	if h.isShared {
+		h = s.ownHistory(nil, d.visit)
 	}
 	if absorb || d.IsAccepted() {
 		h.accept(&s.Now)
@@ -210,7 +217,7 @@ func (d *Difference) Settle(absorb bool) {
 // NameEmptySlot keeps the text of a block that has left a muted slot.
 func (d *Difference) NameEmptySlot() {
 	s, h := d.Slot, d.Slot.Past
-	if h == nil || !d.IsNew() {
+	if h == nil || h.isShared || !d.IsNew() {
 		return
 	}
 	h.gone = Block{}

@@ -30,6 +30,8 @@ type History struct {
 	returned bool
 	// unmuted says that the caller has undone a mute here, so nothing is learned.
 	unmuted bool
+	// isShared says that a [Rewrite] made it.
+	isShared bool
 
 	// currencies holds the last accepted block in each other currency.
 	currencies []Block
@@ -38,6 +40,7 @@ type History struct {
 
 func (h *History) clone() *History {
 	c := *h
+	c.isShared = false
 	c.known, c.currencies = slices.Clone(h.known), slices.Clone(h.currencies)
 	return &c
 }

@@ -194,9 +194,15 @@ func (s *Slot) Text() string {
 
 // Report notes that the caller has been shown the slot's edit, and with accept
 // makes the present block the accepted one. The slot has been judged on this
-// visit, and so has a history that no other shares.
+// visit, and so has a history of its own or of a [Rewrite].
 func (s *Slot) Report(accept bool, v *Visit) {
 	if s.Past == nil {
+		return
+	}
+	if s.Past.isShared {
+		if accept {
+			s.Past = nil
+		}
 		return
 	}
 	s.Past.markReported(s.KeyOf(&s.Now, v))
