@@ -5,7 +5,6 @@ import (
 
 	"github.com/cif/cif/internal/detect"
 	"github.com/cif/cif/internal/edit"
-	"github.com/cif/cif/internal/headline"
 	"github.com/cif/cif/internal/memory"
 	"github.com/cif/cif/internal/worddiff"
 )
@@ -79,8 +78,8 @@ func capEdits(edits []Edit, limit int) (kept []Edit, truncated bool) {
 }
 
 // Major edits take their turns by category. Minor ones follow, and moves come last.
-var (
-	lastTurn  = headline.Order(edit.Move) + 1
+const (
+	lastTurn  = int(edit.NumCategories)
 	minorTurn = lastTurn - 1
 )
 
@@ -92,7 +91,7 @@ func (e Edit) turn() int {
 	case e.Importance == Minor:
 		return minorTurn
 	}
-	return headline.Order(edit.Category(e.Category))
+	return int(edit.CategoryNamed(string(e.Category)))
 }
 
 // size is the length of the text that the edit adds to a diff.

@@ -7,6 +7,7 @@ import (
 	"github.com/cif/cif/internal/detect"
 	"github.com/cif/cif/internal/document"
 	"github.com/cif/cif/internal/edit"
+	"github.com/cif/cif/internal/grade"
 	"github.com/cif/cif/internal/match"
 	"github.com/cif/cif/internal/offer"
 	"github.com/cif/cif/internal/value"
@@ -45,7 +46,7 @@ func newIgnored(found []detect.Ignored, renumbered []Ignored) []Ignored {
 // partRenumbered takes out the blocks that were only renumbered, if a major edit remains.
 func partRenumbered(all []detect.Edit) (edits []detect.Edit, renumbered []Ignored) {
 	isRenumbered := func(e detect.Edit) bool { return e.Renumbered }
-	isOtherMajor := func(e detect.Edit) bool { return !e.Renumbered && e.Minor == "" }
+	isOtherMajor := func(e detect.Edit) bool { return !e.Renumbered && e.Minor == grade.None }
 	if !slices.ContainsFunc(all, isRenumbered) || !slices.ContainsFunc(all, isOtherMajor) {
 		return all, nil
 	}
@@ -155,10 +156,10 @@ var editKinds = [...]EditKind{edit.Added: EditAdded, edit.Removed: EditRemoved, 
 func newEdit(e detect.Edit, section string) Edit {
 	edit := Edit{
 		Kind: editKinds[e.Kind], Before: e.Before, After: e.After, Section: section, Key: detect.FormatKey(e.Key),
-		Heading: e.Heading, Column: e.Column, Category: Category(e.Category), Importance: Major, Price: (*PriceChange)(e.Price),
+		Heading: e.Heading, Column: e.Column, Category: Category(e.Category.String()), Importance: Major, Price: (*PriceChange)(e.Price),
 	}
-	if e.Minor != "" {
-		edit.Importance, edit.Reason = Minor, MinorReason(e.Minor)
+	if e.Minor != grade.None {
+		edit.Importance, edit.Reason = Minor, MinorReason(e.Minor.String())
 	}
 	if e.Record != nil {
 		edit.Record = newRecord(e.Record)

@@ -37,7 +37,7 @@ func (o *Offer) terms() headline.Terms {
 func (e Edit) forHeadline() headline.Edit {
 	const separator = " › "
 	h := headline.Edit{
-		Category: edit.Category(e.Category), Minor: e.Importance == Minor,
+		Category: edit.CategoryNamed(string(e.Category)), Minor: e.Importance == Minor,
 		Before: e.Before, After: e.After, Heading: e.Heading, Column: e.Column,
 	}
 	if i := strings.LastIndex(e.Heading, separator); i >= 0 {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/cif/cif"
 	"github.com/cif/cif/internal/edit"
-	"github.com/cif/cif/internal/headline"
 	"github.com/cif/cif/report"
 )
 
@@ -40,7 +39,7 @@ func ranked(a cif.Alert) cif.Alert {
 
 func byRank(edits []cif.Edit) []cif.Edit {
 	major, minor := byGrade(edits)
-	order := func(e cif.Edit) int { return headline.Order(edit.Category(e.Category)) }
+	order := func(e cif.Edit) edit.Category { return edit.CategoryNamed(string(e.Category)) }
 	slices.SortStableFunc(major, func(a, b cif.Edit) int { return cmp.Compare(order(a), order(b)) })
 	return slices.Concat(major, minor)
 }

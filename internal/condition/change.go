@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/cif/cif/internal/edit"
+	"github.com/cif/cif/internal/grade"
 	"github.com/cif/cif/internal/offer"
 	"github.com/cif/cif/internal/value"
 )
@@ -52,7 +53,7 @@ func (s Set) Judge(change *Change, history History) Verdict {
 		}
 		isAdded := s.has(added) && g.cameOrWent(edit.Added) && !change.marksEmptyList(&g)
 		isRemoved := s.has(removed) && g.cameOrWent(edit.Removed)
-		isMajor := slices.ContainsFunc(g.edits, func(e *edit.Edit) bool { return e.Minor == "" })
+		isMajor := slices.ContainsFunc(g.edits, func(e *edit.Edit) bool { return e.Minor == grade.None })
 		texts := g.newTexts(s.has(removed))
 
 		var own subject

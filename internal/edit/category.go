@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/cif/cif/internal/form"
@@ -10,19 +11,33 @@ import (
 )
 
 // A Category says what an edit is about.
-type Category string
+type Category uint8
 
-// The categories.
+// The categories, the most important first.
 const (
-	Price        Category = "price"
-	Availability Category = "availability"
-	NewEntry     Category = "new_entry"
-	RemovedEntry Category = "removed_entry"
-	Figure       Category = "figure"
-	Date         Category = "date"
-	Wording      Category = "wording"
-	Move         Category = "move"
+	Price Category = iota
+	Availability
+	NewEntry
+	RemovedEntry
+	Figure
+	Date
+	Wording
+	Move
+	// NumCategories is their number.
+	NumCategories
 )
+
+var categoryNames = [NumCategories]string{"price", "availability", "new_entry", "removed_entry", "figure", "date", "wording", "move"}
+
+func (c Category) String() string { return categoryNames[c] }
+
+// CategoryNamed returns the category with a name. An edit that was stored with none is wording.
+func CategoryNamed(name string) Category {
+	if i := slices.Index(categoryNames[:], name); i >= 0 {
+		return Category(i)
+	}
+	return Wording
+}
 
 // termWords is the most words in a line that is there to state a price or a stock.
 const termWords = 8

@@ -39,7 +39,6 @@ func kindOf(before, after *memory.Block) Kind {
 // An Edit is one block that differs from the accepted version. Its small fields stand
 // together, since each block of a page may have one.
 type Edit struct {
-	Category      Category
 	Before, After string
 	Section       document.SectionID
 	// Key names the slot, wherever it moves.
@@ -51,13 +50,14 @@ type Edit struct {
 	Record *Record
 	// Item is set for a feed's new item.
 	Item *document.Item
-	// Minor says why the edit is minor, and is empty if it is major. Signs are what
+	// Minor says why the edit is minor, and is None if it is major. Signs are what
 	// was weighed, and Certain says that they did not count.
 	Minor   grade.Reason
 	Signs   grade.Signs
 	Certain bool
 
-	Kind Kind
+	Kind     Kind
+	Category Category
 	// Protected marks an edit of a price or of availability.
 	Protected bool
 	// Novel marks an edit whose new text the caller has never been shown.

@@ -26,7 +26,7 @@ func (l *List) gradeEdits() {
 	}
 	for i := range l.Edits { // a record comes or goes with one grade
 		if e := &l.Edits[i]; isMajor[e.Record] {
-			e.Minor = ""
+			e.Minor = grade.None
 		}
 	}
 }

@@ -52,6 +52,8 @@ type Comparison struct {
 
 	// ownsDropped says that next has its own set of dropped items.
 	ownsDropped bool
+	// rewrite is nil unless the capture changes too many blocks to learn from.
+	rewrite memory.Rewrite
 
 	// These are nil if the visit leaves all slots as they are.
 	page     *match.Page

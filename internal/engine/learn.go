@@ -12,10 +12,9 @@ import (
 // enter writes each difference into its slot's history, and returns the slots that
 // have something to judge. What a field does in several records counts at once.
 func (c *Comparison) enter(around *survey.Survey) (cases []judge.Case) {
-	var rewrite memory.Rewrite
 	count := c.countNew()
 	if count > memory.MostLearned {
-		rewrite, c.visit.Learns = memory.Rewrite{}, false
+		c.rewrite, c.visit.Learns = memory.Rewrite{}, false
 	}
 	if c.visit.Learns {
 		around.JoinPools()
@@ -39,7 +38,7 @@ func (c *Comparison) enter(around *survey.Survey) (cases []judge.Case) {
 		slot.Name(c.visit.Number, k)
 		cases = append(cases, judge.Case{K: k, Difference: memory.NewDifference(slot, was, memory.Clues{}, &c.visit)})
 		if isWatched {
-			c.enterWatched(&cases[len(cases)-1], around, rewrite)
+			c.enterWatched(&cases[len(cases)-1], around)
 		}
 	}
 	return cases
@@ -55,7 +54,7 @@ func (c *Comparison) countNew() (count int) {
 	return count
 }
 
-func (c *Comparison) enterWatched(own *judge.Case, around *survey.Survey, rewrite memory.Rewrite) {
+func (c *Comparison) enterWatched(own *judge.Case, around *survey.Survey) {
 	text := ""
 	if block := c.page.Changes[own.K].Block; block != nil {
 		text = block.Text
@@ -63,7 +62,7 @@ func (c *Comparison) enterWatched(own *judge.Case, around *survey.Survey, rewrit
 	if own.IsNew() {
 		own.Clues = around.Clues(own.K)
 	}
-	own.Enter(text, rewrite)
+	own.Enter(text, c.rewrite)
 }
 
 // learn counts the capture as evidence.

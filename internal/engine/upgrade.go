@@ -24,7 +24,7 @@ func (c *Comparison) doubt() {
 	}
 	doubts, hasSureEdit := upgrade.Doubts(c.page, c.Edits), false
 	for i, isDoubted := range doubts {
-		hasSureEdit = hasSureEdit || !isDoubted && c.Edits[i].Minor == ""
+		hasSureEdit = hasSureEdit || !isDoubted && c.Edits[i].Minor == grade.None
 	}
 	for i, isDoubted := range doubts {
 		if isDoubted {

@@ -45,27 +45,34 @@ func (w *Weights) Odds(s *Signs) (odds int) {
 	return odds
 }
 
-// A Reason says why an edit is minor. The empty Reason is that of a major one.
-type Reason string
+// A Reason says why an edit is minor.
+type Reason uint8
 
-// The reasons.
+// The reasons. A major edit has None.
 const (
-	Outside   Reason = "outside"
-	Moved     Reason = "moved"
-	Styled    Reason = "cosmetic"
-	Recurring Reason = "recurring"
-	Score     Reason = "score"
-	Upgrade   Reason = "upgrade"
+	None Reason = iota
+	Outside
+	Moved
+	Styled
+	Recurring
+	Score
+	Upgrade
+	numReasons
 )
+
+var reasonNames = [numReasons]string{"", "outside", "moved", "cosmetic", "recurring", "score", "upgrade"}
+
+func (r Reason) String() string { return reasonNames[r] }
 
 var reasons = [NumSigns]Reason{Far: Outside, FarAround: Outside, OnlyMoved: Moved, Cosmetic: Styled, Recurs: Recurring}
 
 // WhyMinor returns the reason whose signs count most against an edit.
 func (w *Weights) WhyMinor(s *Signs) Reason {
-	why, points := Outside, map[Reason]int{}
+	var points [numReasons]int
+	why := Outside
 	for sign, reason := range reasons {
 		points[reason] += int(s[sign]) * w[sign]
-		if reason != "" && points[reason] < points[why] {
+		if reason != None && points[reason] < points[why] {
 			why = reason
 		}
 	}

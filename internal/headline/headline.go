@@ -39,8 +39,8 @@ type change []Edit
 // to the page's own offer, or empty. Nothing outranks that.
 func Of(edits iter.Seq[Edit], offer string) string {
 	var lead change
-	counts, total := map[edit.Category]int{}, 0
-	best := math.MaxInt
+	var counts [edit.NumCategories]int
+	total, best := 0, math.MaxInt
 	for c := range changesOf(edits) {
 		counts[c[0].Category]++
 		total++
@@ -112,11 +112,6 @@ func (e *Edit) goesWith(next *Edit) bool {
 
 func (e *Edit) text() string { return cmp.Or(e.After, e.Before) }
 
-// ranking holds the categories, the most important first.
-var ranking = []edit.Category{
-	edit.Price, edit.Availability, edit.NewEntry, edit.RemovedEntry, edit.Figure, edit.Date, edit.Wording, edit.Move,
-}
-
 // longestTrifle bounds the work of looking for one.
 const longestTrifle = 4 << 10
 
@@ -125,12 +120,12 @@ const longestTrifle = 4 << 10
 func (c change) rank(isTrifle bool) int {
 	const step = 2 // leaves room between two categories
 	e := &c[0]
-	rank := step * slices.Index(ranking, cmp.Or(e.Category, edit.Wording))
+	rank := step * int(e.Category)
 	if isTrifle {
-		rank = step*slices.Index(ranking, edit.Wording) + 1
+		rank = step*int(edit.Wording) + 1
 	}
 	if e.Minor {
-		rank += step * len(ranking)
+		rank += step * int(edit.NumCategories)
 	}
 	return rank
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/cif/cif"
 	"github.com/cif/cif/internal/ciftest"
+	"github.com/cif/cif/internal/edit"
 	"github.com/cif/cif/internal/headline"
 )
 
@@ -55,13 +56,13 @@ func TestOneEditIsNamedAndHasItsCategory(t *testing.T) {
 }
 
 func TestEditsRankByWhatTheyAreAbout(t *testing.T) {
-	comma := headline.Edit{Category: "wording", Before: strings.Repeat("Oars, sails ", 9), After: strings.Repeat("Oars sails ", 9)}
-	stamp := headline.Edit{Category: "date", Before: "Last updated 3 May", After: "Last updated 9 May"}
-	wording := headline.Edit{Category: "wording", Before: "We may", After: "We must"}
-	price := headline.Edit{Category: "price", Before: "$5", After: "$6"}
-	advert := headline.Edit{Category: "price", Before: "$1", After: "$2", Minor: true}
+	comma := headline.Edit{Category: edit.Wording, Before: strings.Repeat("Oars, sails ", 9), After: strings.Repeat("Oars sails ", 9)}
+	stamp := headline.Edit{Category: edit.Date, Before: "Last updated 3 May", After: "Last updated 9 May"}
+	wording := headline.Edit{Category: edit.Wording, Before: "We may", After: "We must"}
+	price := headline.Edit{Category: edit.Price, Before: "$5", After: "$6"}
+	advert := headline.Edit{Category: edit.Price, Before: "$1", After: "$2", Minor: true}
 	entry := func(title string) headline.Edit {
-		return headline.Edit{Category: "new_entry", After: title, Title: title}
+		return headline.Edit{Category: edit.NewEntry, After: title, Title: title}
 	}
 	for want, edits := range map[string][]headline.Edit{
 		"$5 → $6, and 2 other changes":             {comma, entry("Cook"), price},
@@ -98,7 +99,7 @@ func TestAHeadlineIsOneShortLine(t *testing.T) {
 		return s
 	}
 	for range 2000 {
-		e := headline.Edit{Category: "wording", Before: text(), After: text(), Heading: text(), Title: text(), Column: text()}
+		e := headline.Edit{Category: edit.Wording, Before: text(), After: text(), Heading: text(), Title: text(), Column: text()}
 		line := headline.Of(slices.Values([]headline.Edit{e, e}), "")
 		assert.LessOrEqual(t, utf8.RuneCountInString(line), headline.Longest)
 		assert.True(t, utf8.ValidString(line))
@@ -112,6 +113,6 @@ func TestPathsAndMarkupAreNotTold(t *testing.T) {
 	}
 	assert.False(t, change(t, picture("sail-1f.svg"), picture("sail-2e.svg")).Changed)
 
-	notice := headline.Edit{Category: "wording", After: `items[].text: "<b>Closed</b>&nbsp;today"`}
+	notice := headline.Edit{Category: edit.Wording, After: `items[].text: "<b>Closed</b>&nbsp;today"`}
 	assert.Equal(t, "Added: text: Closed today", headline.Of(slices.Values([]headline.Edit{notice}), ""))
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/cif/cif"
 	"github.com/cif/cif/internal/ciftest"
+	"github.com/cif/cif/internal/memory"
 )
 
 var (
@@ -410,4 +411,15 @@ type archiveFunc func(url string, c cif.Capture)
 func (f archiveFunc) Archive(_ context.Context, url string, c cif.Capture, _ cif.Result) error {
 	f(url, c)
 	return nil
+}
+
+func TestAChangeTooLargeForNoiseIsNotFetchedAgain(t *testing.T) {
+	const paragraphs = memory.MostLearned + 1
+	w := newDefaultWorld(t, strings.Repeat("<p>a", paragraphs))
+	w.monitor.Notifier = nil
+	w.check()
+	w.serve(strings.Repeat("<p>b", paragraphs))
+	r := w.check()
+	assert.Equal(t, paragraphs, r.Blocks.Modified)
+	assert.Equal(t, 1, r.Usage.Fetches)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/cif/cif/internal/detect"
 	"github.com/cif/cif/internal/edit"
 	"github.com/cif/cif/internal/engine"
+	"github.com/cif/cif/internal/memory"
 )
 
 // Refetches only add evidence. A check holds its edits back while it learns from
@@ -49,6 +50,7 @@ func (c *Examination) observe(ctx context.Context, from source, det *detect.Dete
 			seen = first.conclude()
 		}
 	case c.refetches() == 0 || seen.Next.Known.Feed: // a feed learns nothing from them
+	case len(seen.Result.Edits) > memory.MostLearned: // too large for noise, and to hold three times
 	case !s.HasBaseline():
 		seen = series.learnBaseline(ctx, seen)
 	case s.Outdated(): // a refetch would be compared with the new reading, so this verdict stands
@@ -151,6 +153,7 @@ func (f refetching) learnBaseline(ctx context.Context, seen Observation) Observa
 // reconsider learns from repeats of a capture, and judges them all by that. If
 // there is no repeat to be had, the first judgement stands, but mutes no words.
 func (f refetching) reconsider(ctx context.Context, s detect.State, first *fetch, judged Observation) Observation {
+	first.Comparison = nil // it has served, and is most of a fetch's memory
 	held, learned := f.det.Compare(s, first.Doc).Finish(detect.Wait)
 	fetches, ignored := []*fetch{first}, held.Ignored
 	for range f.refetches() {
@@ -159,6 +162,7 @@ func (f refetching) reconsider(ctx context.Context, s detect.State, first *fetch
 			break
 		}
 		held, learned = repeat.Finish(detect.Wait)
+		repeat.Comparison = nil
 		fetches, ignored = append(fetches, repeat), append(ignored, held.Ignored...)
 	}
 	if len(fetches) == 1 {

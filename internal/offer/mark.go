@@ -55,7 +55,7 @@ var traitMarks = [...]struct {
 
 // marksOfNode returns the marks that a node has by its name, role and traits.
 // The header or footer of an article or a section is a part of it, and no chrome.
-func marksOfNode(n *page.Node, inSection bool) (marks mark) {
+func marksOfNode(n *page.Node, role string, inSection bool) (marks mark) {
 	switch n.Atom {
 	case atom.Big:
 		marks = large
@@ -70,7 +70,7 @@ func marksOfNode(n *page.Node, inSection bool) (marks mark) {
 	case atom.Option:
 		marks = choice
 	}
-	switch n.Role {
+	switch role {
 	case "dialog", "navigation", "contentinfo", "tooltip":
 		marks |= chrome
 	}

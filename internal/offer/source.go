@@ -21,6 +21,7 @@ type source struct {
 // An element is a node with its marks.
 type element struct {
 	*page.Node
+	*page.Names
 	// marks are those that its name and traits give, classes aside. allMarks
 	// is zero until ownMarks has been called.
 	marks, allMarks mark
@@ -47,7 +48,8 @@ func newSource(t *page.Tree, title string) *source {
 	var sectionEnd int32 // that of the outermost article or section so far
 	for i := range int32(len(t.Nodes)) {
 		n := &t.Nodes[i]
-		s.elements[i] = element{Node: n, marks: marksOfNode(n, i < sectionEnd)}
+		names := t.NamesOf(n)
+		s.elements[i] = element{Node: n, Names: names, marks: marksOfNode(n, names.Role, i < sectionEnd)}
 		if n.Atom == atom.Article || n.Atom == atom.Section {
 			sectionEnd = max(sectionEnd, n.End)
 		}

@@ -25,12 +25,13 @@ type Tree struct {
 	// StatesOffer says that either may hold a price or availability.
 	StatesOffer bool
 
+	names  []Names // the first is empty
 	pieces []string
 	open   int32 // the innermost open node
 	gap    Gap   // between the last run and the next text
 }
 
-// A Node is an element. Its attribute values are as written.
+// A Node is an element.
 type Node struct {
 	Atom   atom.Atom
 	Traits Traits
@@ -39,7 +40,12 @@ type Node struct {
 	End int32
 	// Tree.Runs[FirstRun:EndRun] are the text inside it.
 	FirstRun, EndRun int32
+	// names is its position in Tree.names, or zero.
+	names int32
+}
 
+// Names are the attributes that say what a node is, as written. Many nodes have none.
+type Names struct {
 	Class, ID, Role string
 	// Name is one for tests, for metadata or of a control, and says as much as a class.
 	Name string
@@ -107,7 +113,7 @@ var trees = sync.Pool{New: func() any { return new(Tree) }}
 // NewTree returns a tree in which only the document is open.
 func NewTree() *Tree {
 	t := trees.Get().(*Tree)
-	t.Nodes, t.gap = append(t.Nodes, Node{}), BlockGap
+	t.Nodes, t.names, t.gap = append(t.Nodes, Node{}), append(t.names, Names{}), BlockGap
 	return t
 }
 
@@ -116,43 +122,50 @@ func (t *Tree) Release() {
 	if max(cap(t.Nodes), cap(t.pieces)) > mostEntriesKept {
 		return
 	}
-	clear(t.Nodes)
+	clear(t.names)
 	clear(t.pieces)
 	clear(t.Properties)
-	*t = Tree{Nodes: t.Nodes[:0], Runs: t.Runs[:0], pieces: t.pieces[:0], Properties: t.Properties[:0]}
+	*t = Tree{Nodes: t.Nodes[:0], names: t.names[:0], Runs: t.Runs[:0], pieces: t.pieces[:0], Properties: t.Properties[:0]}
 	trees.Put(t)
 }
 
-// Innermost returns the innermost open node, which is valid until the next opens.
-func (t *Tree) Innermost() *Node { return &t.Nodes[t.open] }
+// NamesOf returns those of a node. The caller must not change them.
+func (t *Tree) NamesOf(n *Node) *Names { return &t.names[n.names] }
 
-// Open starts a node, and returns it for the caller to set its attributes.
-func (t *Tree) Open(name atom.Atom, traits Traits) *Node {
-	t.Nodes = Roomy(t.Nodes)[:len(t.Nodes)+1] // what lies past the end is zero
-	parent := t.open
+func (t *Tree) innermost() *Node { return &t.Nodes[t.open] }
+
+// Open starts a node.
+func (t *Tree) Open(name atom.Atom, traits Traits) {
+	t.Nodes = append(Roomy(t.Nodes), Node{Atom: name, Traits: traits, Parent: t.open, FirstRun: int32(len(t.Runs))})
 	t.open = int32(len(t.Nodes) - 1)
-	n := t.Innermost()
-	n.Atom, n.Traits, n.Parent, n.FirstRun = name, traits, parent, int32(len(t.Runs))
-	t.passTag(n)
-	return n
+	t.passTag(t.innermost())
+}
+
+// Names returns those of the innermost open node, for the caller to set at once.
+func (t *Tree) Names() *Names {
+	n := t.innermost()
+	if n.names == 0 {
+		n.names = int32(len(t.names))
+		t.names = Roomy(t.names)[:len(t.names)+1] // what lies past the end is zero
+	}
+	return &t.names[n.names]
 }
 
 // Describe gives the innermost open node a property.
 func (t *Tree) Describe(p *Property) {
 	p.Node = t.open
-	t.Innermost().Traits |= Described
+	t.innermost().Traits |= Described
 	t.Properties = append(t.Properties, *p)
 }
 
 // Close ends the innermost open node, and drops it if it tells nothing.
 func (t *Tree) Close() {
-	n := t.Innermost()
+	n := t.innermost()
 	t.passTag(n)
 	n.End, n.EndRun = int32(len(t.Nodes)), int32(len(t.Runs))
 	isEmpty := t.open == n.End-1 && n.FirstRun == n.EndRun
 	t.open = n.Parent
 	if isEmpty && n.Traits&(Link|Clickable|Described) == 0 {
-		*n = Node{}
 		t.Nodes = t.Nodes[:len(t.Nodes)-1]
 	}
 }

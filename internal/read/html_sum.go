@@ -87,7 +87,8 @@ func (s *sum) addTree(t *page.Tree) {
 		s.addPair(uint32(n.Atom), uint32(n.Traits))
 		s.addRange(n.Parent, n.End)
 		s.addRange(n.FirstRun, n.EndRun)
-		s.addTexts(n.Class, n.ID, n.Role, n.Name, n.Action, n.Caption)
+		names := t.NamesOf(n)
+		s.addTexts(names.Class, names.ID, names.Role, names.Name, names.Action, names.Caption)
 	}
 	for k := range t.Runs {
 		run := &t.Runs[k]

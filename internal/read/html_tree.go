@@ -17,23 +17,34 @@ func (h *htmlSink) openNode(e *markup.Element, a *attributes, f *frame) {
 	if !f.inTree {
 		return
 	}
-	caption := cmp.Or(a.label, a.title, a.alt)
-	if parent := h.tree.Innermost(); e.Atom == atom.Img && parent.Caption == "" {
-		parent.Caption = rawOf(caption)
+	if e.Atom == atom.Img {
+		parent := h.tree.Names()
+		parent.Caption = cmp.Or(parent.Caption, a.caption())
 	}
 	f.isNode = true
-	n := h.tree.Open(e.Atom, traitsOf(e, a))
-	n.Class, n.ID, n.Role, n.Caption = a.class, a.id, a.role, rawOf(caption)
-	n.Name, n.Action = cmp.Or(a.itemProp, a.testName), cmp.Or(a.onClick, rawOf(a.href), a.action)
-	if e.Atom == atom.Input || e.Atom == atom.Button {
-		n.Name = cmp.Or(n.Name, rawOf(a.src), a.name)
+	traits := traitsOf(e, a)
+	h.tree.Open(e.Atom, traits)
+	if len(e.Attrs) == 0 {
+		return
 	}
-	if e.Atom == atom.Input && n.Traits&page.Clickable != 0 {
+	h.nameNode(e, a)
+	if e.Atom == atom.Input && traits&page.Clickable != 0 {
 		h.tree.Write(valueOf(a.value))
 	}
 	h.describeNode(e, a)
 	h.describeRDFa(a)
 }
+
+func (h *htmlSink) nameNode(e *markup.Element, a *attributes) {
+	n := h.tree.Names()
+	n.Class, n.ID, n.Role, n.Caption = a.class, a.id, a.role, a.caption()
+	n.Name, n.Action = cmp.Or(a.itemProp, a.testName), cmp.Or(a.onClick, rawOf(a.href), a.action)
+	if e.Atom == atom.Input || e.Atom == atom.Button {
+		n.Name = cmp.Or(n.Name, rawOf(a.src), a.name)
+	}
+}
+
+func (a *attributes) caption() string { return rawOf(cmp.Or(a.label, a.title, a.alt)) }
 
 // openMetadata adds a meta or link element to the tree.
 func (h *htmlSink) openMetadata(e *markup.Element, f *frame) {
