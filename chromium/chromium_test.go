@@ -116,6 +116,7 @@ func TestABusyPageIsTakenAsItIs(t *testing.T) {
 func TestAStuckScriptIsGivenUp(t *testing.T) {
 	t.Parallel()
 	r := renderer(t, Options{AllowPrivate: true, MaxWait: 3 * time.Second})
+	testenv.Long(t)
 	ctx, cancel := context.WithTimeout(t.Context(), readTime)
 	defer cancel()
 	_, err := r.Render(ctx, serve(t, http.StatusOK, `<p>Text<script>for (;;);</script>`))

@@ -35,6 +35,7 @@ func kill(t *testing.T, r *Renderer, kind string) {
 func TestACrashIsTriedAgainUnlessThatRepeatsAPost(t *testing.T) {
 	t.Parallel()
 	testenv.Chromium(t)
+	testenv.Long(t)
 	r := New(Options{AllowPrivate: true})
 	defer r.Close()
 	post := &cif.Access{Body: "order=1"}
@@ -93,6 +94,7 @@ func TestAPostWithoutAnAnswerIsSentOnce(t *testing.T) {
 
 func TestCloseLeavesNoFiles(t *testing.T) {
 	testenv.Chromium(t)
+	testenv.Long(t)
 	folder := t.TempDir()
 	t.Setenv("TMPDIR", folder)
 	r := New(Options{AllowPrivate: true})

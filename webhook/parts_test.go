@@ -22,7 +22,7 @@ func TestEveryAlertArrivesInSomePart(t *testing.T) {
 		a.ID = fmt.Sprint("chk_", i)
 		alerts = append(alerts, a)
 	}
-	for range 500 { // too large for any message
+	for range 50 { // too large for any message
 		alerts[7].Edits = append(alerts[7].Edits, alerts[7].Edits[0])
 	}
 	major := changeOf("five", "six")

@@ -73,6 +73,7 @@ func (l *look) html() string {
 }
 
 func testVisualLayer(t *testing.T, r *rig) {
+	testenv.Long(t)
 	l := &look{minutes: 8, advert: "gold", photo: "navy", badge: "green"}
 	r.target.Options.Visual = cif.VisualOnChange
 	r.serve(l.html)
@@ -111,6 +112,7 @@ func testVisualLayer(t *testing.T, r *rig) {
 }
 
 func testRefetchedAdvert(t *testing.T, r *rig) {
+	testenv.Long(t)
 	l := &look{photo: "navy", badge: "green"}
 	r.target.Render, r.target.Options.Visual, r.monitor.Refetches = true, cif.VisualAlways, 1
 	r.serve(func() string {

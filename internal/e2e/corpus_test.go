@@ -26,6 +26,13 @@ func corpus(t testing.TB, sets ...string) []*eval.Series {
 	return ciftest.Load(t, testenv.Corpus(t, sets...)...)
 }
 
+// corpusIfLong is corpus for a test that has no quick form.
+func corpusIfLong(t testing.TB, sets ...string) []*eval.Series {
+	dirs := testenv.Corpus(t, sets...)
+	testenv.Long(t)
+	return ciftest.Load(t, dirs...)
+}
+
 func score(t *testing.T, all []*eval.Series) (counts eval.Counts) {
 	for _, s := range all {
 		results, err := eval.CIF("cif", cif.Options{}).Run(ciftest.Background, s)
@@ -59,7 +66,7 @@ func TestEveryWayInAgreesOnListsAndData(t *testing.T) {
 		field, err := cif.NewField(opts)
 		require.NoError(t, err)
 		var kept, stored cif.State
-		for _, snapshot := range s.Snapshots[:min(len(s.Snapshots), 12)] {
+		for _, snapshot := range s.Snapshots[:min(len(s.Snapshots), testenv.Size(6, 12))] {
 			doc, err := det.Normalize(ciftest.Background, snapshot.Capture)
 			if errors.Is(err, cif.ErrBinary) {
 				break
@@ -134,7 +141,7 @@ func TestStoredSizes(t *testing.T) {
 	t.Parallel()
 	det := ciftest.Detector(t, cif.Options{})
 	var fields, overheads []int
-	for _, s := range corpus(t, "terms", "web") {
+	for _, s := range corpusIfLong(t, "terms", "web") {
 		state, last := ciftest.Train(t, det, s)
 		text := strings.Join(ciftest.Texts(ciftest.Normalize(t, last, cif.Options{}).Blocks()), "\n")
 		fields, overheads = append(fields, len(ciftest.Marshal(t, state.Field()))), append(overheads, len(ciftest.Marshal(t, state))-len(text))
@@ -179,7 +186,7 @@ func TestBlindSpots(t *testing.T) {
 	t.Parallel()
 	det, random := ciftest.Detector(t, cif.Options{}), rand.New(rand.NewPCG(1, 1))
 	edits, missed := 0, 0
-	for _, s := range corpus(t, "terms", "web") {
+	for _, s := range corpusIfLong(t, "terms", "web") {
 		selector, err := cascadia.Compile(s.ContentSelector)
 		if err != nil {
 			continue

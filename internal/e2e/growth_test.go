@@ -15,7 +15,7 @@ import (
 
 	"github.com/cif/cif"
 	"github.com/cif/cif/internal/ciftest"
-	"github.com/cif/cif/internal/memory"
+	"github.com/cif/cif/internal/testenv"
 )
 
 // fill joins item(0), item(1), … until there are size bytes.
@@ -121,6 +121,7 @@ func detectBoth(t testing.TB, selector string, before, after []string) (slowest 
 }
 
 func TestMemoryGrowsLinearly(t *testing.T) {
+	small := testenv.Size(20_000, 100_000)
 	for _, hard := range hardPages {
 		for _, selector := range []string{"", "body"} {
 			allocated := func(size int) uint64 {
@@ -129,7 +130,7 @@ func TestMemoryGrowsLinearly(t *testing.T) {
 				_, most := detectBoth(t, selector, before, after)
 				return most
 			}
-			assert.Less(t, allocated(1_000_000), 20*allocated(100_000), "%s with selector %q", hard.name, selector)
+			assert.Less(t, allocated(10*small), 20*allocated(small), "%s with selector %q", hard.name, selector)
 		}
 	}
 }
@@ -171,13 +172,13 @@ var rewrites = []struct {
 	{"Alternating", func(visit int, _ *rand.Rand) int { return visit % 2 }, 4700, 1150},
 }
 
-// rewriteOften detects eight versions of a page of tiny paragraphs. It returns the most
+// rewriteOften detects so many versions of a page of tiny paragraphs. It returns the most
 // that judging one allocated, and the most that a state and its result held.
-func rewriteOften(t testing.TB, paragraphs int, letter func(int, *rand.Rand) int) (allocated, held uint64) {
+func rewriteOften(t testing.TB, paragraphs, versions int, letter func(int, *rand.Rand) int) (allocated, held uint64) {
 	det, r := ciftest.Detector(t, cif.Options{}), rand.New(rand.NewPCG(1, 2))
 	var state cif.State
 	idle := settledMemory().HeapAlloc
-	for visit := range 8 {
+	for visit := range versions {
 		var body []byte
 		for range paragraphs {
 			body = append(body, '<', 'p', '>', byte('a'+letter(visit, r)))
@@ -206,7 +207,7 @@ func settledMemory() (m runtime.MemStats) {
 func TestARewrittenParagraphTakesLittleMemory(t *testing.T) {
 	const paragraphs = 20_000
 	for _, way := range rewrites {
-		allocated, held := rewriteOften(t, paragraphs, way.letter)
+		allocated, held := rewriteOften(t, paragraphs, testenv.Size(2, 8), way.letter)
 		assert.Less(t, allocated/paragraphs, way.allocated, "%s allocates", way.name)
 		assert.Less(t, held/paragraphs, way.held, "%s holds", way.name)
 	}
@@ -238,23 +239,11 @@ func BenchmarkGrowthOfRewrites(b *testing.B) {
 		b.Run(way.name, func(b *testing.B) {
 			var peak, held uint64
 			for b.Loop() {
-				peak = peakLiveHeap(func() { _, held = rewriteOften(b, 490_000, way.letter) })
+				peak = peakLiveHeap(func() { _, held = rewriteOften(b, 490_000, 8, way.letter) })
 			}
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(float64(peak)/1e6, "MB-peak-live")
 			b.ReportMetric(float64(held)/1e6, "MB-held")
 		})
-	}
-}
-
-func TestAPageThatChangesTooMuchToLearnFromReportsEveryEdit(t *testing.T) {
-	const paragraphs = memory.MostLearned + 1
-	det := ciftest.Detector(t, cif.Options{})
-	var state cif.State
-	for visit, letter := range "abab" {
-		r, next, err := det.Detect(ciftest.Background, state, ciftest.Capture(strings.Repeat("<p>"+string(letter), paragraphs)))
-		require.NoError(t, err)
-		assert.Equal(t, min(visit, 1)*paragraphs, r.Blocks.Modified)
-		state = next
 	}
 }

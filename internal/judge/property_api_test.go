@@ -10,6 +10,7 @@ import (
 
 	"github.com/cif/cif"
 	"github.com/cif/cif/internal/ciftest"
+	"github.com/cif/cif/internal/testenv"
 )
 
 // A round is one generated visit, and the result of a detector with the options.
@@ -24,11 +25,7 @@ type round struct {
 
 func eachRound(t *testing.T, opts cif.Options, check func(t *testing.T, r round)) {
 	det := ciftest.Detector(t, opts)
-	seeds := uint64(25)
-	if testing.Short() {
-		seeds = 5
-	}
-	for seed := range seeds {
+	for seed := range uint64(testenv.Size(3, 25)) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			r := round{g: ciftest.NewGenerator(seed)}
 			for r.n = range 50 {
@@ -165,7 +162,8 @@ func TestStateDoesNotGrow(t *testing.T) {
 	g, det := ciftest.NewGenerator(1), ciftest.Detector(t, cif.Options{})
 	var state cif.State
 	var early, late int
-	for n := range 10_000 {
+	visits := testenv.Size(800, 10_000)
+	for n := range visits {
 		g.Now = g.Now.Add(time.Hour)
 		g.Content = append(g.Content[1:], fmt.Sprintf("</p><h2>%s</h2><p>%s $%d", g.Word(), g.Sentence(), n))
 		var err error
@@ -173,7 +171,7 @@ func TestStateDoesNotGrow(t *testing.T) {
 		require.NoError(t, err)
 		if n >= 200 && n < 400 {
 			early = max(early, len(ciftest.Marshal(t, state)))
-		} else if n >= 9800 {
+		} else if n >= visits-200 {
 			late = max(late, len(ciftest.Marshal(t, state)))
 		}
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/cif/cif"
 	"github.com/cif/cif/internal/ciftest"
 	"github.com/cif/cif/internal/memory"
+	"github.com/cif/cif/internal/testenv"
 )
 
 var (
@@ -413,13 +414,15 @@ func (f archiveFunc) Archive(_ context.Context, url string, c cif.Capture, _ cif
 	return nil
 }
 
-func TestAChangeTooLargeForNoiseIsNotFetchedAgain(t *testing.T) {
+func TestAChangeTooLargeToLearnFromIsReportedWholeAndAtOnce(t *testing.T) {
 	const paragraphs = memory.MostLearned + 1
 	w := newDefaultWorld(t, strings.Repeat("<p>a", paragraphs))
 	w.monitor.Notifier = nil
 	w.check()
-	w.serve(strings.Repeat("<p>b", paragraphs))
-	r := w.check()
-	assert.Equal(t, paragraphs, r.Blocks.Modified)
-	assert.Equal(t, 1, r.Usage.Fetches)
+	for _, letter := range "baba"[:testenv.Size(1, 4)] { // a smaller page would be muted by the third
+		w.serve(strings.Repeat("<p>"+string(letter), paragraphs))
+		r := w.check()
+		assert.Equal(t, paragraphs, r.Blocks.Modified)
+		assert.Equal(t, 1, r.Usage.Fetches)
+	}
 }

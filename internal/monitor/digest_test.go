@@ -14,6 +14,7 @@ import (
 
 	"github.com/cif/cif"
 	"github.com/cif/cif/internal/ciftest"
+	"github.com/cif/cif/internal/testenv"
 	"github.com/cif/cif/webhook"
 )
 
@@ -151,9 +152,7 @@ func TestANotifierThatAsksForNoDigestGetsEveryAlert(t *testing.T) {
 }
 
 func TestHeldAlertsThatPileUpAreSentEarly(t *testing.T) {
-	if testing.Short() {
-		t.Skip("300 checks")
-	}
+	testenv.Long(t)
 	w := newDigestWorld(t)
 	w.target.Options.Disable = []cif.Reason{cif.ReasonChaotic, cif.ReasonCyclic}
 	for range 300 {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/cif/cif"
 	"github.com/cif/cif/internal/ciftest"
+	"github.com/cif/cif/internal/testenv"
 )
 
 // A run is a monitor that checks an invented page every hour.
@@ -158,7 +159,7 @@ func TestWhatRefetchesExplainIsListed(t *testing.T) {
 // The four invariants of the package hold through a monitor that refetches.
 func TestInvariantsHoldThroughAMonitor(t *testing.T) {
 	t.Parallel()
-	for seed := range uint64(10) {
+	for seed := range uint64(testenv.Size(3, 10)) {
 		g, twin := ciftest.NewGenerator(seed), ciftest.NewGenerator(seed)
 		var served []string // the blocks of this check's captures
 		monitor := func(g *ciftest.Generator, keep *[]string) *cif.Monitor {
