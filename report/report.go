@@ -16,10 +16,10 @@ import (
 	"fmt"
 	"net/url"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/cif/cif"
+	"github.com/cif/cif/internal/inert"
 )
 
 const truncatedNote = "The diff is cut short."
@@ -88,15 +88,7 @@ func inWords[T ~string](name T) string { return clean(strings.ReplaceAll(string(
 
 // clean makes text one line without controls, with a bar between cells.
 func clean(text string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case unicode.IsSpace(r):
-			return ' '
-		case unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r):
-			return '\ufffd'
-		}
-		return r
-	}, strings.ReplaceAll(text, "\t", " | "))
+	return inert.Line(strings.ReplaceAll(text, "\t", " | "))
 }
 
 // nameLength is the most characters of a title or a muted text that are shown.

@@ -6,12 +6,12 @@ import (
 	"io"
 	"os"
 	"strings"
-	"unicode"
 
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
 	"github.com/cif/cif"
+	"github.com/cif/cif/internal/inert"
 	"github.com/cif/cif/report"
 )
 
@@ -40,18 +40,8 @@ func printJSON[T cif.Result | pageMute | pageEdit | pageStatus](w io.Writer, val
 	return encoder.Encode(value)
 }
 
-// printable keeps names and messages, which may quote a page, from steering the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r != '\n' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) {
-			return '\ufffd'
-		}
-		return r
-	}, text)
-}
-
 func (c *console) warn(message string) {
-	fmt.Fprintln(c.err, "cif: warning:", printable(withoutPrefix(message)))
+	fmt.Fprintln(c.err, "cif: warning:", inert.Lines(withoutPrefix(message)))
 }
 
 // progress returns what advances a bar over so many series, or nil off a terminal.

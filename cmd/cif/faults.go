@@ -10,6 +10,7 @@ import (
 
 	"github.com/cif/cif"
 	"github.com/cif/cif/eval"
+	"github.com/cif/cif/internal/inert"
 )
 
 // A faultList gathers the steps that a method gets wrong.
@@ -55,5 +56,5 @@ func particulars(t eval.Truth, r cif.Result) (text string) {
 
 func (l *faultList) print(w io.Writer) {
 	slices.Sort(l.bySeries)
-	fmt.Fprint(w, printable(strings.Join(l.bySeries, "")))
+	fmt.Fprint(w, inert.Lines(strings.Join(l.bySeries, "")))
 }

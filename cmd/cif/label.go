@@ -13,6 +13,7 @@ import (
 
 	"github.com/cif/cif"
 	"github.com/cif/cif/eval"
+	"github.com/cif/cif/internal/inert"
 	"github.com/cif/cif/report"
 )
 
@@ -51,7 +52,7 @@ func labelFolder(ctx context.Context, c *console, answers *bufio.Scanner, dir st
 			return fmt.Errorf("%s: %w", step.Name, err)
 		}
 		if step.Label == "" {
-			fmt.Fprintf(c.out, "\n%s (%d of %d)\n", printable(step.Name), i+1, len(series.Snapshots))
+			fmt.Fprintf(c.out, "\n%s (%d of %d)\n", inert.Lines(step.Name), i+1, len(series.Snapshots))
 			step.Label = c.chooseLabel(answers, last, doc)
 			if step.Label == "" {
 				fmt.Fprintln(c.out, "\nStopped. Run the command again to go on.")
@@ -65,7 +66,7 @@ func labelFolder(ctx context.Context, c *console, answers *bufio.Scanner, dir st
 			last = doc
 		}
 	}
-	fmt.Fprintln(c.out, "\nEvery page has its label in", printable(file))
+	fmt.Fprintln(c.out, "\nEvery page has its label in", inert.Lines(file))
 	return nil
 }
 

@@ -14,6 +14,8 @@ import (
 	"strings"
 
 	"github.com/spf13/pflag"
+
+	"github.com/cif/cif/internal/inert"
 )
 
 // A command declares its flags, and returns what runs once they are parsed.
@@ -67,7 +69,7 @@ func run(ctx context.Context, c *console, args []string) (exitStatus int) {
 	case errors.Is(err, errChanged):
 		return 1
 	default:
-		fmt.Fprintln(c.err, "cif:", printable(withoutPrefix(err.Error())))
+		fmt.Fprintln(c.err, "cif:", inert.Lines(withoutPrefix(err.Error())))
 		return 2
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/cif/cif"
+	"github.com/cif/cif/internal/inert"
 )
 
 // A mutedCommand holds the flags of "cif muted".
@@ -90,7 +91,7 @@ func (cmd *mutedCommand) say(c *console, line string) error {
 	if cmd.asJSON {
 		return nil
 	}
-	_, err := fmt.Fprintln(c.out, printable(line))
+	_, err := fmt.Fprintln(c.out, inert.Lines(line))
 	return err
 }
 

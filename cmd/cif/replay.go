@@ -13,6 +13,7 @@ import (
 
 	"github.com/cif/cif"
 	"github.com/cif/cif/eval"
+	"github.com/cif/cif/internal/inert"
 	"github.com/cif/cif/report"
 	"github.com/cif/cif/warc"
 )
@@ -61,7 +62,7 @@ func (cmd *replayCommand) run(ctx context.Context, c *console, args []string) er
 		if cmd.asJSON {
 			return printJSON(out, step.Result)
 		}
-		_, err := fmt.Fprint(out, printable(step.Name), "  ", c.describe(step.Result))
+		_, err := fmt.Fprint(out, inert.Lines(step.Name), "  ", c.describe(step.Result))
 		return err
 	})
 	if err := errors.Join(err, out.Flush()); err != nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/cif/cif"
+	"github.com/cif/cif/internal/inert"
 )
 
 // A pageStatus is a line of "cif status".
@@ -67,7 +68,7 @@ func printStatuses(c *console, statuses []pageStatus) error {
 		if s.Failures > 0 && s.LastFault != "" {
 			failures += " (" + string(s.LastFault) + ")"
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%d\n", printable(s.Target), localTime(s.LastCheck), localTime(s.LastChange), failures, s.Waiting)
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%d\n", inert.Lines(s.Target), localTime(s.LastCheck), localTime(s.LastChange), failures, s.Waiting)
 	}
 	return table.Flush()
 }

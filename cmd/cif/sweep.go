@@ -13,6 +13,7 @@ import (
 
 	"github.com/cif/cif"
 	"github.com/cif/cif/eval"
+	"github.com/cif/cif/internal/inert"
 )
 
 // sweptByDefault holds the lists that a sweep tries unless it is given others. They are
@@ -95,7 +96,7 @@ func (cmd *sweepCommand) score(ctx context.Context, c *console, paths []string) 
 // tellChoice names the sites that were held out, and scores the choice on them.
 func tellChoice(w io.Writer, split eval.Split, points []eval.Point) error {
 	held := split.HeldOut.Sites
-	fmt.Fprintf(w, "Held out %d of %d sites: %s\n", len(held), len(held)+len(split.Choosing.Sites), printable(strings.Join(held, " ")))
+	fmt.Fprintf(w, "Held out %d of %d sites: %s\n", len(held), len(held)+len(split.Choosing.Sites), inert.Lines(strings.Join(held, " ")))
 	var scores []eval.Score
 	for _, p := range points {
 		if !p.HeldOut {

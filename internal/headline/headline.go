@@ -9,11 +9,11 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/cif/cif/internal/edit"
 	"github.com/cif/cif/internal/grade"
+	"github.com/cif/cif/internal/inert"
 	"github.com/cif/cif/internal/value"
 )
 
@@ -146,14 +146,8 @@ func (e *Edit) isTrifle() bool {
 
 // oneLine makes text safe for a subject line or a terminal.
 func oneLine(text string) string {
-	text = strings.Map(func(r rune) rune {
-		if !unicode.IsSpace(r) && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
-			return utf8.RuneError
-		}
-		return r
-	}, text)
 	cells := strings.FieldsFunc(text, func(r rune) bool { return r == '\t' })
-	return strings.Join(strings.Fields(strings.Join(cells, " | ")), " ")
+	return strings.Join(strings.Fields(inert.Line(strings.Join(cells, " | "))), " ")
 }
 
 // cut returns text as one line of at most so many characters, ending with a word if it can.

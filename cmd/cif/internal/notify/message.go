@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/cif/cif"
 	"github.com/cif/cif/internal/digest"
+	"github.com/cif/cif/internal/inert"
 	"github.com/cif/cif/report"
 )
 
@@ -87,7 +87,7 @@ func (m message) headline() string {
 	case m.lead.Recovered && !m.lead.Result.Changed:
 		return recoveredNote
 	}
-	return oneLine(report.Headline(m.lead.Result))
+	return inert.Line(report.Headline(m.lead.Result))
 }
 
 func count(n int, noun string) string {
@@ -122,7 +122,7 @@ func section(a cif.Alert, colour bool) string {
 func details(a cif.Alert, colour bool) string {
 	var b strings.Builder
 	urls := urlsOf(a)
-	b.WriteString(oneLine(urls[0]))
+	b.WriteString(inert.Line(urls[0]))
 	if len(urls) > 1 {
 		fmt.Fprintf(&b, " and %s", count(len(urls)-1, "more page"))
 	}
@@ -134,7 +134,7 @@ func details(a cif.Alert, colour bool) string {
 		fmt.Fprintln(&b, "! Earlier changes that were not delivered:", a.Dropped)
 	}
 	if a.Result.Summary != "" {
-		fmt.Fprintln(&b, "!", oneLine(a.Result.Summary))
+		fmt.Fprintln(&b, "!", inert.Line(a.Result.Summary))
 	}
 	if a.Result.Changed {
 		if len(a.Edits) > 0 { // a stored result has lost its own
@@ -143,25 +143,10 @@ func details(a cif.Alert, colour bool) string {
 		b.WriteString(report.Text(a.Result, colour))
 	}
 	for _, url := range urls[1:] {
-		fmt.Fprintln(&b, "Also on", oneLine(url))
+		fmt.Fprintln(&b, "Also on", inert.Line(url))
 	}
 	return b.String()
 }
-
-// oneLine takes out what could end a line or a header, or steer a terminal.
-func oneLine(text string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case unicode.IsSpace(r):
-			return ' '
-		case isSteering(r):
-			return utf8.RuneError
-		}
-		return r
-	}, text)
-}
-
-func isSteering(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
 
 const cutNote = "…\n! The rest did not fit in this message.\n"
 

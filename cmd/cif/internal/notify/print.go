@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/cif/cif"
+	"github.com/cif/cif/internal/inert"
 )
 
 // printing keeps messages whole, also those of notifiers that share a writer.
@@ -42,7 +43,7 @@ func (p printer) format(m message) (string, error) {
 func escapeSteering(data string) string {
 	var b strings.Builder
 	for _, r := range data {
-		if isSteering(r) {
+		if inert.Steers(r) {
 			fmt.Fprintf(&b, `\u%04x`, r)
 		} else {
 			b.WriteRune(r)

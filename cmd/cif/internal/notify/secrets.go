@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cif/cif/internal/inert"
 	"github.com/cif/cif/internal/redact"
 )
 
@@ -29,7 +30,7 @@ func withoutSecrets(reason string, address *url.URL, showsHost bool) string {
 	}
 	reason = anyURL.ReplaceAllString(reason, redact.Mark)
 	reason = strings.NewReplacer(pairs...).Replace(reason)
-	return cut(oneLine(reason), reasonBytes, "…")
+	return cut(inert.Line(reason), reasonBytes, "…")
 }
 
 // secretsOf returns each part of an address that could be a secret, the longest first.
