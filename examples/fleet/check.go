@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -59,7 +60,7 @@ func (c *checker) Work(ctx context.Context, job *river.Job[checkArgs]) error {
 		return err
 	}
 	monitor := c.monitor
-	t.Target, err = targetfile.Expand(t.Target, os.LookupEnv)
+	t.Target, err = targetfile.Expand(t.Target, variableForTargets)
 	if err != nil {
 		monitor = failingWith(err, monitor)
 	}
@@ -88,4 +89,14 @@ func (s failingSource) Fetch(context.Context, cif.Request) (cif.Capture, error) 
 
 func (s failingSource) Render(context.Context, cif.Request) (cif.Capture, error) {
 	return cif.Capture{}, s.cause
+}
+
+// variableForTargets is os.LookupEnv without the fleet's own secrets, which a target
+// could otherwise send to a site.
+func variableForTargets(name string) (string, bool) {
+	switch strings.ToUpper(name) { // Windows ignores the case
+	case "DATABASE_URL", "PGPASSWORD", "WEBHOOK_URL", "WEBHOOK_SECRET":
+		return "", false
+	}
+	return os.LookupEnv(name)
 }

@@ -118,6 +118,15 @@ func TestAVariableThatIsNotSetIsNotified(t *testing.T) {
 	}
 }
 
+func TestATargetCannotSendTheFleetsOwnSecrets(t *testing.T) {
+	var requests atomic.Int32
+	f := newSmallFleet(t, func(http.ResponseWriter, *http.Request) { requests.Add(1) },
+		`[{"url": "http://SITE/", "every": "1s", "access": {"headers": {"X-Api-Key": "${DATABASE_URL}"}}}]`)
+	f.work()
+	assert.Contains(t, f.waitForAlerts(1)[0].Result.Detail, "DATABASE_URL")
+	assert.Zero(t, requests.Load())
+}
+
 func TestRowsAndJobsOfTheLastReleaseStillRun(t *testing.T) {
 	f := newSmallFleet(t, newShop().ServeHTTP, "http://SITE/oars 1000h")
 	f.exec(fmt.Sprintf(`
