@@ -112,6 +112,15 @@ func rewordedSuggestion() *eval.Series {
 	return s
 }
 
+// emptiedList is a series that ends with a list which has emptied under its headline.
+// The first release did not store that headline.
+func emptiedList() *eval.Series {
+	full := eval.Snapshot{Capture: ciftest.Capture("<h1>Lessons</h1>" + strings.Repeat(ciftest.Prose, 9))}
+	emptied := eval.Snapshot{Name: "emptied", Capture: ciftest.Capture("<h1>Lessons</h1><p>Nothing found.")}
+	emptied.Label = eval.LabelChanged
+	return &eval.Series{Name: "emptied-list", Snapshots: []eval.Snapshot{full, full, full, emptied}}
+}
+
 // An answer is what one way in says of a capture.
 type answer struct {
 	changed bool
@@ -215,7 +224,7 @@ func upgradeAt(t *testing.T, program string, s *eval.Series, steps []int, tallie
 func TestAnUpgradeRaisesNoAlertAndHidesNoEdit(t *testing.T) {
 	t.Parallel()
 	const leastQuiet, sampleEvery = 0.97, 4
-	all := []*eval.Series{rewordedSuggestion()}
+	all := []*eval.Series{rewordedSuggestion(), emptiedList()}
 	if *everyStep {
 		all = append(all, corpus(t, "terms", "web", "wild", "mixed", "archive")...)
 	} else {

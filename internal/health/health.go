@@ -174,5 +174,6 @@ func (c *capture) hasCollapsed() bool {
 // hasEmptied reports whether the page keeps its headline, and either says
 // something new under it or has no script that could still fill it.
 func (c *capture) hasEmptied() bool {
-	return c.keepsHeadline() && (c.past.Gained > 0 || !c.Scripted)
+	mayKeepHeadline := c.headline != "" && !c.past.Memory.known // the first format did not store it
+	return (c.keepsHeadline() || mayKeepHeadline) && (c.past.Gained > 0 || !c.Scripted)
 }
