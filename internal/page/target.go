@@ -2,6 +2,7 @@ package page
 
 import (
 	"encoding/hex"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -83,3 +84,8 @@ func DecodeEmail(code string) (address string, ok bool) {
 	}
 	return string(text), true
 }
+
+var imagePath = regexp.MustCompile(`^\S*/\S+\.(?i:svg|png|jpe?g|gif|webp|avif)$`)
+
+// IsImagePath reports whether text is the address of an image, which some templates put in place of alt text.
+func IsImagePath(text string) bool { return strings.Contains(text, "/") && imagePath.MatchString(text) }

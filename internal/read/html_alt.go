@@ -2,8 +2,6 @@ package read
 
 import (
 	"bytes"
-	"regexp"
-	"strings"
 
 	"github.com/cif/cif/internal/page"
 )
@@ -19,11 +17,8 @@ type alts struct {
 // altReach is how many blocks, such as badges and a price, may part an image from its title.
 const altReach = 4
 
-// imagePath is what some templates put in place of alt text. It is an address, and no text.
-var imagePath = regexp.MustCompile(`^\S*/\S+\.(?i:svg|png|jpe?g|gif|webp|avif)$`)
-
 func (h *htmlSink) writeAlt(alt string, f *frame) {
-	if alt == "" || strings.Contains(alt, "/") && imagePath.MatchString(alt) {
+	if alt == "" || page.IsImagePath(alt) {
 		return
 	}
 	h.flow(alt)

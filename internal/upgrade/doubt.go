@@ -76,10 +76,19 @@ func (d *doubter) doubts(k int) bool {
 	case !change.Was.IsContent():
 		return true // nobody watched it, so it may always have been noise
 	case change.Block == nil:
-		return d.hashes[old.Hash] || old.Size == 1 && old.Words == 0 && old.Values == nil || old.Text != "" && d.areElsewhere(wordsOf(old.Text))
+		return d.mayBeUnread(old)
 	}
 	text := change.Block.Text
 	return isExtended(old, text) || old.Text != "" && d.keepsWords(old.Text, text)
+}
+
+// mayBeUnread reports whether a stored block that has gone may still be in the markup.
+func (d *doubter) mayBeUnread(old *memory.Block) bool {
+	isLoneMark := old.Size == 1 && old.Words == 0 && old.Values == nil
+	if d.hashes[old.Hash] || isLoneMark {
+		return true
+	}
+	return old.Text != "" && (page.IsImagePath(old.Text) || d.areElsewhere(wordsOf(old.Text)))
 }
 
 // isNewEntry reports whether slot k is in an entry that has come to a list which was read before.

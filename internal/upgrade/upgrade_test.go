@@ -85,3 +85,12 @@ func TestAHeldEditOutlastsAnUpgrade(t *testing.T) {
 	assert.Equal(t, "Oars cost £5", r.Edits[0].Before)
 	assert.Equal(t, cif.Major, r.Importance)
 }
+
+func TestThePathOfAnImageThatIsNoLongerReadIsInDoubt(t *testing.T) {
+	p := newPupil(t, cif.Options{})
+	p.see(capture(0, "<p>Oars for hire<p>/img/oar.svg"))
+	p.age(2)
+	r := p.see(capture(1, "<p>Oars for hire<p><img alt=/img/oar.svg>"))
+	require.Len(t, r.Edits, 1)
+	assert.Equal(t, cif.MinorUpgrade, r.Edits[0].Reason)
+}
