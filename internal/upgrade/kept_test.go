@@ -22,7 +22,9 @@ import (
 )
 
 // This file uses the public API alone, so that it can be run inside a release to record its states.
-var keep = flag.String("keep", "", "write the lessons' states to this `folder`")
+var record = flag.String("record", "", "write the lessons' states to this `folder` of testdata/states")
+
+const statesFolder = "../../testdata/states"
 
 const story = `<h1>Harbour news</h1><p>The harbour office is open on weekdays, and the crew answers questions about moorings and tides.</p>
 	<p>Visitors may tie up at the north quay for a night, and should report to the office when they arrive.</p>`
@@ -126,28 +128,36 @@ func (l lesson) teach(t *testing.T) *pupil {
 	return p
 }
 
-// kept returns a pupil with what the release of format 2 stored of the one that taught makes.
-func kept(t *testing.T, name string, opts cif.Options, taught func(*testing.T) *pupil) *pupil {
+// kept returns a pupil for what each release stored of the one that taught makes.
+func kept(t *testing.T, name string, opts cif.Options, taught func(*testing.T) *pupil) (pupils []*pupil) {
 	name = "lesson-" + name + ".state.json"
-	if *keep != "" {
+	if *record != "" {
 		data, err := taught(t).state.MarshalJSON()
 		require.NoError(t, err)
-		require.NoFileExists(t, filepath.Join(*keep, name))
-		require.NoError(t, os.WriteFile(filepath.Join(*keep, name), data, 0o644))
+		path := filepath.Join(statesFolder, *record, name)
+		require.NoFileExists(t, path)
+		require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o755))
+		require.NoError(t, os.WriteFile(path, data, 0o644))
 	}
-	data, err := os.ReadFile("../../testdata/states/v2/" + name)
-	require.NoError(t, err)
-	p := newPupil(t, opts)
-	require.NoError(t, p.state.UnmarshalJSON(data))
-	return p
+	paths, _ := filepath.Glob(filepath.Join(statesFolder, "*", name))
+	require.NotEmpty(t, paths)
+	for _, path := range paths {
+		data, err := os.ReadFile(path)
+		require.NoError(t, err)
+		p := newPupil(t, opts)
+		require.NoError(t, p.state.UnmarshalJSON(data), path)
+		pupils = append(pupils, p)
+	}
+	return pupils
 }
 
 func TestWhatAReleaseLearnedOrWasToldStillDecides(t *testing.T) {
 	for name, l := range lessons {
 		t.Run(name, func(t *testing.T) {
-			p := kept(t, name, l.opts, l.teach)
-			for visit := l.visits; visit < l.visits+2; visit++ {
-				assert.Equal(t, l.alerts, p.see(l.page(visit)).Changed, "visit %d", visit)
+			for _, p := range kept(t, name, l.opts, l.teach) {
+				for visit := l.visits; visit < l.visits+2; visit++ {
+					assert.Equal(t, l.alerts, p.see(l.page(visit)).Changed, "visit %d", visit)
+				}
 			}
 
 			without := l
@@ -161,10 +171,11 @@ func TestWhatAReleaseLearnedOrWasToldStillDecides(t *testing.T) {
 
 func TestHiddenTextOfAReleaseIsKept(t *testing.T) {
 	page := inTurn("<div hidden>%s</div>", "The ferry is late", "The ferry is cancelled")
-	p := kept(t, "hidden", cif.Options{}, lesson{page: page, visits: 1}.teach)
-	r := p.see(page(1))
-	assert.False(t, r.Changed)
-	require.Len(t, r.Ignored, 1)
-	assert.Equal(t, cif.ReasonHidden, r.Ignored[0].Reason)
-	assert.Equal(t, "The ferry is late", r.Ignored[0].Before)
+	for _, p := range kept(t, "hidden", cif.Options{}, lesson{page: page, visits: 1}.teach) {
+		r := p.see(page(1))
+		assert.False(t, r.Changed)
+		require.Len(t, r.Ignored, 1)
+		assert.Equal(t, cif.ReasonHidden, r.Ignored[0].Reason)
+		assert.Equal(t, "The ferry is late", r.Ignored[0].Before)
+	}
 }
