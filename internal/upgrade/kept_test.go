@@ -3,14 +3,11 @@ package upgrade_test
 import (
 	"bytes"
 	"context"
-	"flag"
 	"fmt"
 	"image"
 	"image/color"
 	"image/draw"
 	"image/png"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -19,12 +16,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cif/cif"
+	"github.com/cif/cif/internal/ciftest"
 )
-
-// This file uses the public API alone, so that it can be run inside a release to record its states.
-var record = flag.String("record", "", "write the lessons' states to this `folder` of testdata/states")
-
-const statesFolder = "../../testdata/states"
 
 const story = `<h1>Harbour news</h1><p>The harbour office is open on weekdays, and the crew answers questions about moorings and tides.</p>
 	<p>Visitors may tie up at the north quay for a night, and should report to the office when they arrive.</p>`
@@ -131,21 +124,12 @@ func (l lesson) teach(t *testing.T) *pupil {
 // kept returns a pupil for what each release stored of the one that taught makes.
 func kept(t *testing.T, name string, opts cif.Options, taught func(*testing.T) *pupil) (pupils []*pupil) {
 	name = "lesson-" + name + ".state.json"
-	if *record != "" {
-		data, err := taught(t).state.MarshalJSON()
-		require.NoError(t, err)
-		path := filepath.Join(statesFolder, *record, name)
-		require.NoFileExists(t, path)
-		require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o755))
-		require.NoError(t, os.WriteFile(path, data, 0o644))
+	if *ciftest.Record != "" {
+		ciftest.Keep(t, name, ciftest.Marshal(t, taught(t).state))
 	}
-	paths, _ := filepath.Glob(filepath.Join(statesFolder, "*", name))
-	require.NotEmpty(t, paths)
-	for _, path := range paths {
-		data, err := os.ReadFile(path)
-		require.NoError(t, err)
+	for _, data := range ciftest.Kept(t, name) {
 		p := newPupil(t, opts)
-		require.NoError(t, p.state.UnmarshalJSON(data), path)
+		require.NoError(t, p.state.UnmarshalJSON(data))
 		pupils = append(pupils, p)
 	}
 	return pupils
