@@ -248,6 +248,7 @@ func quoted(text string) string { return "“" + cut(text, longestQuote) + "”"
 
 // lastWords returns the end of a text, within its last cell and so many characters.
 func lastWords(text string, most int) string {
+	text = text[max(len(text)-2*utf8.UTFMax*most, 0):] // more than fits, however long it is
 	runes := []rune(text[strings.LastIndexByte(text, '\t')+1:])
 	if len(runes) <= most {
 		return string(runes)

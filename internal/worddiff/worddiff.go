@@ -2,6 +2,8 @@
 package worddiff
 
 import (
+	"strings"
+
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/cif/cif/internal/align"
@@ -14,7 +16,8 @@ type Step struct{ Kept, Removed, Added string }
 
 // Compare returns the steps that lead from one text to the other.
 func Compare(before, after string) []Step {
-	a, b := split(before), split(after)
+	head, tail := sharedEnds(before, after)
+	a, b := split(before, head, tail), split(after, head, tail)
 	var steps []Step
 	keptFrom := 0
 	for _, c := range changes(a, b) {
@@ -22,6 +25,28 @@ func Compare(before, after string) []Step {
 		keptFrom = c.oldEnd
 	}
 	return append(steps, Step{Kept: a.text(keptFrom, len(a.hashes))})
+}
+
+// margin is how many bytes beside a difference are still split into words. It is more
+// than any figure has that is written with spaces.
+const margin = 64
+
+// sharedEnds returns the lengths of a start and an end that two texts have in common,
+// and that need not be split. A space follows the one, and starts the other.
+func sharedEnds(a, b string) (head, tail int) {
+	shorter := min(len(a), len(b))
+	for head < shorter && a[head] == b[head] {
+		head++
+	}
+	for head+tail < shorter && a[len(a)-1-tail] == b[len(b)-1-tail] {
+		tail++
+	}
+	start, end := a[:max(head-margin, 0)], a[len(a)-max(tail-margin, 0):]
+	head, tail = max(strings.LastIndexByte(start, ' '), 0), 0
+	if space := strings.IndexByte(end, ' '); space >= 0 {
+		tail = len(end) - space
+	}
+	return head, tail
 }
 
 // A change is a range of old pieces, and the range of new ones in its place.
@@ -54,7 +79,8 @@ type pieces struct {
 	hashes []uint64
 }
 
-func split(text string) pieces {
+// split leaves the first head bytes of a text in one piece, and so the last tail.
+func split(text string, head, tail int) pieces {
 	p := pieces{whole: text, starts: []int{0}}
 	cutAt := func(at int) {
 		if from := p.starts[len(p.starts)-1]; at > from {
@@ -62,10 +88,12 @@ func split(text string) pieces {
 			p.hashes = append(p.hashes, xxhash.Sum64String(text[from:at]))
 		}
 	}
-	for t := range words.All(text) {
-		cutAt(t.Start)
-		cutAt(t.End)
+	cutAt(head)
+	for t := range words.All(text[head : len(text)-tail]) {
+		cutAt(head + t.Start)
+		cutAt(head + t.End)
 	}
+	cutAt(len(text) - tail)
 	cutAt(len(text))
 	return p
 }
