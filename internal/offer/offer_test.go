@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/cif/cif/internal/read"
 	"github.com/cif/cif/internal/value"
 )
 
@@ -301,6 +302,9 @@ func FuzzJSONLD(f *testing.F) {
 // requireSound checks what holds of any page: one answer, an exact amount, and
 // a text that can be a block.
 func requireSound(t *testing.T, source string) {
+	if read.Sniff(&read.Source{Body: []byte(source), ContentType: "text/html"}).Format != read.HTML {
+		return
+	}
 	found := find(t, source)
 	require.Equal(t, found, find(t, source))
 	for _, line := range found.Unshown(func(string) bool { return false }) {

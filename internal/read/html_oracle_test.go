@@ -82,7 +82,11 @@ func soup(choices []byte) string {
 	return b.String()
 }
 
+// slotMarks depend on where a link or a button ends, which the standard's copies of it move.
+var slotMarks = strings.NewReplacer("[link]", "", "[button]", "")
+
 func characters(text string) string {
+	text = slotMarks.Replace(text)
 	runes := []rune(strings.Join(strings.Fields(text), ""))
 	slices.Sort(runes)
 	return string(runes)
