@@ -302,7 +302,7 @@ func FuzzJSONLD(f *testing.F) {
 // requireSound checks what holds of any page: one answer, an exact amount, and
 // a text that can be a block.
 func requireSound(t *testing.T, source string) {
-	if read.Sniff(&read.Source{Body: []byte(source), ContentType: "text/html"}).Format != read.HTML {
+	if read.Sniff(sourceOf(source)).Format != read.HTML {
 		return
 	}
 	found := find(t, source)

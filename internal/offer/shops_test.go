@@ -12,12 +12,14 @@ import (
 	"github.com/cif/cif/internal/read"
 )
 
+func sourceOf(markup string) *read.Source {
+	return &read.Source{Body: []byte(markup), ContentType: "text/html; charset=utf-8"}
+}
+
 // find reads a source, and returns what it says of its product.
 func find(t testing.TB, source string) Finding {
 	t.Helper()
-	reading, err := read.Read(t.Context(),
-		&read.Source{Body: []byte(source), ContentType: "text/html; charset=utf-8"},
-		&read.Options{MaxBlocks: len(source) + 1, MaxNesting: maxNesting})
+	reading, err := read.Read(t.Context(), sourceOf(source), &read.Options{MaxBlocks: len(source) + 1, MaxNesting: maxNesting})
 	require.NoError(t, err)
 	defer reading.Release()
 	if reading.Format != read.HTML {
