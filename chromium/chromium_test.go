@@ -126,6 +126,7 @@ func TestAStuckScriptIsGivenUp(t *testing.T) {
 func TestOneBrowserServesManyPagesAndComesBack(t *testing.T) {
 	t.Parallel()
 	testenv.Chromium(t)
+	testenv.Long(t)
 	r := New(Options{AllowPrivate: true})
 	defer r.Close()
 	req := serve(t, http.StatusOK, `<script>document.write("seen:" + document.cookie + ";"); document.cookie = "a=1"</script>`)
