@@ -146,7 +146,7 @@ func excerpt(a, b string, size int) (string, string) {
 	}
 	from := 0
 	if a != b {
-		from = max(commonPrefix(a, b)-size/leadInShare, 0)
+		from = max(worddiff.CommonPrefix(a, b)-size/leadInShare, 0)
 	}
 	cut := func(s string) string {
 		part := strings.ToValidUTF8(s[from:min(from+size, len(s))], "")
@@ -159,13 +159,6 @@ func excerpt(a, b string, size int) (string, string) {
 		return part
 	}
 	return cut(a), cut(b)
-}
-
-func commonPrefix(a, b string) (length int) {
-	for length < min(len(a), len(b)) && a[length] == b[length] {
-		length++
-	}
-	return length
 }
 
 // An Edit is one block that differs from the accepted version. It round-trips

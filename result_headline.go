@@ -35,13 +35,12 @@ func (o *Offer) terms() headline.Terms {
 }
 
 func (e Edit) forHeadline() headline.Edit {
-	const separator = " › "
 	h := headline.Edit{
 		Category: edit.CategoryNamed(string(e.Category)), Minor: e.Importance == Minor,
 		Before: e.Before, After: e.After, Heading: e.Heading, Column: e.Column,
 	}
-	if i := strings.LastIndex(e.Heading, separator); i >= 0 {
-		h.Heading = e.Heading[i+len(separator):]
+	if i := strings.LastIndex(e.Heading, edit.HeadingSeparator); i >= 0 {
+		h.Heading = e.Heading[i+len(edit.HeadingSeparator):]
 	}
 	if e.Record != nil {
 		h.Title, h.Link = e.Record.Title, e.Record.Link

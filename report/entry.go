@@ -7,12 +7,14 @@ import (
 	"unicode/utf8"
 
 	"github.com/cif/cif"
+	"github.com/cif/cif/internal/edit"
+	"github.com/cif/cif/internal/headline"
 )
 
 const (
 	arrow            = " → "
-	headingSeparator = " › " // as in [cif.Edit.Heading]
-	columnSeparator  = ", "  // as in [cif.Edit.Column]
+	headingSeparator = edit.HeadingSeparator
+	columnSeparator  = ", " // as in [cif.Edit.Column]
 	// elsewhere is the heading of edits that have none, after some that have one.
 	elsewhere = "Elsewhere"
 )
@@ -145,7 +147,7 @@ func (n *entry) label() string {
 	if len(n.parts) == 1 {
 		column = name(n.parts[0].Column)
 	}
-	return joinFilled(", ", title, column)
+	return headline.JoinFilled(", ", title, column)
 }
 
 // partLabel returns what stands before one of the parts.

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/cif/cif"
+	"github.com/cif/cif/internal/headline"
 )
 
 // withoutDelimiters drops the comma, or the like, that each cell of a row of CSV
@@ -66,7 +67,7 @@ func arrayNames(text string) string {
 	if match == nil {
 		return ""
 	}
-	return clean(joinFilled(headingSeparator, strings.Split(match[1], "[].")...))
+	return clean(headline.JoinFilled(headingSeparator, strings.Split(match[1], "[].")...))
 }
 
 // withoutArrayPath drops what all fields of a record of JSON start with.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/cif/cif"
+	"github.com/cif/cif/internal/headline"
 )
 
 var minorReasons = map[cif.MinorReason]string{
@@ -28,7 +29,7 @@ type minorGroup struct {
 	entries []entry
 }
 
-func (g minorGroup) title() string { return joinFilled(": ", "Minor", g.why) }
+func (g minorGroup) title() string { return headline.JoinFilled(": ", "Minor", g.why) }
 
 // byGrade parts a result's entries, each part in the page's order. A record with
 // one major block stays whole, among the major entries.

@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/cif/cif"
 	"github.com/cif/cif/internal/headline"
@@ -38,9 +37,4 @@ func failsCondition(i cif.Ignored) bool { return i.Reason == cif.ReasonCondition
 func offerFact(o *cif.Offer) string {
 	terms := headline.Terms{Name: o.Name, Price: o.Price, Currency: o.Currency, Availability: string(o.Availability)}
 	return headline.Offer(terms, terms)
-}
-
-// joinFilled joins those of the parts that are not empty.
-func joinFilled(separator string, parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
 }

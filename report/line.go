@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/cif/cif"
+	"github.com/cif/cif/internal/headline"
 )
 
 // A lineStyle is how one format writes an entry as a line.
@@ -34,13 +35,13 @@ func (s *lineStyle) line(n *entry) string {
 		default:
 			text = s.block(part.Kind, textOf(part))
 		}
-		parts[i] = joinFilled(": ", s.escape(n.partLabel(part)), text)
+		parts[i] = headline.JoinFilled(": ", s.escape(n.partLabel(part)), text)
 	}
 	separator := " · " // between blocks
 	if n.kind == cif.EditModified {
 		separator = "; " // between cells
 	}
-	line := joinFilled(": ", s.escape(n.label()), strings.Join(parts, separator))
+	line := headline.JoinFilled(": ", s.escape(n.label()), strings.Join(parts, separator))
 	if n.key != "" {
 		line = "(key " + s.escape(n.key) + ") " + line
 	}

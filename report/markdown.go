@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/cif/cif"
+	"github.com/cif/cif/internal/headline"
 )
 
 var (
@@ -21,7 +22,7 @@ var (
 func Markdown(r cif.Result, title string) string {
 	major, minor := byGrade(r)
 	paragraphs := []string{
-		joinFilled(" · ", "**"+escapeMarkdown(Headline(r))+"**", escapeMarkdown(title)),
+		headline.JoinFilled(" · ", "**"+escapeMarkdown(Headline(r))+"**", escapeMarkdown(title)),
 		escapeMarkdown(r.Summary),
 		escapeMarkdown(note(r)),
 		escapeMarkdown(tally(r)),
@@ -39,7 +40,7 @@ func Markdown(r cif.Result, title string) string {
 	for _, note := range muteNotes(r) {
 		paragraphs = append(paragraphs, escapeMarkdown(note))
 	}
-	return joinFilled("\n\n", paragraphs...) + "\n"
+	return headline.JoinFilled("\n\n", paragraphs...) + "\n"
 }
 
 // markdownEdits writes a list of entries for each heading.

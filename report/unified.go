@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/cif/cif"
+	"github.com/cif/cif/internal/headline"
 )
 
 // Unified returns a result's edits as a unified diff without context, for tools
@@ -46,8 +47,8 @@ func Unified(r cif.Result, name string) string {
 
 func hunkTitle(e cif.Edit) string {
 	n := newEntry([]cif.Edit{e})
-	place := joinFilled(headingSeparator, n.heading, n.title, name(e.Column))
-	title := joinFilled(" ", cmp.Or(place, clean(e.Section)), inWords(e.Kind))
+	place := headline.JoinFilled(headingSeparator, n.heading, n.title, name(e.Column))
+	title := headline.JoinFilled(" ", cmp.Or(place, clean(e.Section)), inWords(e.Kind))
 	if isMajor(e) {
 		return title
 	}

@@ -3,6 +3,8 @@ package webhook
 import (
 	"strings"
 	"unicode/utf8"
+
+	"github.com/cif/cif/internal/worddiff"
 )
 
 // An omission says what was cut at one path of a body, such as
@@ -41,7 +43,7 @@ func (c *cutter) cutObject(path string, members object) object {
 	after, _ := members["after"].(string)
 	start := 0
 	if max(len(before), len(after)) > c.textBytes {
-		start = excerptStart(commonPrefixLen(before, after), c.textBytes)
+		start = excerptStart(worddiff.CommonPrefix(before, after), c.textBytes)
 	}
 	kept := make(object, len(members))
 	for name, value := range members {
@@ -87,14 +89,6 @@ func (c *cutter) note(path string, items, bytes int) {
 		earlier := c.omitted[path]
 		c.omitted[path] = omission{path, earlier.Items + items, earlier.Bytes + bytes}
 	}
-}
-
-func commonPrefixLen(a, b string) int {
-	n := 0
-	for n < min(len(a), len(b)) && a[n] == b[n] {
-		n++
-	}
-	return n
 }
 
 // excerptStart returns where an excerpt of a given length starts, so that a

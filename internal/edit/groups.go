@@ -15,7 +15,7 @@ func (l *List) addGroups() {
 			}
 			e := &edits[0]
 			if e.Heading != "" {
-				e.Heading += headingSeparator
+				e.Heading += HeadingSeparator
 			}
 			e.Heading += l.Slots[opener].Text()
 		}

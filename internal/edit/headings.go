@@ -20,7 +20,8 @@ type heading struct {
 }
 
 const (
-	headingSeparator = " › "
+	// HeadingSeparator stands between the headings of an edit.
+	HeadingSeparator = " › "
 	// longestHeading is the bytes past which a heading is a paragraph in large print.
 	longestHeading = 200
 )
@@ -92,5 +93,5 @@ func joinHeadings(open []heading, record *Record) string {
 			texts = append(texts, h.text)
 		}
 	}
-	return strings.Join(texts, headingSeparator)
+	return strings.Join(texts, HeadingSeparator)
 }

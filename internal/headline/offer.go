@@ -19,8 +19,8 @@ func Offer(before, after Terms) string {
 	case formerStock != "" && formerStock != stock:
 		stock = formerStock + arrow + cmp.Or(stock, "stock unknown")
 	}
-	terms := joinFilled(", ", price, stock)
-	return joinFilled(": ", cut(cmp.Or(after.Name, before.Name), longestQuote), terms)
+	terms := JoinFilled(", ", price, stock)
+	return JoinFilled(": ", cut(cmp.Or(after.Name, before.Name), longestQuote), terms)
 }
 
 func (t Terms) stock() string { return oneLine(strings.ReplaceAll(t.Availability, "_", " ")) }
@@ -46,5 +46,5 @@ func Money(amount, currency string) string {
 	if sign, found := signs[currency]; found {
 		return sign + oneLine(amount)
 	}
-	return oneLine(joinFilled(" ", amount, currency))
+	return oneLine(JoinFilled(" ", amount, currency))
 }

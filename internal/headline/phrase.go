@@ -110,15 +110,15 @@ func plain(text string) string {
 
 func (e *Edit) modification() string {
 	before, after, column := e.changedCell()
-	subject := joinFilled(", ", e.subject(), cut(column, longestValue))
+	subject := JoinFilled(", ", e.subject(), cut(column, longestValue))
 	if isShort(before) && isShort(after) && !sharesLabel(before, after) {
-		return joinFilled(": ", subject, cmp.Or(oneLine(before), "nothing")+arrow+cmp.Or(oneLine(after), "nothing"))
+		return JoinFilled(": ", subject, cmp.Or(oneLine(before), "nothing")+arrow+cmp.Or(oneLine(after), "nothing"))
 	}
 	isPriceOfRecord := e.Category == edit.Price && e.Price != "" && e.Title != ""
 	if isPriceOfRecord && !isShort(after) {
-		return joinFilled(": ", subject, e.WasPrice+arrow+e.Price)
+		return JoinFilled(": ", subject, e.WasPrice+arrow+e.Price)
 	}
-	return joinFilled(": ", subject, e.mainStep(before, after).phrase())
+	return JoinFilled(": ", subject, e.mainStep(before, after).phrase())
 }
 
 func isShort(text string) bool { return utf8.RuneCountInString(text) <= longestValue }
@@ -232,7 +232,7 @@ func (s step) phrase() string {
 	if isValue {
 		return oneLine(lastWords(s.leadIn, longestLeadIn) + removed + arrow + added + strings.TrimRight(firstWord(s.tail), ".,;:"))
 	}
-	return joinFilled(" ", oneLine(lastWords(s.leadIn, longestLeadIn)), quoted(removed)+arrow+quoted(added))
+	return JoinFilled(" ", oneLine(lastWords(s.leadIn, longestLeadIn)), quoted(removed)+arrow+quoted(added))
 }
 
 // after places a word or two that say little alone.
@@ -272,7 +272,7 @@ func firstWord(text string) string {
 	return text[:start+len(word)]
 }
 
-// joinFilled joins those of the parts that are not empty.
-func joinFilled(separator string, parts ...string) string {
+// JoinFilled joins those of the parts that are not empty.
+func JoinFilled(separator string, parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
 }

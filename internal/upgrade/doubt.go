@@ -10,6 +10,7 @@ import (
 	"github.com/cif/cif/internal/match"
 	"github.com/cif/cif/internal/memory"
 	"github.com/cif/cif/internal/page"
+	"github.com/cif/cif/internal/worddiff"
 )
 
 // A doubter holds what the edits of one capture share.
@@ -145,10 +146,7 @@ func (d *doubter) keepsWords(before, after string) bool {
 // that was stored as chrome, as one of a PDF may have been taken for a running head.
 func (d *doubter) regainsLine(before, after string) bool {
 	const longestLine = 256 // bytes
-	common := 0
-	for common < min(len(before), len(after)) && before[common] == after[common] {
-		common++
-	}
+	common := worddiff.CommonPrefix(before, after)
 	rest := after[strings.LastIndexByte(after[:common], ' ')+1:]
 	for end := range min(len(rest), longestLine) {
 		endsWord := end+1 == len(rest) || rest[end+1] == ' '

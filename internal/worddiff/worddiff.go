@@ -35,9 +35,7 @@ const margin = 64
 // and that need not be split. A space follows the one, and starts the other.
 func sharedEnds(a, b string) (head, tail int) {
 	shorter := min(len(a), len(b))
-	for head < shorter && a[head] == b[head] {
-		head++
-	}
+	head = CommonPrefix(a, b)
 	for head+tail < shorter && a[len(a)-1-tail] == b[len(b)-1-tail] {
 		tail++
 	}
@@ -47,6 +45,14 @@ func sharedEnds(a, b string) (head, tail int) {
 		tail = len(end) - space
 	}
 	return head, tail
+}
+
+// CommonPrefix returns how many bytes two texts share at their start.
+func CommonPrefix(a, b string) (length int) {
+	for length < min(len(a), len(b)) && a[length] == b[length] {
+		length++
+	}
+	return length
 }
 
 // A change is a range of old pieces, and the range of new ones in its place.
