@@ -63,7 +63,7 @@ func WriteJSON(w io.Writer, scores []Score) error {
 func WriteCSV(w io.Writer, scores []Score) error {
 	rows := [][]string{slices.Concat([]string{"series", "method"}, countColumns)}
 	for _, s := range scores {
-		rows = append(rows, append([]string{inert(s.Series), inert(s.Method)}, s.columns()...))
+		rows = append(rows, append([]string{asText(s.Series), asText(s.Method)}, s.columns()...))
 	}
 	return csv.NewWriter(w).WriteAll(rows)
 }
@@ -122,8 +122,8 @@ func rateCells(rates ...Rate) (cells []string) {
 	return cells
 }
 
-// inert keeps a spreadsheet from taking a name for a formula.
-func inert(name string) string {
+// asText keeps a spreadsheet from taking a name for a formula.
+func asText(name string) string {
 	if name != "" && strings.ContainsRune("=+-@\t\r", rune(name[0])) {
 		return "'" + name
 	}

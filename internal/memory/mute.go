@@ -23,20 +23,11 @@ func (k *Knowledge) Muted() []Mute { return k.listMutes().mutes }
 
 func (k *Knowledge) listMutes() muteList {
 	v := k.nextVisit()
-	hasMute := map[uint32]bool{} // by the key of a list; it spares most slots four look-ups
-	for topic := range k.Evidence {
-		if topic.Scope >= OfField && v.Muted(topic) {
-			hasMute[topic.Place] = true
-		}
-	}
 	var list muteList
 	for i := range k.Slots {
 		slot := &k.Slots[i]
 		covered := false
 		for topic := range k.listTopics(slot) {
-			if !hasMute[topic.Place] {
-				break
-			}
 			if v.Muted(topic) {
 				covered = true
 				list.add(topic.Key(), topic.Reason(), slot)
