@@ -119,7 +119,7 @@ func NewTree() *Tree {
 
 // Release gives up the tree, and its hold on the source.
 func (t *Tree) Release() {
-	if max(cap(t.Nodes), cap(t.pieces)) > mostEntriesKept {
+	if max(cap(t.Nodes), cap(t.names), cap(t.pieces)) > mostEntriesKept {
 		return
 	}
 	clear(t.names)
@@ -146,7 +146,7 @@ func (t *Tree) Names() *Names {
 	n := t.innermost()
 	if n.names == 0 {
 		n.names = int32(len(t.names))
-		t.names = Roomy(t.names)[:len(t.names)+1] // what lies past the end is zero
+		t.names = append(Roomy(t.names), Names{})
 	}
 	return &t.names[n.names]
 }
